@@ -1,0 +1,1 @@
+"""Exact decision regions and misclassification probabilities for Gaussian classes."""

@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+REAL_FILES = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def skip_or_fail(reason):
+    """What a developer's machine may lack, CI must have."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def real_files():
+    """The folder of public data files that can't be distributed with the project."""
+    if not REAL_FILES.is_dir():
+        skip_or_fail(f"the public data files are not at {REAL_FILES}")
+    return REAL_FILES
