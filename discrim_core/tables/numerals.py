@@ -1,0 +1,132 @@
+"""Numbers as people write them: either decimal mark, grouped digits, signs, and marks for missing."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+MISSING_MARKS = (
+    *("NA", "N/A", "n/a", "na", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NULL", "null", "\\N"),
+    *("?", ".", "..", "-", "--", "---", "–", "—"),
+    *("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"),
+)
+# Among numbers, more can only mean "missing": "Na" may be sodium in a column of labels.
+GAPS = frozenset({"", "*", "missing", "n.d.", *(mark.lower() for mark in MISSING_MARKS)})
+OTHER_MARK = {".": ",", ",": "."}
+
+_EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+_UNIT = "[$€£¥%]"
+_REWRITES = [
+    ("[−–]", "-"),
+    ("[\u00a0\u202f\u2009]", " "),
+    ("’", "'"),
+    (f" ?{_UNIT} ?", ""),
+    (r"^\((.*)\)$", r"-\1"),
+    (r"^(.*\d)-$", r"-\1"),
+]
+_NUMBER_LIKE = r"(?i)^[-+−–(.,$€£¥ ]*([0-9０-９][-+−–0-9０-９．.,'’ \pZe$€£¥%)]*|inf|infinity)$"
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: np.ndarray  # NaN where a cell is missing or is not a number
+    decimal: str | None = None  # the mark that these cells prove, if any
+    thousands: frozenset[str] = frozenset()
+    ambiguous: str | None = None  # a cell such as 1,234 that nothing else in the column settles
+    had_units: bool = False
+
+
+def read_plain(cells: pa.ChunkedArray, decimal: str | None) -> Numbers | None:
+    """The fast route, for a column that holds only ungrouped numbers and missing marks."""
+    head = cells.slice(0, 200)
+    mark = decimal or ("," if _first(head, pc.match_substring(head, ",")) else ".")
+    # A failing cast is slow, so each is tried on the head first.
+    for prepare in (lambda part: part, _without_gaps):
+        with suppress(pa.ArrowInvalid):
+            _cast(prepare(head), mark)
+            cells = prepare(cells)
+            values = _cast(cells, mark)
+            break
+    else:
+        return None
+    if np.isnan(values).all():
+        return None
+    for part in (cells.slice(0, 200), cells):
+        marked = part.filter(pc.match_substring(part, mark))
+        if _first(marked, pc.invert(pc.match_substring_regex(marked, _EITHER_WAY))):
+            return Numbers(values, mark)
+    return Numbers(values, ambiguous=marked[0].as_py() if len(marked) and not decimal else None)
+
+
+def read_any(texts: pa.Array, decimal: str | None = None, thousands: str | None = None) -> Numbers:
+    """Read whichever of `texts` are numbers, with the decimal mark that suits the most of them."""
+    values = np.full(len(texts), np.nan)
+    number_like = pc.match_substring_regex(texts, _NUMBER_LIKE)
+    written = texts.filter(number_like)
+    if not len(written):
+        return Numbers(values)
+    tidy = written if pc.all(pc.string_is_ascii(written)).as_py() else pc.utf8_normalize(written, "NFKC")
+    for pattern, replacement in _REWRITES:
+        if _first(tidy, pc.match_substring_regex(tidy, pattern)):
+            tidy = pc.replace_substring_regex(tidy, pattern, replacement)
+
+    readings = {mark: _read_grouped(tidy, mark, thousands) for mark in decimal or ".,"}
+    counts = {mark: np.count_nonzero(~np.isnan(read)) for mark, read in readings.items()}
+    mark = max(counts, key=counts.__getitem__)
+    tied = not decimal and counts["."] == counts[","]
+    is_read = ~np.isnan(readings[mark])
+    values[number_like.to_numpy(zero_copy_only=False)] = readings[mark]
+    numerals = tidy.filter(is_read)
+    return Numbers(
+        values,
+        decimal=None if tied else mark,
+        thousands=frozenset(
+            group
+            for group in OTHER_MARK[mark] + " '"
+            if _first(numerals, pc.match_substring(numerals, group))
+        ),
+        ambiguous=_first(written, is_read & (readings["."] != readings[","])) if tied else None,
+        had_units=bool(_first(written, pc.match_substring_regex(written, _UNIT))),
+    )
+
+
+def are_numbers(texts: list[str]) -> np.ndarray:
+    """Which of `texts` are numbers under either decimal mark."""
+    array = pa.array(texts, pa.string())
+    return ~(np.isnan(read_any(array, ".").values) & np.isnan(read_any(array, ",").values))
+
+
+def number_label(value: float) -> str:
+    return str(int(value)) if float(value).is_integer() and abs(value) < 1e16 else repr(float(value))
+
+
+def _read_grouped(texts: pa.Array, decimal: str, thousands: str | None) -> np.ndarray:
+    groups = OTHER_MARK[decimal] + " '" if thousands is None else thousands
+    point, group = re.escape(decimal), f"[{groups}]"
+    whole = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{2,3}})*{group}\d{{3}})" if groups else r"\d+"
+    pattern = rf"(?i)^[+-]?(({whole}({point}\d*)?|{point}\d+)(e[+-]?\d+)?|inf|infinity)$"
+    numerals = pc.if_else(pc.match_substring_regex(texts, pattern), texts, None)
+    for mark in groups:
+        numerals = pc.replace_substring(numerals, mark, "")
+    return _cast(numerals, decimal)
+
+
+def _cast(cells: pa.Array, decimal: str) -> np.ndarray:
+    if decimal == ",":
+        if _first(cells, pc.match_substring(cells, ".")):
+            raise pa.ArrowInvalid("a point among decimal commas")
+        cells = pc.replace_substring(cells, ",", ".")
+    return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def _without_gaps(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    cells = pc.ascii_trim_whitespace(cells)
+    return pc.if_else(pc.is_in(cells, pa.array(["", *MISSING_MARKS])), None, cells)
+
+
+def _first(cells: pa.Array, where: pa.Array) -> str | None:
+    found = cells.filter(where)
+    return found[0].as_py() if len(found) else None

@@ -1,0 +1,201 @@
+"""Workbooks, SPSS, Stata and Parquet to columns of cells."""
+
+import io
+import os
+import pickle
+import subprocess
+import sys
+import zipfile
+from collections import Counter
+from collections.abc import Generator
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from ..limits import MAX_CLASSES, MAX_ROWS
+from .columns import Cells
+from .layout import NO_ROWS, SAMPLE_ROWS, drop_non_data, find_layout
+from .numerals import OTHER_MARK, number_label
+from .options import Progress, ReadOptions
+from .size import MAX_PACKED_CELLS, MAX_UNPACKING_MEMORY, check_shape, check_unpacked, megabytes
+
+
+def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
+    kind = _zipped_workbook_kind(data) if data.startswith(b"PK") else "Excel 97–2003 workbook"
+    decimal = options.decimal or OTHER_MARK.get(options.thousands or "")
+    about: dict[str, Any] = {}
+    batches, rows = [], 0
+    with closing(_unpack(kind, "sheet", data, options.sheet, decimal)) as messages:
+        for message, content in messages:
+            about[message] = content
+            if message == "sheets" and options.sheet not in (None, *content):
+                raise InputError(
+                    f"There is no sheet called “{options.sheet}”. Choose from: {', '.join(content)}."
+                )
+            if message == "columns":
+                batches.append(
+                    pa.table({str(i): pa.array(cells, pa.string()) for i, cells in enumerate(content)})
+                )
+                check_unpacked(sum(batch.nbytes for batch in batches))
+                rows += len(content[0])
+                progress(min(1, rows / about["shape"][0]))
+    if not batches:
+        raise InputError(NO_ROWS)
+    table = pa.concat_tables(batches)
+    blank_rows = min(
+        (
+            first
+            for column in table.columns
+            if (first := pc.index(pc.not_equal(column, ""), True).as_py()) >= 0
+        ),
+        default=0,
+    )
+    head = table.slice(0, max(blank_rows, min(options.skip_rows or 0, rows)) + SAMPLE_ROWS).to_pydict()
+    layout = find_layout(
+        [[cell.strip() for cell in row] for row in zip(*head.values(), strict=True)], options
+    )
+    notes = list(layout.notes)
+    table = drop_non_data(table.slice(layout.first_data_row), layout.names, notes)
+    options = replace(layout.resolve(options), sheet=about["name"], encoding=None, separator=None)
+    return Cells(table.columns, layout.names, kind, options, notes, about["sheets"])
+
+
+def read_statistical(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
+    kind, reader = ("SPSS file", "read_sav") if data.startswith(b"$FL") else ("Stata file", "read_dta")
+    names, columns, width = [], [], 1
+    with closing(_unpack(kind, "statistical", data, reader, MAX_ROWS)) as messages:
+        for message, content in messages:
+            if message == "shape":
+                width = content[1]
+                continue
+            name, values, labels = content
+            names.append(name or "")
+            columns.append(
+                _as_cells(pa.chunked_array([_labelled(pa.array(values, from_pandas=True), labels)]))
+            )
+            progress(len(names) / width)
+    return Cells(columns, names, kind, _named_columns(options), [])
+
+
+def read_parquet(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+        about, schema = file.metadata, file.schema_arrow
+        groups = [about.row_group(index) for index in range(about.num_row_groups)]
+        check_shape(sum(group.num_rows for group in groups), len(schema), MAX_PACKED_CELLS)
+        check_unpacked(sum(group.total_byte_size for group in groups))
+        usable = [
+            field.name
+            for field in schema
+            if not (field.type.num_fields or "binary" in str(field.type) or "extension" in str(field.type))
+        ]
+        # As dictionaries, a long text repeated a million times is stored once.
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), metadata=about, read_dictionary=usable)
+        table = file.read(list(dict.fromkeys(usable)))
+        table.validate(full=True)
+        columns = [_as_cells(column) for column in table.columns]
+        names = ["" if name.startswith("__index_level_") else name for name in table.column_names]
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, KeyError):
+        raise _damaged("Parquet file") from None
+    notes = [
+        f"Left out “{name}”, which holds lists or raw bytes." for name in schema.names if name not in usable
+    ]
+    progress(1)
+    return Cells(columns, names, "Parquet file", _named_columns(options), notes)
+
+
+def _named_columns(options: ReadOptions) -> ReadOptions:
+    return replace(options, sheet=None, encoding=None, separator=None, skip_rows=0, header=True)
+
+
+def _as_cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        return column if "string" in str(kind.value_type) else _as_cells(column.cast(kind.value_type))
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+        return column
+    texts = column.cast(pa.string())
+    if pa.types.is_decimal(kind):
+        return texts.cast(pa.float64())
+    return pc.utf8_upper(texts) if pa.types.is_boolean(kind) else texts
+
+
+def _labelled(values: pa.Array, labels: dict[Any, str]) -> pa.Array:
+    """Apply value labels, unless they only annotate a scale, as with 1 = "never" and 7 = "always"."""
+    if not labels:
+        return values
+    encoded = values.dictionary_encode()
+    codes = encoded.dictionary.to_pylist()
+    unlabelled = sum(code not in labels for code in codes)
+    if unlabelled and (2 * unlabelled >= len(codes) or len(codes) > MAX_CLASSES):
+        return values
+    uses = Counter(labels.values())
+    texts = []
+    for code in codes:
+        written = number_label(code) if isinstance(code, float) else str(code)
+        label = labels.get(code) or written
+        texts.append(f"{label} ({written})" if uses[label] > 1 else label)
+    return pa.DictionaryArray.from_arrays(encoded.indices, pa.array(texts, pa.string()))
+
+
+def _zipped_workbook_kind(data: bytes) -> str:
+    try:
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise _damaged("workbook") from None
+    check_unpacked(sum(member.file_size for member in members))
+    if any(member.filename.startswith("xl") for member in members):
+        return "Excel workbook"
+    if any(member.filename == "content.xml" for member in members):
+        return "OpenDocument spreadsheet"
+    raise InputError(
+        "This is a zip archive or a document, not a workbook. Unpack it and choose the table's file."
+    )
+
+
+def _damaged(kind: str) -> InputError:
+    return InputError(
+        f"This {kind} is damaged, incomplete or protected by a password. Save it again, or as CSV."
+    )
+
+
+def _unpack(kind: str, job: str, *arguments: object) -> Generator[tuple[str, Any], None, None]:
+    """Messages from `unpacker.py`, which is stopped as soon as it reports a table past the limits."""
+    with subprocess.Popen(
+        [sys.executable, "-P", str(Path(__file__).with_name("unpacker.py"))],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "RUST_BACKTRACE": "0"},
+    ) as process:
+        assert process.stdin and process.stdout
+        try:
+            with suppress(BrokenPipeError), process.stdin:
+                pickle.dump((job, arguments, MAX_UNPACKING_MEMORY), process.stdin)
+            with suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    message, content = pickle.load(process.stdout)
+                    if message == "uninstalled":
+                        raise ImportError(f"The package that reads this {kind} is not installed.")
+                    if message == "damaged":
+                        raise _damaged(kind)
+                    if message == "shape":
+                        check_shape(content[0], content[1], MAX_PACKED_CELLS, spare_rows=SAMPLE_ROWS)
+                    yield message, content
+            if process.wait():
+                raise InputError(
+                    f"This {kind} is damaged, or unpacks past the limit of {MAX_PACKED_CELLS:,} cells or "
+                    f"{megabytes(MAX_UNPACKING_MEMORY)} of memory. "
+                    "Delete any stray far-off cells, or save as CSV."
+                )
+        finally:
+            process.kill()

@@ -1,0 +1,37 @@
+"""Refusals of tables that are too large, made before they are unpacked."""
+
+from ..errors import InputError
+from ..limits import MAX_FILE_BYTES, MAX_ROWS
+
+MAX_COLUMNS = 16_384
+MAX_TEXT_CELLS = 50_000_000
+# Compressed and sparse formats can describe far more than their size suggests.
+MAX_PACKED_CELLS = 20_000_000
+MAX_UNPACKED_BYTES = 4 * MAX_FILE_BYTES
+MAX_UNPACKING_MEMORY = 1536 * 2**20
+
+
+def megabytes(count: int) -> str:
+    return f"{count // 2**20:,} MB"
+
+
+def check_shape(rows: int, columns: int, max_cells: int, spare_rows: int = 0) -> None:
+    """`spare_rows` allows for titles and a header that have not yet been taken off."""
+    for count, limit, unit in [
+        (rows - spare_rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, max_cells, "cells"),
+    ]:
+        if count > limit:
+            raise InputError(
+                f"The table spans more than the limit of {limit:,} {unit}. "
+                "Delete any stray cells outside it, or use a part of it."
+            )
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"The file unpacks to more than the limit of {megabytes(MAX_UNPACKED_BYTES)}. "
+            "Save just the table as CSV."
+        )
