@@ -61,9 +61,11 @@ def build_reading(cells: Cells, progress: Progress) -> Reading:
     decimal = next(iter(proven)) if len(proven) == 1 else None
     for place, column in numeric.items():
         if column.ambiguous:
-            decimal = decimal or _customary_decimal(
-                column.ambiguous, names[place], options, bool(proven), notes
-            )
+            mark = "," if "," in column.ambiguous else "."
+            is_unremarkable = decimal == mark == "."
+            decimal = decimal or _customary_decimal(column.ambiguous, names[place], options, bool(proven))
+            if mark == decimal and not is_unremarkable:
+                notes.append(f"“{column.ambiguous}” in “{names[place]}” was read as having a decimal mark.")
             converted[place] = _convert(cells.columns[place], decimal, options) or column
     if len(proven) > 1:
         notes.append("Some columns have decimal points and others decimal commas. Each was read its own way.")
@@ -73,6 +75,8 @@ def build_reading(cells: Cells, progress: Progress) -> Reading:
     for place, column in converted.items():
         if isinstance(column, Numbers):
             groups |= column.thousands
+            for mark in column.thousands & set(OTHER_MARK):
+                notes.append(f"“{mark}” in “{names[place]}” was read as a thousands mark.")
             if column.had_units:
                 notes.append(f"Currency and percent signs in “{names[place]}” were ignored.")
             continue
@@ -89,7 +93,7 @@ def build_reading(cells: Cells, progress: Progress) -> Reading:
     return Reading(frame, cells.format, options, cells.sheets, missing_marks, tuple(notes))
 
 
-def _customary_decimal(example: str, name: str, options: ReadOptions, mixed: bool, notes: list[str]) -> str:
+def _customary_decimal(example: str, name: str, options: ReadOptions, mixed: bool) -> str:
     """Settle 1,234 or 1.234 by the custom that goes with the separator, where there is one."""
     mark = "," if "," in example else "."
     custom = "," if options.separator == ";" else "."
@@ -98,10 +102,6 @@ def _customary_decimal(example: str, name: str, options: ReadOptions, mixed: boo
             f"In column “{name}”, “{example}” could have a decimal mark or a thousands mark. "
             "Choose the decimal mark."
         )
-    role = "decimal" if mark == custom else "thousands"
-    notes.append(
-        f"“{example}” in “{name}” was read as having a {role} mark. If not, change the decimal mark."
-    )
     return custom
 
 

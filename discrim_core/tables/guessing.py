@@ -12,7 +12,7 @@ _CLASS_NAME = re.compile(
     r"\b(class|classe|clase|klasse|group|groupe|grupo|gruppe|species|label|target|category|variety|variété"
     r"|cultivar|diagnosis|outcome)\b"
 )
-_WEAK_CLASS_NAME = re.compile(r"^(y|g|grp|type|status|response|population)$")
+_WEAK_CLASS_NAME = re.compile(r"^(g|grp|type|status|response|population)$")
 _BOOKKEEPING_NAME = re.compile(
     r"\bid\b|^(row|rows|row ?names?|index|idx|obs|case|subject|no|nr|#|unnamed 0|year|date|block?|rep)$"
     r"|^(row|case|sample|record|subject|serial|obs) (no|nr|num|number)$"
@@ -39,10 +39,10 @@ def guess_columns(frame: pd.DataFrame) -> tuple[str | None, list[str]]:
     def merit(name: str) -> tuple[int, ...]:
         return (
             bool(_CLASS_NAME.search(_words(name))),
-            2 * distinct[name] <= len(frame),
+            2 * distinct[name] <= len(frame) + 1,
             not is_numeric(frame[name]) and not is_mostly_numbers(frame[name]),
-            name in (useful[0], useful[-1]),
             bool(_WEAK_CLASS_NAME.search(_words(name))),
+            name in (useful[0], useful[-1]),
             name == useful[-1] and distinct[name] <= 10,
             -distinct[name],
         )
@@ -51,7 +51,12 @@ def guess_columns(frame: pd.DataFrame) -> tuple[str | None, list[str]]:
     # With one class, naming its column leads to the plainest message: that a second is needed.
     lone = [name for name in frame.columns if distinct[name] == 1 and not is_numeric(frame[name])]
     class_column = max(classes, key=merit, default=None)
-    if lone and (class_column is None or not any(merit(class_column)[:3])):
+    if lone and class_column:
+        is_named, repeats, is_text, *_ = merit(class_column)
+        lone_is_named = any(hint.search(_words(lone[-1])) for hint in (_CLASS_NAME, _WEAK_CLASS_NAME))
+        if not (is_named or is_text) and (lone_is_named or not repeats):
+            class_column = lone[-1]
+    elif lone:
         class_column = lone[-1]
     variables = variable_candidates(frame[[name for name in useful if name != class_column]])
     # Two-valued columns are far from Gaussian, so they start out chosen only where a plot needs them.

@@ -68,6 +68,8 @@ def find_layout(sample: list[list[str]], options: ReadOptions) -> Layout:
         width = Counter(len(row.cells) for row in [top, *below]).most_common(1)[0][0]
         return Layout(top.index, None, top.index, width, notes)
 
+    if top.numbers and options.header is None:
+        notes.append(f"Row {top.index + 1} holds numbers, but was taken as the header.")
     first_data_row = top.index + 1
     if len(below) > 1 and not below[0].numbers:
         in_numeric = below[0].filled & numeric
@@ -92,7 +94,7 @@ def drop_non_data(table: pa.Table, names: list[str] | None, notes: list[str]) ->
             notes.append("Skipped the rows that repeat the header.")
     for _ in range(min(10, table.num_rows - 1) if table.num_columns > 1 else 0):
         last = [(column[-1].as_py() or "").strip() for column in table.columns]
-        place, text = next((place, text) for place, text in enumerate(last) if text)
+        place, text = next(((place, text) for place, text in enumerate(last) if text), (0, ""))
         is_footnote = (
             place == 0 and not any(last[1:]) and text.lower() not in GAPS and not are_numbers([text])[0]
         )
@@ -152,7 +154,7 @@ def _find_top(rows: list[_Row], numeric: set[int], usual_fill: int) -> _Row:
         return 2 * len(row.filled) > usual_fill, not row.is_units, -abs(max(row.filled) + 1 - width), order
 
     if headers:
-        # A label under the header with only words beside it is a stray cell or a line of units.
+        # The row under a full header may be data with a stray word, or a part-filled second header.
         best = max(headers, key=merit)
         upper = next((row for row in headers if row.index == best.index - 1), None)
         if (
@@ -188,8 +190,9 @@ def _is_header(top: _Row, below: list[_Row], numeric: set[int]) -> bool:
     has_fractions = any(
         not row.cells[c].lstrip("-").isdecimal() for row in below for c in row.numbers & numbers
     )
-    counts_from_zero = names[0] == "0" and steps == {1} and has_fractions
-    return min(steps) > 0 and (odd_word or counts_from_zero)
+    if steps == {1} and names[0] == "0":
+        return has_fractions
+    return odd_word and min(steps) > 0 and (len(below) >= 10 or (has_fractions and int(names[0]) >= 100))
 
 
 def _has_row_names(header: _Row, below: list[_Row]) -> bool:

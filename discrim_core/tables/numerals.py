@@ -116,10 +116,16 @@ def _read_grouped(texts: pa.Array, decimal: str, thousands: str | None) -> np.nd
 
 def _cast(cells: pa.Array, decimal: str) -> np.ndarray:
     if decimal == ",":
-        if _first(cells, pc.match_substring(cells, ".")):
-            raise pa.ArrowInvalid("a point among decimal commas")
-        cells = pc.replace_substring(cells, ",", ".")
+        chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+        cells = pa.chunked_array([_swap_marks(chunk) for chunk in chunks if len(chunk)], cells.type)
     return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def _swap_marks(cells: pa.Array) -> pa.Array:
+    """Commas become points, and points become commas so that a cast refuses them."""
+    validity, offsets, characters = cells.buffers()
+    swapped = pa.py_buffer(bytes(characters or b"").translate(bytes.maketrans(b",.", b".,")))
+    return pa.Array.from_buffers(cells.type, len(cells), [validity, offsets, swapped], offset=cells.offset)
 
 
 def _without_gaps(cells: pa.ChunkedArray) -> pa.ChunkedArray:

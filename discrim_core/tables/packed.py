@@ -24,6 +24,8 @@ from .numerals import OTHER_MARK, number_label
 from .options import Progress, ReadOptions
 from .size import MAX_PACKED_CELLS, MAX_UNPACKING_MEMORY, check_shape, check_unpacked, megabytes
 
+_OPEN_DOCUMENT = "OpenDocument spreadsheet"
+
 
 def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
     kind = _zipped_workbook_kind(data) if data.startswith(b"PK") else "Excel 97–2003 workbook"
@@ -156,7 +158,7 @@ def _zipped_workbook_kind(data: bytes) -> str:
     if any(member.filename.startswith("xl") for member in members):
         return "Excel workbook"
     if any(member.filename == "content.xml" for member in members):
-        return "OpenDocument spreadsheet"
+        return _OPEN_DOCUMENT
     raise InputError(
         "This is a zip archive or a document, not a workbook. Unpack it and choose the table's file."
     )
@@ -165,6 +167,14 @@ def _zipped_workbook_kind(data: bytes) -> str:
 def _damaged(kind: str) -> InputError:
     return InputError(
         f"This {kind} is damaged, incomplete or protected by a password. Save it again, or as CSV."
+    )
+
+
+def _damaged_or_huge(kind: str) -> InputError:
+    return InputError(
+        f"This {kind} unpacks past the limit of {MAX_PACKED_CELLS:,} cells or "
+        f"{megabytes(MAX_UNPACKING_MEMORY)} of memory, or is damaged. "
+        "Delete any stray far-off cells, or save the table as CSV."
     )
 
 
@@ -179,7 +189,7 @@ def _unpack(kind: str, job: str, *arguments: object) -> Generator[tuple[str, Any
     ) as process:
         assert process.stdin and process.stdout
         try:
-            with suppress(BrokenPipeError), process.stdin:
+            with suppress(OSError), process.stdin:
                 pickle.dump((job, arguments, MAX_UNPACKING_MEMORY), process.stdin)
             with suppress(EOFError, pickle.UnpicklingError):
                 while True:
@@ -187,15 +197,12 @@ def _unpack(kind: str, job: str, *arguments: object) -> Generator[tuple[str, Any
                     if message == "uninstalled":
                         raise ImportError(f"The package that reads this {kind} is not installed.")
                     if message == "damaged":
-                        raise _damaged(kind)
+                        # The library reports an oversized OpenDocument sheet as an unknown format.
+                        raise _damaged_or_huge(kind) if kind == _OPEN_DOCUMENT else _damaged(kind)
                     if message == "shape":
                         check_shape(content[0], content[1], MAX_PACKED_CELLS, spare_rows=SAMPLE_ROWS)
                     yield message, content
             if process.wait():
-                raise InputError(
-                    f"This {kind} is damaged, or unpacks past the limit of {MAX_PACKED_CELLS:,} cells or "
-                    f"{megabytes(MAX_UNPACKING_MEMORY)} of memory. "
-                    "Delete any stray far-off cells, or save as CSV."
-                )
+                raise _damaged_or_huge(kind)
         finally:
             process.kill()

@@ -2,14 +2,16 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -20,8 +22,9 @@ from .numerals import are_numbers
 from .options import SEPARATORS, Progress, ReadOptions
 from .size import MAX_COLUMNS, MAX_TEXT_CELLS, check_shape
 
-BLOCK_CHARACTERS = 2**22
+BLOCK_CHARACTERS = 2**21
 _SAMPLE_CHARACTERS = 2**18
+_MAX_LINE_CHARACTERS = 1_000_000
 _NOT_TEXT = (
     "This is not a table in a known format, or its text is in another encoding. "
     "Choose the encoding, or save it as CSV in UTF-8."
@@ -37,13 +40,14 @@ def read_text(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
 
 
 def _detect_encoding(data: bytes) -> str:
-    # Left unrestricted, detection misreads short Western files.
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
-    if match is None:
+    # Left unrestricted, detection misreads short Western files. Tables are too unlike prose for its scores
+    # to rank the matches, and nearly any bytes are valid Windows-1252, so that comes last.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
+    )
+    if not matches:
         raise InputError(_NOT_TEXT)
-    return match.encoding
+    return min(matches, key=lambda match: match.encoding == "cp1252").encoding
 
 
 def _read(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
@@ -61,14 +65,14 @@ def _read(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
 
     line = starts[layout.first_data_row]
     tables, rows, short_lines = [], 0, list[int]()
-    for block in _blocks("".join(lines[line:]), stream):
-        block = _tidy(block, separator)
+    for text in _blocks("".join(lines[line:]), stream):
+        block = _tidy(text, separator)
         table = _parse_regular(block, separator, layout.width)
         if table is None:
             table = _parse_ragged(block, separator, layout.width, line, short_lines)
         tables.append(table)
         rows += table.num_rows
-        line += block.count("\n")
+        line += _count_lines(block)
         check_shape(rows, layout.width, MAX_TEXT_CELLS, spare_rows=SAMPLE_ROWS)
         progress(source.tell() / len(data))
     if not tables:
@@ -84,15 +88,22 @@ def _read(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
     )
 
 
+def _read_line(stream: io.TextIOWrapper) -> str:
+    line = stream.readline(_MAX_LINE_CHARACTERS)
+    if len(line) == _MAX_LINE_CHARACTERS:
+        raise InputError(f"A line is longer than the limit of {len(line):,} characters. Check the line ends.")
+    return line
+
+
 def _first_lines(stream: io.TextIOWrapper, skip_rows: int) -> list[str]:
     lines = list(islice(stream, min(skip_rows, 2**31)))
     size = filled = 0
-    while filled < SAMPLE_ROWS and (size < _SAMPLE_CHARACTERS or filled < 8):
-        line = stream.readline(BLOCK_CHARACTERS)
+    while (
+        filled < SAMPLE_ROWS and len(lines) < skip_rows + 10_000 and (size < _SAMPLE_CHARACTERS or filled < 8)
+    ):
+        line = _read_line(stream)
         if not line:
             break
-        if len(line) == BLOCK_CHARACTERS or len(lines) > skip_rows + 100_000:
-            raise InputError(f"No table of up to the limit of {MAX_COLUMNS:,} columns starts this file.")
         if re.search("[\0-\x08\x0e-\x19]", line):
             raise InputError(_NOT_TEXT)
         lines.append(line)
@@ -111,22 +122,17 @@ def _first_lines(stream: io.TextIOWrapper, skip_rows: int) -> list[str]:
 
 def _sample(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]:
     """Rows of stripped cells, and the number of lines before each row and after the last."""
-    reader = csv.reader((_tidy(line, separator) for line in lines), delimiter=separator)
+    reader = csv.reader((_tidy(line, separator).decode() for line in lines), delimiter=separator)
     rows, starts = [], [0]
     with suppress(csv.Error):  # the full parse names the line
         for cells in reader:
             rows.append([cell.strip() for cell in cells])
             starts.append(reader.line_num)
     if separator == "\t":
-        # Tabs that merely align columns vary in number while the count of values holds steady.
-        packed = [[cell for cell in cells if cell] for cells in rows]
-        in_table = [index for index, cells in enumerate(packed) if len(cells) > 1]
-        if (
-            len({len(packed[index]) for index in in_table})
-            == 1
-            < len({len(rows[index]) for index in in_table})
-        ):
-            return packed, starts
+        # Tabs that merely align columns leave gaps in varying places, while the count of values holds steady.
+        filled = {tuple(map(bool, cells)) for cells in rows if sum(map(bool, cells)) > 1}
+        if len(filled) > 1 and len({sum(places) for places in filled}) == 1:
+            return [[cell for cell in cells if cell] for cells in rows], starts
     return rows, starts
 
 
@@ -138,6 +144,7 @@ def _guess_separator(lines: list[str]) -> str:
         if all(one_column):
             return "\t"
     merits = {"\t": (0, 0)}
+    leftovers: dict[str, list[str]] = {}
     for separator in SEPARATORS:
         rows = [cells for cells in _sample(lines, separator)[0] if any(cells)]
         widths = Counter(len(cells) for cells in rows[len(rows) // 2 :])
@@ -145,12 +152,24 @@ def _guess_separator(lines: list[str]) -> str:
             cells = [cell for row in rows if len(row) > 1 for cell in row[:MAX_COLUMNS]]
             digits = sum(len(cell) for cell, number in zip(cells, are_numbers(cells), strict=True) if number)
             merits[separator] = (digits, 1)
+            body = [cell for row in rows[len(rows) // 2 :] if len(row) > 1 for cell in row[:MAX_COLUMNS]]
+            leftovers[separator] = list(compress(body, ~are_numbers(body)))
+    # Splitting labels such as "Group 12" also yields numbers, so spaces win only where no rival does the job.
+    if " " in merits and any(merits[rival][0] and _beats_spaces(rival, leftovers) for rival in leftovers):
+        del merits[" "]
     return max(merits, key=merits.__getitem__)
+
+
+def _beats_spaces(rival: str, leftovers: dict[str, list[str]]) -> bool:
+    """`leftovers` holds, for each separator, the cells that it leaves as text."""
+    if rival == " " or any(re.fullmatch(r"[-+.\d]+( +[-+.\d]+)+", cell) for cell in leftovers[rival]):
+        return False
+    return rival == "\t" or any(rival in cell for cell in leftovers[" "])
 
 
 def _blocks(head: str, stream: io.TextIOWrapper) -> Iterator[str]:
     """Whole lines, a few megabytes at a time, not cut inside a quoted cell."""
-    while block := head + stream.read(BLOCK_CHARACTERS) + stream.readline():
+    while block := head + stream.read(BLOCK_CHARACTERS) + _read_line(stream):
         head = ""
         if '"' in block and block.count('"') % 2:
             rest = []
@@ -164,27 +183,32 @@ def _blocks(head: str, stream: io.TextIOWrapper) -> Iterator[str]:
         yield block.rstrip("\x1a")  # the end-of-file mark of DOS
 
 
-def _tidy(text: str, separator: str) -> str:
+def _tidy(text: str, separator: str) -> bytes:
+    """UTF-8 without the spaces that would upset a CSV parser."""
     if separator == " ":
-        text = text.replace("\t", " ")
-        while "  " in text:
-            text = text.replace("  ", " ")
-        return text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+        codes = np.frombuffer(text.replace("\t", " ").strip(" ").encode(), np.uint8)
+        is_space = codes == ord(" ")
+        is_space[1:] &= is_space[:-1] | (codes[:-1] == ord("\n"))
+        return codes.compress(~is_space).tobytes().replace(b" \n", b"\n")
     if '"' in text and (' "' in text or '" ' in text):
         # Spaces outside quotes would make the quotes part of the value.
         edge = re.escape(separator) + r"\n"
-        return re.sub(rf'(?<![^{edge}]) *("(?:[^"]|"")*+") *(?![^{edge}])', r"\1", text)
-    return text
+        text = re.sub(rf'(?<![^{edge}]) *("(?:[^"]|"")*+") *(?![^{edge}])', r"\1", text)
+    return text.encode()
 
 
-def _parse_regular(block: str, separator: str, width: int) -> pa.Table | None:
+def _count_lines(block: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # far quicker than bytes.count
+
+
+def _parse_regular(block: bytes, separator: str, width: int) -> pa.Table | None:
     """The fast route, for a block in which every line is one row of the right width."""
     names = [str(column) for column in range(width)]
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(block.encode()),
+            pa.py_buffer(block),
             pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**19, 2**12 * width)),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values='"' in block),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in block),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
                 null_values=[""],
@@ -195,13 +219,13 @@ def _parse_regular(block: str, separator: str, width: int) -> pa.Table | None:
     except pa.ArrowInvalid:
         return None
     # Arrow lets an unclosed quote swallow the lines after it.
-    return None if '"' in block and table.num_rows != block.strip("\n").count("\n") + 1 else table
+    return None if b'"' in block and table.num_rows != _count_lines(block.strip(b"\n")) + 1 else table
 
 
 def _parse_ragged(
-    block: str, separator: str, width: int, lines_before: int, short_lines: list[int]
+    block: bytes, separator: str, width: int, lines_before: int, short_lines: list[int]
 ) -> pa.Table:
-    reader = csv.reader(io.StringIO(block), delimiter=separator, strict=True)
+    reader = csv.reader(io.StringIO(block.decode()), delimiter=separator, strict=True)
     rows: list[list[str]] = []
     line = lines_before + 1
     try:

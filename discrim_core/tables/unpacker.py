@@ -91,7 +91,9 @@ def main() -> None:
         sys.exit(2)
     except ImportError:
         pickle.dump(("uninstalled", None), sys.stdout.buffer)
-    except BaseException:  # a panic in Rust is not an Exception
+    except BaseException as error:  # a panic in Rust is not an Exception
+        if "limit exceeded" in str(error):
+            sys.exit(2)
         pickle.dump(("damaged", None), sys.stdout.buffer)
 
 
