@@ -107,7 +107,8 @@ def _read_grouped(texts: pa.Array, decimal: str, thousands: str | None) -> np.nd
     groups = OTHER_MARK[decimal] + " '" if thousands is None else thousands
     point, group = re.escape(decimal), f"[{groups}]"
     whole = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{2,3}})*{group}\d{{3}})" if groups else r"\d+"
-    pattern = rf"(?i)^[+-]?(({whole}({point}\d*)?|{point}\d+)(e[+-]?\d+)?|inf|infinity)$"
+    fraction = r"\.\d*" if decimal == "." else r",\d+"  # "1." is a number, but "1," is part of a list
+    pattern = rf"(?i)^[+-]?(({whole}({fraction})?|{point}\d+)(e[+-]?\d+)?|inf|infinity)$"
     numerals = pc.if_else(pc.match_substring_regex(texts, pattern), texts, None)
     for mark in groups:
         numerals = pc.replace_substring(numerals, mark, "")
