@@ -1,6 +1,7 @@
 """Every stated limit on input, in one place."""
 
 MAX_CLASSES = 30
+MAX_DECISIONS = 60  # a set of decisions is one 64-bit mask
 MAX_VARIABLES = 200
 MAX_ROWS = 2_000_000
 MAX_FILE_BYTES = 100 * 2**20

@@ -1,0 +1,29 @@
+"""Array types, and the step from a user's nested lists to a checked array."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from discrim_core.errors import InputError
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+
+EPSILON = float(np.finfo(float).eps)
+
+
+def as_floats(values: ArrayLike, what: str) -> Floats:
+    """A read-only copy, so that later changes to the caller's array can't outdate cached results."""
+    try:
+        array = np.array(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The {what} must be numbers, in rows of equal length.") from error
+    array.flags.writeable = False
+    return array
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """Slices of rows whose temporaries, `width` numbers a row, stay in the processor's cache."""
+    step = max(512, 2**16 // max(width, 1))
+    return [slice(start, start + step) for start in range(0, rows, step)]

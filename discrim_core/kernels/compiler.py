@@ -1,0 +1,31 @@
+"""The decorators that compile a kernel once and keep the machine code on disk."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_FOLDER = Path(__file__).parent
+# Numba notices a change only in a function's own file, so the cache is named after all of them.
+_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_FOLDER.glob("*.py")))).hexdigest()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL, so other visitors aren't held up."""
+    configured = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(Path(configured or _FOLDER / "__pycache__") / _DIGEST[:16])
+    try:
+        compiler = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+        return cast(Function, compiler(function))
+    finally:
+        numba.config.CACHE_DIR = configured
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only kernels call. It can't allocate, and pays no reference counting."""
+    compiler = numba.njit(error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return cast(Function, compiler(function))

@@ -1,0 +1,147 @@
+"""Which decision wins at a point, and which ones might win somewhere in a small box.
+
+Both questions read a `cell`: one row a score, expanded about the box's centre in coordinates
+that run from −1 to 1. Sets of decisions are bit masks.
+"""
+
+import math
+
+import numpy as np
+
+from discrim_core.arrays import Floats, Integers
+from discrim_core.kernels.compiler import inner, kernel
+
+VALUE, X, Y, XX, XY, YY, WEIGHT, LOW, HIGH = range(9)
+CELL_COLUMNS = 9
+_NEGLIGIBLE = -90.0  # a log ratio that no cost matrix makes up for
+
+
+@inner
+def count_decisions(scores: int, costs: Floats) -> int:
+    return costs.shape[1] if costs.size else scores
+
+
+@inner
+def _heaviest(cell: Floats, costs: Floats, first: int, second: int) -> int:
+    """The likeliest class whose costs tell two decisions apart, or −1.
+
+    Weights are taken relative to it, so the choice survives when every other class underflows.
+    """
+    heaviest, largest = -1, -np.inf
+    for i in range(len(cell)):
+        if costs[i, first] != costs[i, second] and cell[i, VALUE] > largest:
+            heaviest, largest = i, cell[i, VALUE]
+    return heaviest
+
+
+@inner
+def _exp(exponent: float) -> float:
+    if exponent < _NEGLIGIBLE:
+        return 0.0
+    return math.exp(min(exponent, 600.0)) if exponent else 1.0
+
+
+@inner
+def winner(cell: Floats, costs: Floats, candidates: int) -> int:
+    """The candidate with the least conditional risk at the centre. Ties go to the earlier one."""
+    best, weighed_by = -1, -1
+    for rival in range(count_decisions(len(cell), costs)):
+        if not candidates >> rival & 1:
+            continue
+        if best < 0:
+            best = rival
+        elif not costs.size:
+            if cell[rival, VALUE] > cell[best, VALUE]:
+                best = rival
+        else:
+            reference = _heaviest(cell, costs, best, rival)
+            if reference < 0:
+                continue
+            saving = 0.0
+            for i in range(len(cell)):
+                if reference != weighed_by:
+                    cell[i, WEIGHT] = _exp(cell[i, VALUE] - cell[reference, VALUE])
+                saving += (costs[i, best] - costs[i, rival]) * cell[i, WEIGHT]
+            weighed_by = reference
+            if saving > 0:
+                best = rival
+    return best
+
+
+@inner
+def _difference_range(cell: Floats, i: int, j: int) -> tuple[float, float]:
+    centre = cell[i, VALUE] - cell[j, VALUE]
+    reach = abs(cell[i, X] - cell[j, X]) + abs(cell[i, Y] - cell[j, Y]) + abs(cell[i, XY] - cell[j, XY])
+    xx, yy = cell[i, XX] - cell[j, XX], cell[i, YY] - cell[j, YY]
+    return centre - reach + min(xx, 0.0) + min(yy, 0.0), centre + reach + max(xx, 0.0) + max(yy, 0.0)
+
+
+@inner
+def _slope_range(cell: Floats, i: int, j: int) -> tuple[float, float]:
+    centre = cell[i, Y] - cell[j, Y]
+    reach = abs(cell[i, XY] - cell[j, XY]) + 2 * abs(cell[i, YY] - cell[j, YY])
+    return centre - reach, centre + reach
+
+
+@inner
+def survey(cell: Floats, costs: Floats, candidates: int) -> tuple[int, int, bool]:
+    """Bound the contest over the whole box by interval arithmetic.
+
+    Returns the winner at the centre, the rivals that it can't be shown to beat everywhere, and
+    whether its lead over each of those is monotone in y.
+    """
+    leader = winner(cell, costs, candidates)
+    rivals, monotone, bounded_by = 0, True, -1
+    for rival in range(count_decisions(len(cell), costs)):
+        if rival == leader or not candidates >> rival & 1:
+            continue
+        if not costs.size:
+            least_lead = _difference_range(cell, leader, rival)[0]
+        else:
+            reference = _heaviest(cell, costs, leader, rival)
+            if reference < 0:
+                continue
+            least_lead = 0.0
+            for i in range(len(cell)):
+                if reference != bounded_by:
+                    low, high = _difference_range(cell, i, reference)
+                    cell[i, LOW], cell[i, HIGH] = _exp(low), _exp(high)
+                extra = costs[i, rival] - costs[i, leader]
+                least_lead += extra * (cell[i, LOW] if extra > 0 else cell[i, HIGH])
+            bounded_by = reference
+        if least_lead > 0 or (least_lead == 0 and leader < rival):
+            continue
+        rivals |= 1 << rival
+        if not monotone:
+            continue
+        if not costs.size:
+            least, most = _slope_range(cell, leader, rival)
+        else:
+            least = most = 0.0
+            for i in range(len(cell)):
+                extra = costs[i, rival] - costs[i, leader]
+                low, high = _slope_range(cell, i, bounded_by)
+                low, high = min(extra * low, extra * high), max(extra * low, extra * high)
+                least += low * (cell[i, LOW] if low > 0 else cell[i, HIGH])
+                most += high * (cell[i, HIGH] if high > 0 else cell[i, LOW])
+        monotone = least > 0 or most < 0
+    return leader, rivals, monotone
+
+
+@inner
+def is_settled(rivals: int, monotone: bool) -> bool:
+    """Whether a box has one decision, or two that any vertical line passes between at most once."""
+    return rivals == 0 or (monotone and rivals & (rivals - 1) == 0)
+
+
+@kernel
+def decide(scores: Floats, costs: Floats) -> Integers:
+    """The decision for each column of `scores`."""
+    cell = np.zeros((len(scores), CELL_COLUMNS))
+    everyone = (1 << count_decisions(len(scores), costs)) - 1
+    decisions = np.zeros(scores.shape[1], np.int64)
+    for point in range(scores.shape[1]):
+        for i in range(len(scores)):
+            cell[i, VALUE] = scores[i, point]
+        decisions[point] = winner(cell, costs, everyone)
+    return decisions

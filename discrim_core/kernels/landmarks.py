@@ -1,0 +1,122 @@
+"""The x at which a vertical line's sequence of decisions can change.
+
+That happens only where a boundary is vertical or three regions meet. A quadtree discards every box
+that interval bounds prove free of both, so no island is missed, whatever the costs.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from discrim_core.arrays import Floats, Integers
+from discrim_core.kernels.compiler import inner
+from discrim_core.kernels.contest import VALUE, XX, XY, YY, X, Y, count_decisions, is_settled, survey
+
+MAX_LANDMARKS = 512
+_MAX_BOXES = 2**16
+_CROWD = 192
+_CROWD_SLOTS = 251
+
+# A box's columns. CHILDREN is the row of the first of its four, or one of the two marks.
+CHILDREN, LEADER, RIVALS, _MONOTONE = range(4)
+SETTLED, UNRESOLVED = -1, -2
+
+
+class Search(NamedTuple):
+    """Working memory: the quadtree, and the landmarks as sorted rows (x, size, is a tangent)."""
+
+    boxes: Integers
+    centres: Floats
+    crowds: Integers
+    found: Floats
+
+    @classmethod
+    def allocate(cls) -> "Search":
+        return cls(
+            np.empty((_MAX_BOXES, 4), np.int64),
+            np.empty((_MAX_BOXES, 2)),
+            np.empty(_CROWD_SLOTS, np.int64),
+            np.empty((MAX_LANDMARKS, 3)),
+        )
+
+
+@inner
+def insert(found: Floats, count: int, x: float, size: float, tangent: float) -> int:
+    """Add a landmark in order, unless it is the same as one already there. Returns the new count."""
+    place = 0
+    while place < count and found[place, 0] < x:
+        place += 1
+    for near in range(max(place - 1, 0), min(place + 1, count)):
+        if abs(found[near, 0] - x) <= 3 * min(size, found[near, 1]):
+            found[near, 2] = max(found[near, 2], tangent)
+            return count
+    if count == MAX_LANDMARKS:
+        return count
+    for row in range(count, place, -1):
+        for column in range(3):
+            found[row, column] = found[row - 1, column]
+    found[place, 0], found[place, 1], found[place, 2] = x, size, tangent
+    return count + 1
+
+
+@inner
+def _expand(cell: Floats, conics: Floats, x: float, y: float, radius: float) -> None:
+    area = radius * radius
+    for i in range(len(conics)):
+        xx, xy, yy = conics[i, 0, 0], conics[i, 0, 1], conics[i, 1, 1]
+        along_x, along_y = xx * x + xy * y + conics[i, 0, 2], xy * x + yy * y + conics[i, 1, 2]
+        cell[i, VALUE] = (along_x + conics[i, 0, 2]) * x + (along_y + conics[i, 1, 2]) * y + conics[i, 2, 2]
+        cell[i, X], cell[i, Y] = 2 * along_x * radius, 2 * along_y * radius
+        cell[i, XX], cell[i, XY], cell[i, YY] = xx * area, 2 * xy * area, yy * area
+
+
+@inner
+def find_landmarks(
+    conics: Floats, costs: Floats, reach: float, neglect: float, falloff: float, cell: Floats, search: Search
+) -> int:
+    """Build the quadtree of the square ±reach, fill `search.found`, and return the count.
+
+    A landmark is pinned down until misplacing it costs less than `neglect`, under the weight
+    exp(−falloff · r²). That cost goes as size² at a junction and as size^1.5 at a tangent.
+    """
+    boxes, centres, crowds = search.boxes, search.centres, search.crowds
+    centres[0, 0] = centres[0, 1] = 0.0
+    boxes[0, CHILDREN], boxes[0, LEADER], boxes[0, _MONOTONE] = UNRESOLVED, 0, 0
+    boxes[0, RIVALS] = (1 << count_decisions(len(conics), costs)) - 1
+    first, last, count, radius = 0, 1, 0, reach
+    while first < last:
+        born, radius = last, radius / 2
+        size = 2 * radius
+        junction_range, tangent_range = math.log(size**2 / neglect), math.log(size * math.sqrt(size) / neglect)
+        crowded = last - first > _CROWD
+        if crowded:
+            crowds[:] = 0
+            for parent in range(first, last):
+                if boxes[parent, CHILDREN] == UNRESOLVED:
+                    crowds[(boxes[parent, RIVALS] | 1 << boxes[parent, LEADER]) % _CROWD_SLOTS] += 1
+        for parent in range(first, last):
+            candidates = boxes[parent, RIVALS] | 1 << boxes[parent, LEADER]
+            if boxes[parent, CHILDREN] == SETTLED or born + 4 > _MAX_BOXES:
+                continue
+            # The same few decisions crowd along a band too thin to resolve. Away from its tangents, let it go.
+            if crowded and boxes[parent, _MONOTONE] and crowds[candidates % _CROWD_SLOTS] > _CROWD:
+                continue
+            boxes[parent, CHILDREN] = born
+            for corner in range(4):
+                x = centres[parent, 0] + (radius if corner & 1 else -radius)
+                y = centres[parent, 1] + (radius if corner & 2 else -radius)
+                _expand(cell, conics, x, y, radius)
+                leader, rivals, monotone = survey(cell, costs, candidates)
+                settled = is_settled(rivals, monotone)
+                fading = falloff * (max(abs(x) - radius, 0.0) ** 2 + max(abs(y) - radius, 0.0) ** 2)
+                if not settled and fading > (junction_range if monotone else tangent_range):
+                    settled = True
+                    if size < 0.02:  # a coarser one lies too far out to matter
+                        count = insert(search.found, count, x, size, 1.0 - monotone)
+                centres[born, 0], centres[born, 1] = x, y
+                boxes[born, CHILDREN] = SETTLED if settled else UNRESOLVED
+                boxes[born, LEADER], boxes[born, RIVALS], boxes[born, _MONOTONE] = leader, rivals, monotone
+                born += 1
+        first, last = last, born
+    return count

@@ -1,0 +1,90 @@
+"""The confusion matrix of a rule under a truth: reduce each class to its fewest dimensions, then integrate."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from discrim_core.arrays import EPSILON, Floats
+from discrim_core.errors import InputError
+from discrim_core.population import Population
+from discrim_core.risk import integrals
+from discrim_core.risk.many_dimensions import sampled_masses
+from discrim_core.rule import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Risk:
+    confusion: Floats  # (g, m): P(decide k | class i)
+    error: float
+    expected_cost: float
+    undecided: float  # the probability of the extra decisions, which are not errors
+    tolerance: float  # how far any entry of `confusion` may be from the truth
+    method: integrals.Method
+
+    @classmethod
+    def of(cls, confusion: Floats, priors: Floats, costs: Floats, tolerance: float, method: integrals.Method) -> "Risk":
+        count = len(priors)
+        joint = priors[:, None] * confusion
+        error = float(joint[:, :count][~np.eye(count, dtype=bool)].sum())
+        return cls(confusion, error, float((joint * costs).sum()), float(joint[:, count:].sum()), tolerance, method)
+
+
+@lru_cache(maxsize=8)
+def _oblique(dimensions: int) -> Floats:
+    """A fixed rotation, so that tidy problems don't line up with the directions of integration."""
+    return np.linalg.qr(np.random.RandomState(11).standard_normal((dimensions, dimensions)))[0]
+
+
+def standard_frames(truth: Population, rule: Rule) -> list[Floats]:
+    """For each true class, a frame in which it is standard normal, with no axis that the rule can't see."""
+    frames = rule.frame(truth.means, truth.factors)
+    if not frames.shape[1]:
+        return list(frames[:, :, -1:])
+    axes, spreads, _ = np.linalg.svd(frames[:, :, :-1], full_matrices=False)
+    ranks = (spreads > 1e-15 * spreads[:, :1]).sum(axis=1).tolist()
+    reduced = []
+    for frame, scaled, rank in zip(frames, axes * spreads[:, None], ranks, strict=True):
+        seen = scaled[:, :rank] @ _oblique(rank) if 1 < rank <= 3 else scaled[:, :rank]
+        reduced.append(np.concatenate([seen, frame[:, -1:]], axis=1))
+    return reduced
+
+
+def _rounding(rule: Rule) -> float:
+    """What rounding can do to a mass when two classes are so alike that their scores nearly cancel."""
+    shapes = rule.means if rule.whiteners is None else np.hstack([rule.means, *rule.whiteners.swapaxes(0, 1)])
+    if shapes.size > 1000:
+        shapes = np.hstack([rule.means, rule.log_scales[:, None]])
+    sizes = np.abs(shapes).sum(axis=1) + 1
+    gaps = np.abs(shapes[:, None] - shapes).sum(axis=2) / sizes
+    return 4 * EPSILON / float(gaps[gaps > 0].min(initial=1))
+
+
+def _columns(truth: Population, rule: Rule) -> list[int]:
+    """The truth's column for each of the rule's decisions."""
+    count = len(truth.classes)
+    if (len(rule.classes), rule.variables.count) != (count, truth.variables.count):
+        raise InputError(
+            f"The rule has {len(rule.classes)} classes and {rule.variables.count} variables, but this problem "
+            f"has {count} and {truth.variables.count}. They must agree."
+        )
+    by_label = set(rule.classes) == set(truth.classes)
+    named = [truth.classes.index(label) for label in rule.classes] if by_label else list(range(count))
+    return [*named, *range(count, rule.costs.shape[1])]
+
+
+def assess(truth: Population, priors: Floats, costs: Floats, rule: Rule, tolerance: float | None = None) -> Risk:
+    if tolerance is not None and not 1e-13 <= tolerance <= 0.01:
+        raise InputError(f"The tolerance must be from 1e-13 to 0.01, not {tolerance}.")
+    choice = rule.choice
+    columns = np.array(_columns(truth, rule))[choice.decisions]
+    if rule.costs.shape[1] > costs.shape[1]:  # only the rule knows what its extra decisions cost
+        costs = np.hstack([costs, rule.costs[:, costs.shape[1] :]])
+    integrator = integrals.Integrator(choice, tolerance)
+    confusion = np.zeros(costs.shape)
+    worst, method = 0.0, integrals.Method.CLOSED_FORM
+    for row, frame in zip(confusion, standard_frames(truth, rule), strict=True):
+        masses = integrator.masses(rule.contenders(frame)) if integrator.can_take(frame) else sampled_masses(rule, frame, tolerance)
+        row[columns] = masses.values
+        worst, method = max(worst, masses.tolerance), max(method, masses.method)
+    return Risk.of(confusion, priors, costs, min(max(worst, _rounding(rule)), 1.0), method)

@@ -1,0 +1,145 @@
+"""Each decision's mass under a standard normal, by the most exact method that applies."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from discrim_core.arrays import Floats, Integers
+from discrim_core.choice import Choice
+from discrim_core.kernels.landmarks import Search
+from discrim_core.kernels.lines import Line, mean_masses, segments
+from discrim_core.kernels.quadratic_form import tails
+from discrim_core.kernels.quadrature import Integral, plane_masses, space_masses
+from discrim_core.rule import line_scores
+
+FARTHEST_TAIL = 39.0  # standard deviations; the mass beyond is below the smallest float
+_CLOSED_FORM_TOLERANCE = 1e-10
+# By (dimensions, general costs).
+_TOLERANCES = {(2, False): 1e-9, (2, True): 1e-6, (3, False): 1e-5, (3, True): 1e-4}
+# A panel's error estimate can be lucky, so it has to be well inside the tolerance.
+_SAFETY = {2: 50, 3: 12}
+
+
+class Method(IntEnum):
+    """From most exact to least."""
+
+    CLOSED_FORM = 0  # even tiny probabilities have their leading digits
+    QUADRATURE = 1
+    SAMPLED = 2  # quasi-Monte Carlo; the tolerance is a confidence limit
+
+
+class Masses(NamedTuple):
+    values: Floats
+    tolerance: float
+    method: Method
+
+
+@dataclass(frozen=True, eq=False)
+class QuadraticForm:
+    """The distribution of Σ (squares·z² + slopes·z) + constant, for standard normal z."""
+
+    squares: Floats
+    slopes: Floats
+    constant: float
+
+    @classmethod
+    def of(cls, quadric: Floats) -> "QuadraticForm":
+        squares, axes = np.linalg.eigh(quadric[:-1, :-1])
+        return cls(squares, 2 * quadric[-1, :-1] @ axes, float(quadric[-1, -1]))
+
+    def __sub__(self, other: "QuadraticForm") -> "QuadraticForm":
+        """The difference of two independent forms."""
+        squares, slopes = np.append(self.squares, -other.squares), np.append(self.slopes, other.slopes)
+        return QuadraticForm(squares, slopes, self.constant - other.constant)
+
+    @property
+    def mean(self) -> float:
+        return float(self.squares.sum()) + self.constant
+
+    @property
+    def deviation(self) -> float:
+        return float(np.sqrt((2 * self.squares**2 + self.slopes**2).sum()))
+
+    def tails(self, thresholds: Floats) -> Floats:
+        """P(below) and P(at or above), one row a threshold."""
+        return tails(self.squares, self.slopes, self.constant - thresholds)
+
+    def between(self, thresholds: Floats) -> Floats:
+        """The n + 1 probabilities that n increasing thresholds separate."""
+        below, above = np.vstack([[0, 1], self.tails(thresholds), [1, 0]]).T
+        return np.abs(np.where(below[1:] < above[:-1], np.diff(below), np.diff(above)))
+
+
+class Integrator:
+    """Integrates one rule's regions for class after class, with the same working memory."""
+
+    def __init__(self, choice: Choice, tolerance: float | None) -> None:
+        self.costs, self.tolerance = choice.costs, tolerance
+        self.scores, self.decisions = len(choice.classes), len(choice.decisions)
+
+    def can_take(self, frame: Floats) -> bool:
+        return frame.shape[1] <= 4 or self.scores <= 2
+
+    def masses(self, quadrics: Floats) -> Masses:
+        dimensions = quadrics.shape[1] - 1
+        if dimensions <= 1 or self.scores == 1:
+            return Masses(self._on_a_line(quadrics), _CLOSED_FORM_TOLERANCE, Method.CLOSED_FORM)
+        if self.scores == 2:
+            return Masses(self._by_log_odds(quadrics), _CLOSED_FORM_TOLERANCE, Method.CLOSED_FORM)
+        tolerance = self.tolerance or _TOLERANCES[dimensions, bool(self.costs.size)]
+        accept, masses = tolerance / _SAFETY[dimensions], np.zeros(self.decisions)
+        if dimensions == 2:
+            error = plane_masses(quadrics, self.costs, accept, 1.0, masses, self._line, *self._plane)
+        else:
+            touching, outer = _touching_slices(quadrics), Integral.allocate(self.decisions)
+            error = space_masses(quadrics, self.costs, accept, touching, masses, self._line, *self._plane, outer)
+        return Masses(masses / masses.sum(), max(tolerance, 3 * error), Method.QUADRATURE)
+
+    @cached_property
+    def _line(self) -> Line:
+        return Line.allocate(self.scores)
+
+    @cached_property
+    def _plane(self) -> tuple[Search, Integral]:
+        return Search.allocate(), Integral.allocate(self.decisions)
+
+    def _on_a_line(self, quadrics: Floats) -> Floats:
+        scores = line_scores(quadrics) if quadrics.shape[1] == 2 else np.outer(quadrics[:, -1, -1], [0.0, 0, 1])
+        return mean_masses(scores[None], self.costs, FARTHEST_TAIL, self._line)
+
+    @cached_property
+    def _log_odds_segments(self) -> tuple[Floats, Integers]:
+        return segments(np.array([[0.0, 1, 0], [0, 0, 0]]), self.costs, -1500, 1500)
+
+    def _by_log_odds(self, quadrics: Floats) -> Floats:
+        """With two classes every decision is an interval of their log odds, whatever the costs."""
+        log_odds = QuadraticForm.of(quadrics[0] - quadrics[1])
+        if not self.costs.size:
+            return log_odds.tails(np.zeros(1))[0, ::-1]
+        edges, decisions = self._log_odds_segments
+        return np.bincount(decisions, log_odds.between(edges[1:-1]), self.decisions).astype(float)
+
+
+def _touching_slices(quadrics: Floats) -> Floats:
+    """Where a slice square to the first axis grazes the tie between two leading scores, or halves an island."""
+    first, second = np.triu_indices(len(quadrics), 1)
+    ties = quadrics[first] - quadrics[second]
+    blocks = ties[:, 1:3, 1:3]
+    curved = np.abs(np.linalg.det(blocks)) > 1e-12 * (blocks**2).sum(axis=(1, 2))
+    ties, first, second = ties[curved], first[curved], second[curved]
+    # Within each slice the tie's score is stationary at one point; `path` maps [x, 1] to it.
+    path = np.zeros((len(ties), 4, 2))
+    path[:, 0, 0] = path[:, 3, 1] = 1
+    path[:, 1:3] = -np.linalg.solve(ties[:, 1:3, 1:3], ties[:, 1:3, ::3])
+    a, b, c = line_scores(path.swapaxes(1, 2) @ ties @ path).T
+    with np.errstate(all="ignore"):
+        half_width = np.sqrt(np.maximum(b * b - 4 * a * c, 0)) / (2 * a)
+        positions = (-b / (2 * a))[:, None] + half_width[:, None] * [-1, 1]
+        points = path[:, None, :, 0] * positions[:, :, None] + path[:, None, :, 1]
+        scores = np.einsum("pna,iab,pnb->pni", points, quadrics, points)
+        pairs = np.arange(len(ties))
+        leading = np.minimum(scores[pairs, :, first], scores[pairs, :, second]) > scores.max(axis=2) - 3
+        return positions[leading & ((points**2).sum(axis=2) < 30)]

@@ -1,0 +1,127 @@
+"""The one mechanism behind every rule: Gaussian scores in some coordinates, priors and a cost matrix."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discrim_core.arrays import Floats, Integers, row_blocks
+from discrim_core.choice import Choice
+from discrim_core.variables import Variables
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """The Bayes rule of an assumed problem.
+
+    It works in the d coordinates u = (x − centre) @ projection. There class i has mean `means[i]`,
+    and `whiteners[i] @ (u − means[i])` is standard normal. A linear rule has no whiteners.
+    """
+
+    name: str
+    classes: list[Any]
+    variables: Variables
+    centre: Floats  # (p,)
+    projection: Floats  # (p, d)
+    means: Floats  # (g, d)
+    whiteners: Floats | None  # (g, d, d), triangular
+    priors: Floats  # (g,)
+    costs: Floats  # (g, m)
+
+    @cached_property
+    def choice(self) -> Choice:
+        return Choice.of(self.priors, self.costs)
+
+    @cached_property
+    def log_scales(self) -> Floats:
+        """−½ ln det of each assumed covariance, in the rule's coordinates."""
+        if self.whiteners is None:
+            return np.zeros(len(self.means))
+        return np.log(np.diagonal(self.whiteners, axis1=1, axis2=2)).sum(axis=1)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The label decided for each row; None for "don't decide"."""
+        return self.label(self.decide(X))
+
+    def label(self, decisions: Integers) -> NDArray[Any]:
+        labels = [*self.classes, *[None] * (self.costs.shape[1] - len(self.classes))]
+        plain = len({type(label) for label in labels}) == 1 and np.isscalar(labels[0])
+        return (np.array(labels) if plain else np.fromiter(labels, object))[decisions]
+
+    def decide(self, X: Any) -> Integers:
+        """The column of the cost matrix chosen for each row."""
+        points = self.variables.matrix(X)
+        decisions = np.empty(len(points), np.int8)
+        for block, log_densities in self.score_blocks(points):
+            decisions[block] = self.choice.decide(log_densities)
+        return decisions
+
+    def posterior(self, X: Any) -> Floats:
+        """P(class | x) under the rule's assumptions, as (n, g)."""
+        points = self.variables.matrix(X)
+        posteriors = np.empty((len(self.classes), len(points)))
+        for block, log_densities in self.score_blocks(points):
+            weigh(log_densities, self.priors, out=posteriors[:, block])
+        return posteriors.T
+
+    def log_densities(self, points: Floats) -> Floats:
+        """Each class's assumed log density at (n, p) points, up to a shared term, as (g, n)."""
+        return np.hstack([scores for _, scores in self.score_blocks(points)])
+
+    def score_blocks(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
+        """`log_densities`, a cache-sized block of rows at a time."""
+        count, dimensions = self.means.shape
+        if self.whiteners is None:
+            weights, shifts = self.means @ self.projection.T, 0.5 * (self.means**2).sum(axis=1)
+        else:
+            weights = (self.whiteners @ self.projection.T).reshape(count * dimensions, -1)
+            shifts = (self.whiteners @ self.means[:, :, None]).ravel()
+        order: Any = "C" if points.shape[1] < 16 else "K"  # NumPy is slow along short rows
+        for block in row_blocks(len(points), max(weights.shape)):
+            scores = weights @ np.subtract(points[block].T, self.centre[:, None], order=order)
+            scores -= shifts[:, None]
+            if self.whiteners is not None:
+                whitened = scores.reshape(count, dimensions, -1)
+                scores = self.log_scales[:, None] - 0.5 * np.einsum("idn,idn->in", whitened, whitened)
+            yield block, scores
+
+    def frame(self, origin: Floats, axes: Floats) -> Floats:
+        """The map from [z, 1] to the rule's coordinates, where x = origin + axes @ z: (…, d, r + 1)."""
+        return self.projection.T @ np.concatenate([axes, (origin - self.centre)[..., None]], axis=-1)
+
+    def quadrics(self, frame: Floats) -> Floats:
+        """Each class's log density in a frame's coordinates, as (…, g, r + 1, r + 1) matrices."""
+        size = frame.shape[-1]
+        if self.whiteners is None:
+            quadrics = np.zeros((*frame.shape[:-2], len(self.means), size, size))
+            quadrics[..., -1] = 0.5 * (self.means @ frame)
+            quadrics = quadrics + quadrics.swapaxes(-1, -2)
+            quadrics[..., -1, -1] -= 0.5 * (self.means**2).sum(axis=1)
+            return quadrics
+        whitened = self.whiteners @ (frame[..., None, :, :] - self.means[:, :, None] * np.eye(size)[-1])
+        quadrics = -0.5 * whitened.swapaxes(-1, -2) @ whitened
+        quadrics[..., -1, -1] += self.log_scales
+        return quadrics
+
+    def contenders(self, frame: Floats) -> Floats:
+        """`quadrics` as the kernels take them: only the classes that matter, with their weights."""
+        quadrics = self.quadrics(frame).take(self.choice.classes, axis=-3)
+        quadrics[..., -1, -1] += self.choice.offsets
+        return quadrics
+
+
+def weigh(log_densities: Floats, priors: Floats, out: Floats | None = None) -> Floats:
+    """Bayes' theorem on each column of (g, n)."""
+    with np.errstate(divide="ignore"):
+        scores = log_densities + np.log(priors)[:, None]
+    scores -= scores.max(axis=0)
+    np.exp(scores, out=scores)
+    return np.divide(scores, scores.sum(axis=0), out=out)
+
+
+def line_scores(quadrics: Floats) -> Floats:
+    """From (…, 2, 2) matrices to the coefficients of t², t and 1."""
+    return np.stack([quadrics[..., 0, 0], 2 * quadrics[..., 0, 1], quadrics[..., 1, 1]], axis=-1)
