@@ -1,1 +1,21 @@
 """Exact decision regions and misclassification probabilities for Gaussian classes."""
+
+from typing import TYPE_CHECKING, Any
+
+from discrim_core.errors import InputError
+from discrim_core.problem import Problem
+from discrim_core.samples.held_out import leave_one_out
+
+if TYPE_CHECKING:
+    from discrim_core.tables import read_table
+
+__all__ = ["InputError", "Problem", "leave_one_out", "read_table"]
+
+
+def __getattr__(name: str) -> Any:
+    # The reader brings in pandas and Arrow, which would double the import time of everything else.
+    if name == "read_table":
+        from discrim_core.tables import read_table
+
+        return read_table
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

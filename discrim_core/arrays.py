@@ -27,3 +27,8 @@ def row_blocks(rows: int, width: int) -> list[slice]:
     """Slices of rows whose temporaries, `width` numbers a row, stay in the processor's cache."""
     step = max(512, 2**16 // max(width, 1))
     return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def centred_columns(rows: Floats, origin: Floats) -> Floats:
+    """(n, p) rows less `origin`, as (p, n). NumPy is slow along short rows, so those are laid out afresh."""
+    return np.subtract(rows.T, origin[:, None], order="C" if rows.shape[1] < 16 else "K")

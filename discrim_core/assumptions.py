@@ -65,7 +65,9 @@ def _fisher(population: Population, rank: int | None = None, weighted: bool = Fa
         raise InputError(f"Fisher's rank must be a whole number from 1 to {most}, not {rank}.")
     directions = population.discriminants.directions
     if not directions.size:
-        raise InputError("No Fisher direction exists, because the class means coincide. QDA can use their spreads.")
+        raise InputError(
+            "No Fisher direction exists, because the class means coincide. QDA can use their spreads."
+        )
     return Assumed(directions[:, :rank], weighted=weighted)
 
 

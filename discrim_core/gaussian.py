@@ -34,7 +34,9 @@ def support_factors(covariances: Floats) -> Floats:
         return factors
     deviations, correlations = standardise(covariances)
     variances, axes = np.linalg.eigh(correlations)
-    return deviations[:, :, None] * axes * np.sqrt(np.where(variances > RANK_TOLERANCE, variances, 0))[:, None]
+    return (
+        deviations[:, :, None] * axes * np.sqrt(np.where(variances > RANK_TOLERANCE, variances, 0))[:, None]
+    )
 
 
 def independent_columns(covariance: Floats) -> list[int]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from discrim_core.arrays import EPSILON, Floats, Integers, row_blocks
+from discrim_core.arrays import EPSILON, Floats, Integers, centred_columns, row_blocks
 
 
 def class_moments(X: Floats, codes: Integers, classes: int) -> tuple[Integers, Floats, Floats]:
@@ -15,11 +15,12 @@ def class_moments(X: Floats, codes: Integers, classes: int) -> tuple[Integers, F
         sizes[i] = len(rows)
         # Sums about a point inside the class keep their digits far from the origin,
         # and the median of a constant column is exact.
-        origin = np.median(X[rows[:: 1 + len(rows) // 32]], axis=0)
+        few = np.sort(X[rows[:: 1 + len(rows) // 32]], axis=0)
+        origin = few[len(few) // 2]
         total = np.zeros(variables)
         for block in row_blocks(len(rows), variables):
-            part = X.take(rows[block], axis=0).T if X.flags.c_contiguous else X.T[:, rows[block]]
-            centred = np.subtract(part, origin[:, None], order="C" if variables < 16 else "K")
+            part = X.take(rows[block], axis=0) if X.flags.c_contiguous else X.T.take(rows[block], axis=1).T
+            centred = centred_columns(part, origin)
             total += centred.sum(axis=1)
             scatters[i] += centred @ centred.T
         means[i] = origin + total / len(rows)

@@ -25,9 +25,13 @@ class Discriminants:
 
 def check_size(classes: int, variables: int) -> None:
     if classes < 2:
-        raise InputError("There is only one class or none. Add a second class, so there is something to decide.")
+        raise InputError(
+            "There is only one class or none. Add a second class, so there is something to decide."
+        )
     if classes > MAX_CLASSES:
-        raise InputError(f"There are {classes:,} classes, and the limit is {MAX_CLASSES}. Merge or drop some.")
+        raise InputError(
+            f"There are {classes:,} classes, and the limit is {MAX_CLASSES}. Merge or drop some."
+        )
     if not 0 < variables <= MAX_VARIABLES:
         raise InputError(f"There are {variables:,} variables. Choose between 1 and {MAX_VARIABLES}.")
 

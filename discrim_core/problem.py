@@ -40,7 +40,9 @@ class Problem(Population):
         self.costs = 1 - np.eye(len(self.classes)) if costs is None else self._checked_costs(costs)
 
     @classmethod
-    def fit(cls, X: Any, y: Any, priors: ArrayLike | None = None, costs: ArrayLike | None = None) -> "Problem":
+    def fit(
+        cls, X: Any, y: Any, priors: ArrayLike | None = None, costs: ArrayLike | None = None
+    ) -> "Problem":
         """Estimate the classes from rows. Priors and costs follow the sorted labels."""
         return cls.fit_rows(X, y, priors, costs)[0]
 
@@ -68,6 +70,11 @@ class Problem(Population):
         check_size(len(classes), points.shape[1])
         sizes, means, covariances = class_moments(points, codes, len(classes))
         return cls(means, covariances, priors, costs, classes=classes, sizes=sizes, variables=variables)
+
+    @property
+    def zero_one(self) -> bool:
+        """Whether every mistake costs 1 and nothing else costs anything, so that expected cost is error."""
+        return bool(np.array_equal(self.costs, 1 - np.eye(len(self.costs))))
 
     def reweighted(self, priors: ArrayLike | None = None, costs: ArrayLike | None = None) -> "Problem":
         """The same classes with other priors or costs, without refitting."""
@@ -99,11 +106,15 @@ class Problem(Population):
     def _checked_priors(self, given: ArrayLike) -> Floats:
         priors = as_floats(given, "priors")
         if priors.shape != (len(self.classes),):
-            raise InputError(f"Give one prior for each of the {len(self.classes)} classes, not shape {priors.shape}.")
+            raise InputError(
+                f"Give one prior for each of the {len(self.classes)} classes, not shape {priors.shape}."
+            )
         for index, prior in enumerate(priors.tolist()):
             if not 0 <= prior < np.inf:
                 fault = "negative" if prior < 0 else "not a finite number"
-                raise InputError(f"The prior of {self.describe(index)} is {fault}. A prior must be 0 or more.")
+                raise InputError(
+                    f"The prior of {self.describe(index)} is {fault}. A prior must be 0 or more."
+                )
         if not priors.any():
             raise InputError("Every prior is 0. At least one class needs a prior above 0.")
         priors = priors / priors.max()
@@ -118,5 +129,7 @@ class Problem(Population):
             )
         if not np.isfinite(costs).all():
             row, column = np.argwhere(~np.isfinite(costs))[0]
-            raise InputError(f"The cost for {self.describe(row)} in column {column + 1} is not a finite number.")
+            raise InputError(
+                f"The cost for {self.describe(row)} in column {column + 1} is not a finite number."
+            )
         return costs

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from discrim_core.arrays import Floats, Integers, row_blocks
+from discrim_core.arrays import Floats, Integers, centred_columns, row_blocks
 from discrim_core.choice import Choice
 from discrim_core.variables import Variables
 
@@ -79,9 +79,8 @@ class Rule:
         else:
             weights = (self.whiteners @ self.projection.T).reshape(count * dimensions, -1)
             shifts = (self.whiteners @ self.means[:, :, None]).ravel()
-        order: Any = "C" if points.shape[1] < 16 else "K"  # NumPy is slow along short rows
         for block in row_blocks(len(points), max(weights.shape)):
-            scores = weights @ np.subtract(points[block].T, self.centre[:, None], order=order)
+            scores = weights @ centred_columns(points[block], self.centre)
             scores -= shifts[:, None]
             if self.whiteners is not None:
                 whitened = scores.reshape(count, dimensions, -1)

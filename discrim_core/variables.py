@@ -30,7 +30,9 @@ class Variables:
             return cls(shape[1] if len(shape) > 1 else 1)
         texts = X.select_dtypes(exclude=["number", "bool"])
         values = {name: sorted(column.dropna().unique(), key=str) for name, column in texts.items()}
-        return cls(X.shape[1], tuple(X.columns), {name: tuple(v) for name, v in values.items() if len(v) == 2})
+        return cls(
+            X.shape[1], tuple(X.columns), {name: tuple(v) for name, v in values.items() if len(v) == 2}
+        )
 
     def describe(self, column: int) -> str:
         return f"column {column + 1}" if self.names is None else f"column “{self.names[column]}”"
@@ -41,7 +43,9 @@ class Variables:
         if points.ndim < 2:
             points = points.reshape(-1, 1) if self.count == 1 else points.reshape(1, -1)
         if points.ndim > 2 or points.shape[1] != self.count:
-            raise InputError(f"X must have one row a case and {self.count} columns, not shape {points.shape}.")
+            raise InputError(
+                f"X must have one row a case and {self.count} columns, not shape {points.shape}."
+            )
         if not np.isfinite(points).all():
             row, column = np.argwhere(~np.isfinite(points))[0]
             raise InputError(

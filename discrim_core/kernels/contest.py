@@ -11,8 +11,8 @@ import numpy as np
 from discrim_core.arrays import Floats, Integers
 from discrim_core.kernels.compiler import inner, kernel
 
-VALUE, X, Y, XX, XY, YY, WEIGHT, LOW, HIGH = range(9)
-CELL_COLUMNS = 9
+VALUE, X, Y, XX, XY, YY, WEIGHT, LOW, HIGH, CHORD, LIFT = range(11)
+CELL_COLUMNS = 11
 _NEGLIGIBLE = -90.0  # a log ratio that no cost matrix makes up for
 
 
@@ -84,6 +84,30 @@ def _slope_range(cell: Floats, i: int, j: int) -> tuple[float, float]:
 
 
 @inner
+def _closer_lead(cell: Floats, costs: Floats, leader: int, rival: int, reference: int) -> float:
+    """A lower bound on the lead that lets terms cancel: exp lies above its tangent and below its chord."""
+    value = x = y = xx = xy = yy = 0.0
+    for i in range(len(cell)):
+        extra = costs[i, rival] - costs[i, leader]
+        if not extra or not cell[i, HIGH]:
+            continue
+        if cell[i, CHORD] < 0:
+            low, high = _difference_range(cell, i, reference)
+            centre = cell[i, VALUE] - cell[reference, VALUE]
+            cell[i, CHORD] = (cell[i, HIGH] - cell[i, LOW]) / (high - low) if high - low > 1e-6 else 0.0
+            cell[i, LIFT] = cell[i, HIGH] - cell[i, CHORD] * (high - centre)
+            cell[i, WEIGHT] = _exp(centre) if centre - low < 1.5 else 0.0
+        slope = extra * cell[i, CHORD if extra < 0 else WEIGHT]
+        value += extra * (cell[i, LIFT] if extra < 0 else max(cell[i, WEIGHT], cell[i, LOW]))
+        x += slope * (cell[i, X] - cell[reference, X])
+        y += slope * (cell[i, Y] - cell[reference, Y])
+        xx += slope * (cell[i, XX] - cell[reference, XX])
+        xy += slope * (cell[i, XY] - cell[reference, XY])
+        yy += slope * (cell[i, YY] - cell[reference, YY])
+    return value - abs(x) - abs(y) - abs(xy) + min(xx, 0.0) + min(yy, 0.0)
+
+
+@inner
 def survey(cell: Floats, costs: Floats, candidates: int) -> tuple[int, int, bool]:
     """Bound the contest over the whole box by interval arithmetic.
 
@@ -106,9 +130,12 @@ def survey(cell: Floats, costs: Floats, candidates: int) -> tuple[int, int, bool
                 if reference != bounded_by:
                     low, high = _difference_range(cell, i, reference)
                     cell[i, LOW], cell[i, HIGH] = _exp(low), _exp(high)
+                    cell[i, CHORD] = -1.0
                 extra = costs[i, rival] - costs[i, leader]
                 least_lead += extra * (cell[i, LOW] if extra > 0 else cell[i, HIGH])
             bounded_by = reference
+            if least_lead < 0:
+                least_lead = _closer_lead(cell, costs, leader, rival, reference)
         if least_lead > 0 or (least_lead == 0 and leader < rival):
             continue
         rivals |= 1 << rival

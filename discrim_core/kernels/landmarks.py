@@ -14,7 +14,7 @@ from discrim_core.kernels.compiler import inner
 from discrim_core.kernels.contest import VALUE, XX, XY, YY, X, Y, count_decisions, is_settled, survey
 
 MAX_LANDMARKS = 512
-_MAX_BOXES = 2**16
+_MAX_BOXES = 2**20
 _CROWD = 192
 _CROWD_SLOTS = 251
 
@@ -30,6 +30,7 @@ class Search(NamedTuple):
     centres: Floats
     crowds: Integers
     found: Floats
+    overlooked: Floats  # one number: the weight of the boxes for which there was no room
 
     @classmethod
     def allocate(cls) -> "Search":
@@ -38,6 +39,7 @@ class Search(NamedTuple):
             np.empty((_MAX_BOXES, 2)),
             np.empty(_CROWD_SLOTS, np.int64),
             np.empty((MAX_LANDMARKS, 3)),
+            np.zeros(1),
         )
 
 
@@ -81,14 +83,17 @@ def find_landmarks(
     exp(−falloff · r²). That cost goes as size² at a junction and as size^1.5 at a tangent.
     """
     boxes, centres, crowds = search.boxes, search.centres, search.crowds
-    centres[0, 0] = centres[0, 1] = 0.0
+    centres[0, 0] = centres[0, 1] = search.overlooked[0] = 0.0
     boxes[0, CHILDREN], boxes[0, LEADER], boxes[0, _MONOTONE] = UNRESOLVED, 0, 0
     boxes[0, RIVALS] = (1 << count_decisions(len(conics), costs)) - 1
     first, last, count, radius = 0, 1, 0, reach
     while first < last:
         born, radius = last, radius / 2
         size = 2 * radius
-        junction_range, tangent_range = math.log(size**2 / neglect), math.log(size * math.sqrt(size) / neglect)
+        junction_range, tangent_range = (
+            math.log(size**2 / neglect),
+            math.log(size * math.sqrt(size) / neglect),
+        )
         crowded = last - first > _CROWD
         if crowded:
             crowds[:] = 0
@@ -97,7 +102,11 @@ def find_landmarks(
                     crowds[(boxes[parent, RIVALS] | 1 << boxes[parent, LEADER]) % _CROWD_SLOTS] += 1
         for parent in range(first, last):
             candidates = boxes[parent, RIVALS] | 1 << boxes[parent, LEADER]
-            if boxes[parent, CHILDREN] == SETTLED or born + 4 > _MAX_BOXES:
+            if boxes[parent, CHILDREN] == SETTLED:
+                continue
+            if born + 4 > _MAX_BOXES:
+                distance = centres[parent, 0] ** 2 + centres[parent, 1] ** 2
+                search.overlooked[0] += size**2 * math.exp(-falloff * distance)
                 continue
             # The same few decisions crowd along a band too thin to resolve. Away from its tangents, let it go.
             if crowded and boxes[parent, _MONOTONE] and crowds[candidates % _CROWD_SLOTS] > _CROWD:

@@ -7,7 +7,19 @@ import numpy as np
 
 from discrim_core.arrays import Floats, Integers
 from discrim_core.kernels.compiler import inner, kernel
-from discrim_core.kernels.contest import CELL_COLUMNS, VALUE, XX, XY, YY, X, Y, count_decisions, is_settled, survey, winner
+from discrim_core.kernels.contest import (
+    CELL_COLUMNS,
+    VALUE,
+    XX,
+    XY,
+    YY,
+    X,
+    Y,
+    count_decisions,
+    is_settled,
+    survey,
+    winner,
+)
 from discrim_core.kernels.landmarks import CHILDREN, LEADER, RIVALS, SETTLED, UNRESOLVED
 
 MAX_SEGMENTS = 256

@@ -16,15 +16,25 @@ from discrim_core.kernels.lines import Line, add_masses, aim, split, split_in_sq
 
 
 def _gauss_kronrod() -> tuple[Floats, Floats, Floats]:
-    """The 15-point rule on [0, 1]: nodes, weights, and the weights less those of its 7-point Gauss rule."""
-    gauss_nodes, gauss_weights = np.polynomial.legendre.leggauss(7)
+    """Nodes on [0, 1], the weights of the 15-point rule, and rows of weights that each estimate its error.
+
+    The first estimate is the usual difference from the 7-point Gauss rule. The second, of odd degree,
+    stands in when that one cancels by luck. The last two compare the ends of the panel with the
+    polynomial through the nodes, and so see a step or kink that hides beyond the outermost node.
+    """
+    legendre = np.polynomial.legendre
+    gauss_nodes, gauss_weights = legendre.leggauss(7)
     added = np.array([0.20778495500789847, 0.5860872354676911, 0.8648644233597691, 0.9914553711208126])
-    nodes = np.concatenate([gauss_nodes, added, -added])
-    weights = np.linalg.solve(np.polynomial.legendre.legvander(nodes, 14).T, np.eye(15)[0])
-    return (nodes + 1) / 2, weights, weights - np.pad(gauss_weights / 2, (0, 8))
+    nodes = np.concatenate([gauss_nodes, added, -added, [-1, 1]])
+    to_coefficients = np.pad(np.linalg.inv(legendre.legvander(nodes[:15], 14)), ((0, 0), (0, 2)))
+    weights = to_coefficients[0]
+    overshoots = legendre.legvander(nodes[15:], 14) @ to_coefficients - np.eye(17)[15:]
+    estimates = [weights - np.pad(gauss_weights / 2, (0, 10)), to_coefficients[13] / 20, *overshoots / 100]
+    return (nodes + 1) / 2, weights, np.array(estimates)
 
 
 _NODES, _WEIGHTS, _ERROR_WEIGHTS = _gauss_kronrod()
+_NODE_COUNT = len(_NODES)
 _WIDEST_PANEL = 3.0
 _MAX_PANELS = 4000  # of one integral; past this its panels are accepted and their errors reported
 _START, _END, _START_SLOPE, _END_SLOPE, _FROM, _TO = range(6)
@@ -39,7 +49,11 @@ class Integral(NamedTuple):
 
     @classmethod
     def allocate(cls, decisions: int) -> "Integral":
-        return cls(np.empty((MAX_LANDMARKS + 128, 6)), np.empty((15, decisions)), np.empty((MAX_LANDMARKS, 3)))
+        return cls(
+            np.empty((MAX_LANDMARKS + 128, 6)),
+            np.empty((_NODE_COUNT, decisions)),
+            np.empty((MAX_LANDMARKS, 3)),
+        )
 
 
 @inner
@@ -82,22 +96,25 @@ def _open_node(integral: Integral, top: int, node: int) -> tuple[float, float]:
 
 
 @inner
-def _close_panel(integral: Integral, top: int, accept: float, weight: float, masses: Floats) -> tuple[int, float]:
+def _close_panel(
+    integral: Integral, top: int, accept: float, weight: float, masses: Floats
+) -> tuple[int, float]:
     """Add the top panel to `masses`, or halve it. Returns the stack's height and the error taken on."""
     panels, samples, row = integral.panels, integral.samples, top - 1
     error = 0.0
     for decision in range(len(masses)):
-        difference = 0.0
-        for node in range(15):
-            difference += _ERROR_WEIGHTS[node] * samples[node, decision]
-        error = max(error, abs(difference))
+        for estimate in range(len(_ERROR_WEIGHTS)):
+            difference = 0.0
+            for node in range(_NODE_COUNT):
+                difference += _ERROR_WEIGHTS[estimate, node] * samples[node, decision]
+            error = max(error, abs(difference))
     if error > accept and panels[row, _TO] - panels[row, _FROM] > 1e-12:
         for column in range(6):
             panels[top, column] = panels[row, column]
         panels[top, _FROM] = panels[row, _TO] = 0.5 * (panels[row, _FROM] + panels[row, _TO])
         return top + 1, 0.0
     for decision in range(len(masses)):
-        for node in range(15):
+        for node in range(_NODE_COUNT):
             masses[decision] += weight * _WEIGHTS[node] * samples[node, decision]
     return top - 1, error
 
@@ -136,14 +153,16 @@ def plane_masses(
     top = _open_panels(integral.panels, search.found, count, reach)
     error, budget = 0.0, _MAX_PANELS
     while top:
-        for node in range(15):
+        for node in range(_NODE_COUNT):
             x, density = _open_node(integral, top, node)
             aim(line, conics, 1, 0, x)
-            add_masses(line, split_in_square(line, costs, reach, search.boxes, x), density, integral.samples[node])
+            add_masses(
+                line, split_in_square(line, costs, reach, search.boxes, x), density, integral.samples[node]
+            )
         budget -= 1
         top, taken = _close_panel(integral, top, accept if budget > 0 else np.inf, weight, masses)
         error += taken
-    return error
+    return error + search.overlooked[0]
 
 
 @kernel
@@ -168,7 +187,7 @@ def space_masses(
     conics = np.zeros((len(quadrics), 3, 3))
     error, budget = 0.0, _MAX_PANELS // 10
     while top:
-        for node in range(15):
+        for node in range(_NODE_COUNT):
             x, density = _open_node(integral, top, node)
             for i in range(len(quadrics)):
                 for row in range(3):

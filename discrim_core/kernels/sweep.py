@@ -36,7 +36,14 @@ def _cut(conics: Floats, costs: Floats, s: float, line: Line, heights: Floats, s
 
 @inner
 def _needs_a_line_between(
-    before: int, middle: int, after: int, gap: float, flatness: float, heights: Floats, sides: Integers, counts: Integers
+    before: int,
+    middle: int,
+    after: int,
+    gap: float,
+    flatness: float,
+    heights: Floats,
+    sides: Integers,
+    counts: Integers,
 ) -> bool:
     if counts[before] != counts[middle] or counts[after] != counts[middle]:
         return True
@@ -130,7 +137,9 @@ def essential_vertices(vertices: Floats, flatness: float) -> Integers:
         chord = math.hypot(run, rise)
         farthest, largest = -1, max(min(flatness, chord / 30), 1e-8) * chord
         for row in range(start + 1, end):
-            area = (vertices[row, 0] - vertices[start, 0]) * rise - (vertices[row, 1] - vertices[start, 1]) * run
+            area = (vertices[row, 0] - vertices[start, 0]) * rise - (
+                vertices[row, 1] - vertices[start, 1]
+            ) * run
             if abs(area) > largest:
                 farthest, largest = row, abs(area)
         if farthest < 0:

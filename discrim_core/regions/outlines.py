@@ -66,7 +66,11 @@ def intervals(rule: Rule, low: float, high: float) -> tuple[Floats, Integers]:
 
 
 def outlines(
-    rule: Rule, window: Floats, origin: Floats | None = None, axes: Floats | None = None, flatness: float = FLATNESS
+    rule: Rule,
+    window: Floats,
+    origin: Floats | None = None,
+    axes: Floats | None = None,
+    flatness: float = FLATNESS,
 ) -> Outlines:
     """The regions in a (2, 2) window, one (low, high) row a coordinate.
 
@@ -80,12 +84,18 @@ def outlines(
     while written < 0:
         room *= 8
         vertices = np.empty((room, 5))
-        written = sweep(conics, rule.choice.costs, flatness, Line.allocate(len(conics)), Search.allocate(), vertices)
+        written = sweep(
+            conics, rule.choice.costs, flatness, Line.allocate(len(conics)), Search.allocate(), vertices
+        )
     vertices = vertices[np.argsort(vertices[:written, 2], kind="stable")]
     vertices = vertices[essential_vertices(vertices, flatness) > 0]
     points = middle + vertices[:, :2] @ to_window.T
     starts = np.flatnonzero(np.diff(vertices[:, 2], prepend=-1))
     sides = np.append(rule.choice.decisions, OUTSIDE)[vertices[starts, 3:].astype(int)].tolist()
     spans = pairwise([*starts.tolist(), len(points)])
-    curves = [Curve(points[start:end], *side) for (start, end), side in zip(spans, sides, strict=True) if end > start + 1]
+    curves = [
+        Curve(points[start:end], *side)
+        for (start, end), side in zip(spans, sides, strict=True)
+        if end > start + 1
+    ]
     return Outlines(curves, half)

@@ -14,20 +14,32 @@ from discrim_core.rule import Rule
 
 
 @dataclass(frozen=True, eq=False)
-class Risk:
-    confusion: Floats  # (g, m): P(decide k | class i)
-    error: float
-    expected_cost: float
-    undecided: float  # the probability of the extra decisions, which are not errors
+class Outcome:
+    """A confusion matrix, (g, m) with P(decide k | class i), and what priors and costs make of it."""
+
+    confusion: Floats
+    priors: Floats
+    costs: Floats
+
+    @property
+    def error(self) -> float:
+        count = len(self.priors)
+        return float(self.priors @ (self.confusion[:, :count] * (1 - np.eye(count))).sum(axis=1))
+
+    @property
+    def expected_cost(self) -> float:
+        return float(self.priors @ (self.confusion * self.costs).sum(axis=1))
+
+    @property
+    def undecided(self) -> float:
+        """The probability of the extra decisions, which are not errors."""
+        return float(self.priors @ self.confusion[:, len(self.priors) :].sum(axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Risk(Outcome):
     tolerance: float  # how far any entry of `confusion` may be from the truth
     method: integrals.Method
-
-    @classmethod
-    def of(cls, confusion: Floats, priors: Floats, costs: Floats, tolerance: float, method: integrals.Method) -> "Risk":
-        count = len(priors)
-        joint = priors[:, None] * confusion
-        error = float(joint[:, :count][~np.eye(count, dtype=bool)].sum())
-        return cls(confusion, error, float((joint * costs).sum()), float(joint[:, count:].sum()), tolerance, method)
 
 
 @lru_cache(maxsize=8)
@@ -73,7 +85,9 @@ def _columns(truth: Population, rule: Rule) -> list[int]:
     return [*named, *range(count, rule.costs.shape[1])]
 
 
-def assess(truth: Population, priors: Floats, costs: Floats, rule: Rule, tolerance: float | None = None) -> Risk:
+def assess(
+    truth: Population, priors: Floats, costs: Floats, rule: Rule, tolerance: float | None = None
+) -> Risk:
     if tolerance is not None and not 1e-13 <= tolerance <= 0.01:
         raise InputError(f"The tolerance must be from 1e-13 to 0.01, not {tolerance}.")
     choice = rule.choice
@@ -84,7 +98,11 @@ def assess(truth: Population, priors: Floats, costs: Floats, rule: Rule, toleran
     confusion = np.zeros(costs.shape)
     worst, method = 0.0, integrals.Method.CLOSED_FORM
     for row, frame in zip(confusion, standard_frames(truth, rule), strict=True):
-        masses = integrator.masses(rule.contenders(frame)) if integrator.can_take(frame) else sampled_masses(rule, frame, tolerance)
+        masses = (
+            integrator.masses(rule.contenders(frame))
+            if integrator.can_take(frame)
+            else sampled_masses(rule, frame, tolerance)
+        )
         row[columns] = masses.values
         worst, method = max(worst, masses.tolerance), max(method, masses.method)
-    return Risk.of(confusion, priors, costs, min(max(worst, _rounding(rule)), 1.0), method)
+    return Risk(confusion, priors, costs, min(max(worst, _rounding(rule)), 1.0), method)

@@ -20,7 +20,7 @@ _CLOSED_FORM_TOLERANCE = 1e-10
 # By (dimensions, general costs).
 _TOLERANCES = {(2, False): 1e-9, (2, True): 1e-6, (3, False): 1e-5, (3, True): 1e-4}
 # A panel's error estimate can be lucky, so it has to be well inside the tolerance.
-_SAFETY = {2: 50, 3: 12}
+_SAFETY = {2: 25, 3: 12}
 
 
 class Method(IntEnum):
@@ -95,7 +95,9 @@ class Integrator:
             error = plane_masses(quadrics, self.costs, accept, 1.0, masses, self._line, *self._plane)
         else:
             touching, outer = _touching_slices(quadrics), Integral.allocate(self.decisions)
-            error = space_masses(quadrics, self.costs, accept, touching, masses, self._line, *self._plane, outer)
+            error = space_masses(
+                quadrics, self.costs, accept, touching, masses, self._line, *self._plane, outer
+            )
         return Masses(masses / masses.sum(), max(tolerance, 3 * error), Method.QUADRATURE)
 
     @cached_property
@@ -107,7 +109,9 @@ class Integrator:
         return Search.allocate(), Integral.allocate(self.decisions)
 
     def _on_a_line(self, quadrics: Floats) -> Floats:
-        scores = line_scores(quadrics) if quadrics.shape[1] == 2 else np.outer(quadrics[:, -1, -1], [0.0, 0, 1])
+        scores = (
+            line_scores(quadrics) if quadrics.shape[1] == 2 else np.outer(quadrics[:, -1, -1], [0.0, 0, 1])
+        )
         return mean_masses(scores[None], self.costs, FARTHEST_TAIL, self._line)
 
     @cached_property

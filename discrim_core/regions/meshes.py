@@ -1,0 +1,71 @@
+"""Triangle meshes, and cutting them along the zero of a function."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from discrim_core.arrays import Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    vertices: Floats  # (n, 3), then any further columns to carry along
+    triangles: Integers  # (t, 3)
+
+    @classmethod
+    def sheet(cls, corner: Floats, across: Floats, up: Floats, cells: int) -> "Mesh":
+        """A parallelogram, divided into cells × cells pairs of triangles."""
+        steps = np.linspace(0, 1, cells + 1)
+        vertices = corner + steps[:, None, None] * across + steps[None, :, None] * up
+        first = np.arange(vertices[..., 0].size).reshape(cells + 1, -1)[:-1, :-1].reshape(-1, 1)
+        offsets = [0, cells + 1, cells + 2, 0, cells + 2, 1]
+        return cls(vertices.reshape(-1, 3), (first + offsets).reshape(-1, 3))
+
+    @classmethod
+    def joined(cls, meshes: list["Mesh"]) -> "Mesh":
+        starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
+        triangles = [mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False)]
+        vertices = [mesh.vertices for mesh in meshes]
+        return cls(np.vstack([np.zeros((0, 3)), *vertices]), np.vstack([np.zeros((0, 3), int), *triangles]))
+
+    def rim(self) -> Floats:
+        """The edges that have a triangle on one side only, as (e, 2, 3)."""
+        count = len(self.vertices)
+        edges = np.sort(self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).astype(np.int64), axis=1)
+        keys, uses = np.unique(edges[:, 0] * count + edges[:, 1], return_counts=True)
+        return self.vertices[np.column_stack(np.divmod(keys[uses == 1], count))]
+
+    def where_positive(self, values: Floats) -> "Mesh":
+        """The part in which every column of (n, k) `values`, interpolated linearly, is at least 0."""
+        hopeless = (values < 0)[self.triangles].all(axis=1).any(axis=1)
+        mesh = Mesh(np.hstack([self.vertices, values]), self.triangles[~hopeless])._compact()
+        for column in 3 + np.flatnonzero((mesh.vertices[:, 3:] < 0).any(axis=0)):
+            mesh = mesh._clipped(column)
+        return Mesh(mesh.vertices[:, :3], mesh.triangles)._compact()
+
+    def _compact(self) -> "Mesh":
+        used = np.zeros(len(self.vertices), bool)
+        used[self.triangles] = True
+        return Mesh(self.vertices[used], (np.cumsum(used) - 1)[self.triangles])
+
+    def _clipped(self, column: int) -> "Mesh":
+        count, values = len(self.vertices), self.vertices[:, column]
+        inside = (values >= 0)[self.triangles]
+        corners = inside.sum(axis=1)
+        cut = (corners == 1) | (corners == 2)
+        # Turn each cut triangle so that its first corner is the odd one out.
+        tip_inside = corners[cut] == 1
+        odd = (inside[cut] == tip_inside[:, None]).argmax(axis=1)
+        turned = np.take_along_axis(self.triangles[cut], (odd[:, None] + [0, 1, 2]) % 3, axis=1).astype(
+            np.int64
+        )
+        edges = np.sort(turned[:, [0, 1, 0, 2]].reshape(-1, 2), axis=1)
+        keys, places = np.unique(edges[:, 0] * count + edges[:, 1], return_inverse=True)
+        start, end = np.divmod(keys, count)
+        share = (values[start] / (values[start] - values[end]))[:, None]
+        crossings = (1 - share) * self.vertices[start] + share * self.vertices[end]
+        five = np.hstack([turned, count + places.reshape(-1, 2)])
+        tips, bases = five[tip_inside][:, [0, 3, 4]], five[~tip_inside][:, [3, 1, 2, 3, 2, 4]].reshape(-1, 3)
+        return Mesh(
+            np.vstack([self.vertices, crossings]), np.vstack([self.triangles[corners == 3], tips, bases])
+        )

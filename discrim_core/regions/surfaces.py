@@ -1,0 +1,141 @@
+"""Regions in space. Each pair of decisions ties on one surface, which is cut back to where both win."""
+
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from skimage.measure import marching_cubes
+
+from discrim_core.arrays import Floats, Integers
+from discrim_core.regions.meshes import Mesh
+from discrim_core.rule import Rule
+
+_ISLAND_NODES = 13
+_MOST_NODES = 56
+_HOPELESS = 1e4  # the lead of a decision that can never lose
+
+
+class Space:
+    """A three-variable rule inside a (3, 2) window. `cells` is the resolution along each axis."""
+
+    def __init__(self, rule: Rule, window: Floats, cells: int = 28) -> None:
+        self._middle, self._half = window.mean(axis=1), np.ptp(window, axis=1) / 2
+        self._quadrics = rule.contenders(rule.frame(self._middle, np.diag(self._half)))
+        self._choice = choice = rule.choice
+        self._costs = choice.costs if choice.general else 1 - np.eye(len(choice.classes))
+        # A plane needs no more than the corners of the box.
+        self._flat = rule.whiteners is None and not choice.general
+        self._cells = 1 if self._flat else cells
+
+    @cached_property
+    def surfaces(self) -> dict[tuple[int, int], Mesh]:
+        """The boundary between each two decisions that have one."""
+        axes = self._grid_axes()
+        shape = [len(axis) for axis in axes]
+        scores = self._scores(np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 3))
+        found = {}
+        for first, second in self._neighbours(scores, shape):
+            lead = self._lead(scores, first, second).reshape(shape)
+            if not lead.min() < 0 < lead.max():
+                continue
+            places, triangles, _, _ = marching_cubes(lead / np.abs(lead).max(), 0.0)
+            vertices = [
+                np.interp(place, np.arange(len(axis)), axis)
+                for place, axis in zip(places.T, axes, strict=True)
+            ]
+            mesh = self._where_best(Mesh(np.column_stack(vertices), triangles), first, second)
+            if len(mesh.triangles):
+                found[int(self._choice.decisions[first]), int(self._choice.decisions[second])] = mesh
+        return found
+
+    def painted(self, corner: Floats, across: Floats, up: Floats) -> dict[int, Mesh]:
+        """The part of a parallelogram that lies in each decision's region, within the window."""
+        sheet = Mesh.sheet(
+            (corner - self._middle) / self._half, across / self._half, up / self._half, self._cells
+        )
+        sheet = sheet.where_positive(1 + 1e-9 + np.hstack([sheet.vertices, -sheet.vertices]))
+        parts = {
+            int(decision): self._where_best(sheet, k, k) for k, decision in enumerate(self._choice.decisions)
+        }
+        return {decision: mesh for decision, mesh in parts.items() if len(mesh.triangles)}
+
+    def solid(self, decision: int) -> list[Mesh]:
+        """The faces of one region: its boundaries, and its caps on the walls of the window."""
+        faces = [mesh for pair, mesh in self.surfaces.items() if decision in pair]
+        sides, lowest = np.diag(2 * self._half), self._middle - self._half
+        for axis in range(3):
+            for corner in (lowest, lowest + sides[axis]):
+                cap = self.painted(corner, sides[axis - 1], sides[axis - 2]).get(decision)
+                faces += [cap] if cap else []
+        return faces
+
+    def _scores(self, points: Floats) -> Floats:
+        padded = np.vstack([points.T, np.ones(len(points))])
+        return np.einsum("ian,an->in", self._quadrics @ padded, padded)
+
+    def _lead(self, scores: Floats, first: int, second: int) -> Floats:
+        """Positive where `first` has the lower risk. As a log ratio it is near quadratic, so it interpolates well."""
+        extra = self._costs[:, second] - self._costs[:, first]
+        if not (extra > 0).any() or not (extra < 0).any():
+            return np.full(scores.shape[1], _HOPELESS * (np.sign(extra.sum()) or np.sign(second - first)))
+        return _log_sum(scores[extra > 0], extra[extra > 0]) - _log_sum(scores[extra < 0], -extra[extra < 0])
+
+    def _where_best(self, mesh: Mesh, decision: int, partner: int) -> Mesh:
+        scores = self._scores(mesh.vertices)
+        rivals = [rival for rival in range(self._costs.shape[1]) if rival not in (decision, partner)]
+        # The nudge gives an exact tie to the earlier decision.
+        leads = [self._lead(scores, decision, rival) - 1e-12 * (rival < decision) for rival in rivals]
+        kept = mesh.where_positive(np.array(leads).reshape(len(rivals), len(mesh.vertices)).T)
+        return Mesh(self._middle + self._half * kept.vertices, kept.triangles)
+
+    def _neighbours(self, scores: Floats, shape: list[int]) -> list[tuple[int, int]]:
+        """The pairs worth trying: winners at adjacent nodes, and each node's winner and runner-up."""
+        count = self._costs.shape[1]
+        if self._flat or count <= 4:
+            return list(combinations(range(count), 2))
+        risks = self._costs.T @ np.exp(scores - scores.max(axis=0)) if self._choice.general else -scores
+        winners: Integers = risks.argmin(axis=0)
+        risks[winners, np.arange(len(winners))] = np.inf
+        met = np.zeros((count, count), bool)
+        met[winners, risks.argmin(axis=0)] = True
+        for axis in range(3):
+            layers = winners.reshape(shape).swapaxes(0, axis)
+            met[layers[1:], layers[:-1]] = True
+        return [(first, second) for first, second in np.argwhere(np.triu(met | met.T, 1)).tolist()]
+
+    def _grid_axes(self) -> list[Floats]:
+        """An even grid, with closer nodes across each ellipsoid that it would be too coarse for."""
+        # An uneven step keeps tidy boundaries off the nodes, where marching cubes leaves slivers.
+        even = np.linspace(-1, 1, self._cells + 1)
+        even[1:-1] += 0.07 / self._cells
+        axes = [even] * 3
+        for centre, reach in sorted(self._islands(), key=lambda island: island[1].min()):
+            for axis in np.flatnonzero(reach < 6 / self._cells):
+                close = centre[axis] + 1.3 * reach[axis] * np.linspace(-1, 1, _ISLAND_NODES)
+                if len(axes[axis]) < _MOST_NODES:
+                    axes[axis] = np.union1d(axes[axis], close[np.abs(close) < 1])
+        return axes
+
+    def _islands(self) -> list[tuple[Floats, Floats]]:
+        """The centre and half extents of each ellipsoid within which one score beats another, where it leads."""
+        ties = (self._quadrics[:, None] - self._quadrics).reshape(-1, 4, 4)
+        inner = np.repeat(np.arange(len(self._quadrics)), len(self._quadrics))
+        closed = np.linalg.eigvalsh(ties[:, :3, :3])[:, -1] < -1e-9
+        ties, inner = ties[closed], inner[closed]
+        shapes = np.linalg.inv(-ties[:, :3, :3])
+        centres = (shapes @ ties[:, :3, 3:])[:, :, 0]
+        heights = ties[:, 3, 3] + (ties[:, 3, :3] * centres).sum(axis=1)
+        shown = (
+            (heights > 0)
+            & (np.abs(centres).max(axis=1) < 1)
+            & (self._scores(centres).argmax(axis=0) == inner)
+        )
+        reaches = np.sqrt(heights[shown, None] * np.diagonal(shapes[shown], axis1=1, axis2=2))
+        return list(zip(centres[shown], reaches, strict=True))
+
+
+def _log_sum(scores: Floats, weights: Floats) -> Floats:
+    if len(scores) == 1:
+        return scores[0] + np.log(weights[0])
+    largest = scores.max(axis=0)
+    return largest + np.log(weights @ np.exp(scores - largest))

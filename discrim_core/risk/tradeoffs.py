@@ -1,0 +1,119 @@
+"""Two classes without fixed priors: the score's distributions, ROC, minimax, Neyman–Pearson and bounds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import brentq, minimize_scalar
+
+from discrim_core.arrays import Floats
+from discrim_core.errors import InputError
+from discrim_core.population import Population
+from discrim_core.risk.assessment import standard_frames
+from discrim_core.risk.integrals import QuadraticForm
+from discrim_core.rule import Rule
+
+
+def regrets(costs: Floats) -> Floats:
+    """c(2|1) and c(1|2), each less its row's diagonal entry."""
+    extra = np.array([costs[0, 1] - costs[0, 0], costs[1, 0] - costs[1, 1]])
+    if extra.min() <= 0:
+        raise InputError(
+            "A threshold needs each mistake to cost more than the right decision. Raise those costs."
+        )
+    return extra
+
+
+def log_threshold(priors: Floats, costs: Floats) -> float:
+    """ln k: decide the first class where ln f₁/f₂ is at least this."""
+    with np.errstate(divide="ignore"):
+        return float(np.diff(np.log(priors * regrets(costs)))[0])
+
+
+def priors_at(threshold: float, costs: Floats) -> Floats:
+    """The priors whose ln k is `threshold`."""
+    first, second = regrets(costs)
+    log_odds = threshold + np.log(first / second)
+    return np.exp(-np.logaddexp(0, [log_odds, -log_odds]))
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """The distribution, in each true class, of a rule's U = ln f₁/f₂."""
+
+    first: QuadraticForm
+    second: QuadraticForm
+
+    @classmethod
+    def of(cls, truth: Population, rule: Rule) -> "Score":
+        quadrics = [rule.quadrics(frame) for frame in standard_frames(truth, rule)]
+        score = cls(*(QuadraticForm.of(pair[0] - pair[1]) for pair in quadrics))
+        if not (score.first.deviation or score.second.deviation):
+            raise InputError("This rule gives every point the same score, so there is no threshold to move.")
+        return score
+
+    def errors(self, thresholds: Floats) -> Floats:
+        """P(2|1) and P(1|2), one row a threshold."""
+        return np.column_stack([self.first.tails(thresholds)[:, 0], self.second.tails(thresholds)[:, 1]])
+
+    @property
+    def auc(self) -> float:
+        """P(a first-class score beats a second-class one)."""
+        return float((self.first - self.second).tails(np.zeros(1))[0, 1])
+
+    def minimax(self, costs: Floats) -> float:
+        """The threshold at which both classes have the same conditional risk."""
+        first, second = regrets(costs)
+        gap = costs[0, 0] - costs[1, 1]
+        return self._solve(lambda missed, false: gap + first * missed - second * false)
+
+    def neyman_pearson(self, level: float, held: int) -> float:
+        """The threshold at which class `held` (0 or 1) is misclassified with probability `level`."""
+        return self._solve(lambda missed, false: level - false if held else missed - level)
+
+    def _solve(self, excess: Callable[[float, float], float]) -> float:
+        def at(threshold: float) -> float:
+            return excess(*self.errors(np.array([threshold]))[0])
+
+        reach = max(abs(form.mean) + 40 * form.deviation for form in (self.first, self.second))
+        if at(-reach) * at(reach) > 0:
+            raise InputError("No threshold does that with these classes and costs.")
+        return float(brentq(at, -reach, reach, xtol=1e-13, maxiter=500))
+
+
+def empirical_roc(first: Floats, second: Floats, most: int = 400) -> tuple[Floats, float]:
+    """A sample's curve as rows (P(1|2), P(1|1)), and its AUC with ties counted half."""
+    first, second = np.sort(first), np.sort(second)
+    beaten = np.searchsorted(second, first, "left") + np.searchsorted(second, first, "right")
+    thresholds = np.unique(
+        np.concatenate([part[:: 1 + len(part) // most] for part in (first, second)] + [[-np.inf, np.inf]])
+    )
+    curve = np.column_stack([1 - np.searchsorted(part, thresholds) / len(part) for part in (second, first)])
+    return curve, float(beaten.mean() / (2 * len(second)))
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """Upper bounds on the Bayes error."""
+
+    distance: float  # Bhattacharyya's
+    bhattacharyya: float
+    chernoff: float
+    exponent: float  # the s of Chernoff's bound
+
+    @classmethod
+    def of(cls, truth: Population, priors: Floats) -> "Bounds":
+        covariances = truth.restrict(truth.covariances)
+        whitening = truth.whitening(covariances[0])
+        ratios, axes = np.linalg.eigh(whitening.T @ truth.covariances[1] @ whitening)
+        gaps = ((truth.means[1] - truth.means[0]) @ whitening @ axes) ** 2
+
+        def distance(s: float) -> float:
+            mixed = 1 - s + s * ratios
+            return float(0.5 * (s * (1 - s) * gaps / mixed + np.log(mixed) - s * np.log(ratios)).sum())
+
+        def log_bound(s: float) -> float:
+            return float(np.log(np.maximum(priors, 1e-300)) @ [s, 1 - s]) - distance(s)
+
+        best = minimize_scalar(log_bound, bounds=(0, 1), method="bounded", options={"xatol": 1e-8})
+        return cls(distance(0.5), float(np.exp(log_bound(0.5))), float(np.exp(best.fun)), float(best.x))

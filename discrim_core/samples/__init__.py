@@ -1,0 +1,1 @@
+"""Everything that needs rows: simulating them, counting errors on them, and the classical tables."""

@@ -1,0 +1,75 @@
+"""The classical tables of a discriminant analysis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc, fdtrc
+
+from discrim_core.arrays import Floats
+from discrim_core.problem import Problem
+
+
+@dataclass(frozen=True)
+class Significance:
+    statistic: float
+    freedom: tuple[float, ...]
+    p_value: float
+
+
+def chi_square(statistic: float, freedom: float) -> Significance:
+    return Significance(statistic, (freedom,), float(chdtrc(freedom, max(statistic, 0))))
+
+
+def squared_distances(problem: Problem) -> Floats:
+    """Squared Mahalanobis distances between the class means, under the pooled covariance: (g, g)."""
+    means = (problem.means - problem.centre) @ problem.pooled_whitening
+    return ((means[:, None] - means) ** 2).sum(axis=2)
+
+
+def classification_functions(problem: Problem) -> tuple[Floats, Floats]:
+    """LDA's coefficients μᵢ′Σ⁻¹ (g, p), and constants −½μᵢ′Σ⁻¹μᵢ (g,) without ln qᵢ."""
+    whitened = problem.means @ problem.pooled_whitening
+    return whitened @ problem.pooled_whitening.T, -0.5 * (whitened**2).sum(axis=1)
+
+
+class Canonical:
+    """Fisher's discriminants. Coefficient tables are (p, r), and scores have mean 0 and pooled variance 1."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self.eigenvalues, self.raw = problem.discriminants.eigenvalues, problem.discriminants.directions
+        self.shares = self.eigenvalues / (self.eigenvalues.sum() or 1)
+        self.correlations = np.sqrt(self.eigenvalues / (1 + self.eigenvalues))
+        self.constants = -problem.centre @ self.raw
+        self.centroids = (problem.means - problem.centre) @ self.raw
+        deviations = np.sqrt(np.diag(problem.pooled))[:, None]
+        self.standardised = self.raw * deviations
+        self.structure = problem.pooled @ self.raw / np.where(deviations > 0, deviations, np.inf)
+        self._log_wilks = -np.cumsum(np.log1p(self.eigenvalues)[::-1])[::-1]
+        self.wilks = np.exp(self._log_wilks)  # entry k is for discriminants k + 1 onwards
+
+    def bartlett(self) -> list[Significance]:
+        """The χ² test of each of `wilks`."""
+        return [chi_square(-self._multiplier * log, p * q) for log, p, q in self._remaining()]
+
+    def rao(self) -> list[Significance]:
+        """The F test of each of `wilks`."""
+        tests = []
+        for log, p, q in self._remaining():
+            root = np.sqrt((p * p * q * q - 4) / (p * p + q * q - 5)) if p * p + q * q > 5 else 1.0
+            denominator = self._multiplier * root - p * q / 2 + 1
+            statistic = float(np.expm1(-log / root) * denominator / (p * q))
+            tests.append(
+                Significance(statistic, (p * q, denominator), float(fdtrc(p * q, denominator, statistic)))
+            )
+        return tests
+
+    @property
+    def _multiplier(self) -> float:
+        problem = self._problem
+        assert problem.sizes is not None
+        return float(problem.sizes.sum() - 1 - (len(problem.used) + len(problem.classes)) / 2)
+
+    def _remaining(self) -> list[tuple[float, int, int]]:
+        variables, contrasts = len(self._problem.used), len(self._problem.classes) - 1
+        return [(log, variables - k, contrasts - k) for k, log in enumerate(self._log_wilks.tolist())]

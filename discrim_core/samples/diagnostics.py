@@ -1,0 +1,62 @@
+"""Checks of the assumptions: equal covariances, and normal classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtri
+
+from discrim_core.arrays import Floats, Integers, row_blocks
+from discrim_core.gaussian import regular_factors
+from discrim_core.problem import Problem
+from discrim_core.samples.canonical import Significance, chi_square
+from discrim_core.samples.held_out import own_covariance_rule
+
+_PLOTTED = 300
+
+
+def box_m(problem: Problem) -> tuple[float, Significance] | None:
+    """Box's M and its χ² test, or None where a class's covariance is singular."""
+    assert problem.sizes is not None
+    covariances = problem.restrict(problem.covariances)
+    if regular_factors(covariances) is None:
+        return None
+    freedoms, count, p = problem.sizes - 1, len(problem.classes), len(problem.used)
+    log_ratios = np.linalg.slogdet(problem.restrict(problem.pooled))[1] - np.linalg.slogdet(covariances)[1]
+    statistic = float(freedoms @ log_ratios)
+    correction = (
+        ((1 / freedoms).sum() - 1 / freedoms.sum()) * (2 * p * p + 3 * p - 1) / (6 * (p + 1) * (count - 1))
+    )
+    return statistic, chi_square(statistic * (1 - correction), p * (p + 1) * (count - 1) / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Quantiles:
+    """Ordered squared distances from each row to its class mean, against χ² quantiles."""
+
+    expected: Floats
+    observed: Floats
+    correlation: float
+    beyond: int  # rows past the 99.9% point
+    rows: int
+    pooled: bool  # whether a thin class made the pooled covariance stand in for the classes' own
+
+
+def distance_quantiles(problem: Problem, points: Floats, codes: Integers) -> Quantiles:
+    distances = np.empty(len(points))
+    pooled = regular_factors(problem.restrict(problem.covariances)) is None
+    if pooled:
+        for block in row_blocks(len(points), points.shape[1]):
+            residuals = points[block] - problem.means[codes[block]]
+            distances[block] = ((residuals @ problem.pooled_whitening) ** 2).sum(axis=1)
+    else:
+        rule = own_covariance_rule(problem, problem.rule("qda"))
+        for block, scores in rule.score_blocks(points):
+            own = codes[block]
+            distances[block] = 2 * (rule.log_scales[own] - scores[own, np.arange(len(own))])
+    distances.sort()
+    rows, p = len(distances), len(problem.used)
+    # Evenly spaced ranks, and all of the largest, where outliers show.
+    ranks = np.union1d(np.linspace(0, rows - 1, _PLOTTED).astype(int), np.arange(max(rows - 30, 0), rows))
+    expected, observed = chdtri(p, 1 - (ranks + 0.5) / rows), distances[ranks]
+    correlation = float(np.corrcoef(expected, observed)[0, 1]) if np.ptp(observed) > 1e-9 else 0.0
+    return Quantiles(expected, observed, correlation, int((distances > chdtri(p, 0.001)).sum()), rows, pooled)

@@ -1,0 +1,71 @@
+"""Repeated sampling: how the fitted rules do as the sample grows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from discrim_core.arrays import Floats, Integers
+from discrim_core.errors import InputError
+from discrim_core.problem import Problem
+from discrim_core.rule import Rule
+from discrim_core.samples.held_out import hold_out
+from discrim_core.samples.simulate import place
+from discrim_core.samples.tally import Tally
+
+RULES = ("lda", "qda", "fisher")
+ESTIMATES = ("true", "apparent", "leave-one-out")
+BLENDS = (0.0, 0.1, 0.25, 0.5, 0.75, 1.0)
+_TOLERANCE = 1e-3  # real errors are some twenty times smaller, and far below the spread between samples
+
+
+def draw(truth: Problem, size: int, seed: int, repeat: int) -> Floats:
+    """Standard normal points (g, size, p) for one repeat. Smaller samples are its first rows."""
+    shape = (size, len(truth.classes), truth.variables.count)
+    return np.random.RandomState([seed, repeat, 1]).standard_normal(shape).swapaxes(0, 1)
+
+
+def fit(truth: Problem, standard: Floats) -> tuple[Problem, Floats, Integers]:
+    points, codes = place(truth, list(standard))
+    return Problem.fit_codes(points, codes, truth.classes, truth.priors, truth.costs), points, codes
+
+
+def true_cost(truth: Problem, rule: Rule) -> float:
+    return truth.risk(rule, _TOLERANCE).expected_cost
+
+
+def estimates(truth: Problem, standard: Floats) -> Floats:
+    """Expected cost as (RULES, ESTIMATES) for one sample; NaN where a rule can't be fitted."""
+    results = np.full((len(RULES), len(ESTIMATES)), np.nan)
+    try:
+        fitted, points, codes = fit(truth, standard)
+    except InputError:
+        return results
+    fisher_is_lda = np.ptp(truth.priors) == 0 and truth.zero_one
+    for row, name in zip(results, RULES, strict=True):
+        if name == "fisher" and fisher_is_lda:
+            row[:] = results[0]
+            continue
+        try:
+            rule = fitted.rule(name)
+        except InputError:
+            continue
+        held = hold_out(fitted, rule, points, codes)
+        row[0] = true_cost(truth, rule)
+        row[1] = Tally.of(codes, rule.decide(points), truth.priors, truth.costs).outcome.expected_cost
+        row[2] = np.nan if len(held.impossible) else held.tally.outcome.expected_cost
+    return results
+
+
+def regularised_costs(
+    truth: Problem, standard: Floats, shrink: float, blends: Sequence[float] = BLENDS
+) -> Floats:
+    """The true expected cost at each λ for one sample; NaN where the rule can't be fitted."""
+    results = np.full(len(blends), np.nan)
+    try:
+        fitted = fit(truth, standard)[0]
+        # Less pooling is what fails first, so work down from the most.
+        for index, blend in reversed(list(enumerate(blends))):
+            results[index] = true_cost(truth, fitted.rule("regularised", blend=blend, shrink=shrink))
+    except InputError:
+        pass
+    return results

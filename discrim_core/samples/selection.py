@@ -1,0 +1,59 @@
+"""Choosing among rows and variables: a subsample to draw, a test split, and the best pairs."""
+
+from itertools import combinations
+
+import numpy as np
+
+from discrim_core.arrays import Floats, Integers
+from discrim_core.errors import InputError
+from discrim_core.problem import Problem
+from discrim_core.samples.held_out import hold_out
+
+
+def share_out(sizes: Integers, most: int) -> Integers:
+    """Class sizes scaled down to about `most` in all, with enough of a rare class left to see it."""
+    if sizes.sum() <= most:
+        return sizes
+    return np.minimum(sizes, np.maximum(sizes * most // sizes.sum(), most // (4 * len(sizes))))
+
+
+def draw_rows(codes: Integers, counts: Integers, seed: int) -> Integers:
+    """`counts[i]` random rows of each class i, in table order."""
+    random = np.random.default_rng(seed)
+    chosen = [
+        random.choice(np.flatnonzero(codes == i), count, replace=False) for i, count in enumerate(counts)
+    ]
+    return np.sort(np.concatenate(chosen))
+
+
+def split_rows(codes: Integers, test_share: float, seed: int) -> tuple[Integers, Integers]:
+    """Training and test rows, split within each class. Every class keeps a training row."""
+    sizes = np.bincount(codes)
+    test = draw_rows(codes, np.minimum(np.round(sizes * test_share).astype(int), sizes - 1), seed)
+    training = np.ones(len(codes), bool)
+    training[test] = False
+    return np.flatnonzero(training), test
+
+
+def separation(points: Floats, codes: Integers) -> Floats:
+    """Each variable's share of variance that lies between the classes."""
+    centred = points - points.mean(axis=0)
+    sums = np.array([np.bincount(codes, column) for column in centred.T])
+    total = (centred**2).sum(axis=0)
+    return (sums**2 / np.bincount(codes)).sum(axis=1) / np.where(total > 0, total, 1)
+
+
+def rank_pairs(
+    points: Floats, codes: Integers, priors: Floats, most: int = 14
+) -> list[tuple[int, int, float]]:
+    """Pairs of the `most` best single columns with LDA's leave-one-out error, least first."""
+    ranked = []
+    for pair in combinations(sorted(np.argsort(-separation(points, codes))[:most].tolist()), 2):
+        try:
+            problem = Problem.fit_codes(points[:, pair], codes, range(len(priors)), priors)
+        except InputError:
+            continue
+        ranked.append(
+            (*pair, hold_out(problem, problem.rule("lda"), points[:, pair], codes).tally.outcome.error)
+        )
+    return sorted(ranked, key=lambda entry: entry[2])
