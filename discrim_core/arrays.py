@@ -11,14 +11,24 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
 
 EPSILON = float(np.finfo(float).eps)
+LARGEST = 1e100  # squares and products of larger numbers overflow
+
+
+def real_array(values: ArrayLike, what: str) -> Floats:
+    """`values` as floats, copied only if need be. Masked entries become NaN."""
+    try:
+        array = np.asanyarray(values)
+        if array.dtype.kind in "cmM":
+            raise TypeError(f"found {array.dtype}")
+        floats = array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{what} must hold real numbers, in rows of equal length ({error}).") from error
+    return np.asarray(floats.filled(np.nan) if hasattr(floats, "filled") else floats)
 
 
 def as_floats(values: ArrayLike, what: str) -> Floats:
     """A read-only copy, so that later changes to the caller's array can't outdate cached results."""
-    try:
-        array = np.array(values, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The {what} must be numbers, in rows of equal length.") from error
+    array = real_array(values, f"The {what}").copy()
     array.flags.writeable = False
     return array
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral
+from inspect import signature
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -28,11 +29,11 @@ def _own_covariances(population: Population, covariances: Floats, rule: str) -> 
     scales = np.sqrt(np.diag(population.pooled))[population.used]
     factors = regular_factors(covariances / np.outer(scales, scales))
     if factors is None:
-        raise InputError(_too_thin(population, covariances, rule))
+        raise InputError(too_thin(population, covariances, rule))
     return Assumed(np.eye(population.variables.count)[:, population.used] / scales, np.linalg.inv(factors))
 
 
-def _too_thin(population: Population, covariances: Floats, rule: str) -> str:
+def too_thin(population: Population, covariances: Floats, rule: str) -> str:
     kept = [independent_columns(covariance) for covariance in covariances]
     index = min(range(len(kept)), key=lambda i: len(kept[i]))
     needed = len(population.used)
@@ -84,7 +85,7 @@ def _naive(population: Population) -> Assumed:
 
 def _regularised(population: Population, blend: float = 0.5, shrink: float = 0.0) -> Assumed:
     """`blend` is λ, towards the pooled covariance; `shrink` is γ, towards the diagonal."""
-    if not (0 <= blend <= 1 and 0 <= shrink <= 1):
+    if not all(isinstance(share, Real) and 0 <= float(share) <= 1 for share in (blend, shrink)):
         raise InputError(f"blend (λ) and shrink (γ) must each be from 0 to 1, not {blend} and {shrink}.")
     blended = population.restrict((1 - blend) * population.covariances + blend * population.pooled)
     shrunk = blended * np.where(np.eye(len(population.used)), 1, 1 - shrink)
@@ -102,6 +103,10 @@ ASSUMPTIONS: dict[str, Callable[..., Assumed]] = {
 
 
 def assume(population: Population, name: str, **options: Any) -> Assumed:
-    if name not in ASSUMPTIONS:
+    """An option that is None is left at its default."""
+    if not isinstance(name, str) or name not in ASSUMPTIONS:
         raise InputError(f"There is no rule “{name}”. Choose one of {', '.join(ASSUMPTIONS)}.")
-    return ASSUMPTIONS[name](population, **options)
+    given = {option: value for option, value in options.items() if value is not None}
+    if given and (unknown := given.keys() - list(signature(ASSUMPTIONS[name]).parameters)[1:]):
+        raise InputError(f"The rule “{name}” has no option “{min(unknown)}”. Leave it out.")
+    return ASSUMPTIONS[name](population, **given)

@@ -23,8 +23,14 @@ def regular_factors(covariances: Floats) -> Floats | None:
     except np.linalg.LinAlgError:
         return None
     residuals = np.diagonal(factors, axis1=-2, axis2=-1) ** 2
-    regular = residuals > RANK_TOLERANCE * np.diagonal(covariances, axis1=-2, axis2=-1)
-    return factors if regular.all() else None
+    least = (residuals / np.diagonal(covariances, axis1=-2, axis2=-1)).min(initial=1)
+    if least > 1e-3:
+        return factors
+    # Rounding in a pivot grows when earlier variables are nearly dependent; in an eigenvalue it doesn't.
+    regular = least > RANK_TOLERANCE and (
+        np.linalg.eigvalsh(standardise(covariances)[1]).min() > RANK_TOLERANCE / 4
+    )
+    return factors if regular else None
 
 
 def support_factors(covariances: Floats) -> Floats:
@@ -44,11 +50,14 @@ def independent_columns(covariance: Floats) -> list[int]:
     if regular_factors(covariance) is not None:
         return list(range(len(covariance)))
     residual = standardise(covariance)[1]
+    combinations = np.eye(len(covariance))  # row j makes variable j's residual
     kept = []
     for column in range(len(covariance)):
-        if residual[column, column] > RANK_TOLERANCE:
+        if residual[column, column] > RANK_TOLERANCE * (combinations[column] ** 2).sum():
             kept.append(column)
-            residual = residual - np.outer(residual[column], residual[column]) / residual[column, column]
+            slopes = residual[column] / residual[column, column]
+            combinations = combinations - np.outer(slopes, combinations[column])
+            residual = residual - np.outer(slopes, residual[column])
     return kept
 
 

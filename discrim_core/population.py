@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from discrim_core.arrays import EPSILON, Floats, as_floats
+from discrim_core.arrays import EPSILON, LARGEST, Floats, as_floats
 from discrim_core.errors import InputError
 from discrim_core.gaussian import check_covariance, independent_columns, regular_factors, support_factors
 from discrim_core.limits import MAX_CLASSES, MAX_VARIABLES
 from discrim_core.variables import Variables
 
-_LARGEST = 1e100  # squares and products of larger numbers overflow
+_WIDEST_RATIO = 1e70  # of lengths along one variable; the integrals take its fourth power
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +54,15 @@ class Population:
         check_size(count, dimensions)
         if self.covariances.shape != (count, dimensions, dimensions):
             raise InputError(
-                f"The covariances must be one {dimensions}×{dimensions} matrix for each of the {count} classes, "
-                f"not shape {self.covariances.shape}."
+                f"The covariances must be one {dimensions}×{dimensions} matrix for each of the {count} "
+                f"classes, not shape {self.covariances.shape}."
             )
         self.classes = list(range(count) if classes is None else classes)
         self.sizes = None if sizes is None else as_floats(sizes, "class sizes")
         self.variables = variables or Variables(dimensions)
+        self._check_classes()
         self._check_values()
+        self._check_spreads()
         self.weights = np.full(count, 1 / count) if self.sizes is None else self.sizes / self.sizes.sum()
         self.centre = self.means[0] + self.weights @ (self.means - self.means[0])
         pooling = self.weights if self.sizes is None else self.sizes - 1
@@ -111,8 +113,27 @@ class Population:
         scale = 1 if self.sizes is None else self.sizes.sum() / (self.sizes.sum() - len(self.sizes))
         return Discriminants(whitening @ axes[:rank].T * signs, scale * spreads[:rank] ** 2)
 
+    def _check_classes(self) -> None:
+        count = len(self.means)
+        if not len(self.classes) == len(set(self.classes)) == count:
+            raise InputError(f"Give each of the {count} classes a different label.")
+        sizes = self.sizes
+        if sizes is not None and not (sizes.shape == (count,) and 1 <= sizes.min() <= sizes.max() < np.inf):
+            raise InputError(f"Give each of the {count} classes a size of at least 1.")
+
+    def _check_spreads(self) -> None:
+        deviations = np.sqrt(np.diagonal(self.covariances, axis1=1, axis2=2))
+        extents = (deviations + np.abs(self.means - self.means[0])).max(axis=0)
+        lost = (deviations > 0) & (deviations < np.maximum(extents / _WIDEST_RATIO, 1e-140))
+        if lost.any():
+            index, column = np.argwhere(lost)[0]
+            raise InputError(
+                f"The spread of {self.describe(index)} in {self.variables.describe(column)} is too small to "
+                "compute with, or the classes are too far apart. Widen it, or transform that variable."
+            )
+
     def _check_values(self) -> None:
-        sound = np.abs(self.means).max() < _LARGEST and np.abs(self.covariances).max() < _LARGEST**2
+        sound = np.abs(self.means).max() < LARGEST and np.abs(self.covariances).max() < LARGEST**2
         symmetric = sound and (self.covariances == self.covariances.swapaxes(1, 2)).all()
         if symmetric and (factors := regular_factors(self.covariances)) is not None:
             self.factors = factors
@@ -120,7 +141,7 @@ class Population:
         for index, (mean, covariance) in enumerate(zip(self.means, self.covariances, strict=True)):
             if not np.isfinite(mean).all():
                 raise InputError(f"The mean of {self.describe(index)} is not a finite number.")
-            if np.abs(mean).max() >= _LARGEST or np.abs(covariance).max() >= _LARGEST**2:
+            if np.abs(mean).max() >= LARGEST or LARGEST**2 <= np.abs(covariance).max() < np.inf:
                 raise InputError(f"The values of {self.describe(index)} are too large. Use larger units.")
             check_covariance(covariance, self.describe(index), singular_allowed=self.sizes is not None)
 
@@ -146,6 +167,6 @@ class Population:
         culprit = self.variables.describe(telling[0])
         how = "with the columns before it" if self.pooled[telling[0], telling[0]] else "alone"
         raise InputError(
-            f"{culprit[0].upper()}{culprit[1:]} {how} separates the classes: it has no spread within any class, "
-            "so no Gaussian fits. Classify by it directly, or leave it out."
+            f"{culprit[0].upper()}{culprit[1:]} {how} separates the classes: it has no spread within any "
+            "class, so no Gaussian fits. Classify by it directly, or leave it out."
         )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from discrim_core.arrays import Floats, Integers, as_floats
+from discrim_core.arrays import LARGEST, Floats, Integers, as_floats
 from discrim_core.assumptions import assume
 from discrim_core.errors import InputError
 from discrim_core.limits import MAX_DECISIONS
@@ -16,6 +16,8 @@ from discrim_core.population import Population, check_size
 from discrim_core.risk import Risk, assess
 from discrim_core.rule import Rule
 from discrim_core.variables import Variables, encode_labels
+
+_WIDEST_COST_RATIO = 1e30  # the kernels drop a class that is e⁹⁰ times less likely than another
 
 
 class Problem(Population):
@@ -69,6 +71,10 @@ class Problem(Population):
         """`fit` for finite (n, p) points whose `codes` index `classes`, each of which has a row."""
         check_size(len(classes), points.shape[1])
         sizes, means, covariances = class_moments(points, codes, len(classes))
+        for column in np.flatnonzero(~np.diagonal(covariances, axis1=1, axis2=2).any(axis=0)):
+            if 0 < np.abs(points[:, column]).max() < 1 / LARGEST:  # its variance underflowed
+                name = (variables or Variables(points.shape[1])).describe(column)
+                raise InputError(f"The values in {name} are too small. Use smaller units.")
         return cls(means, covariances, priors, costs, classes=classes, sizes=sizes, variables=variables)
 
     @property
@@ -84,7 +90,7 @@ class Problem(Population):
         return other
 
     def rule(self, name: str, **options: Any) -> Rule:
-        """One of "lda", "qda", "fisher" (rank, weighted), "spherical", "naive" and "regularised" (blend, shrink)."""
+        """lda, qda, fisher (rank, weighted), spherical, naive or regularised (blend, shrink)."""
         assumed = assume(self, name, **options)
         count = len(self.classes)
         return Rule(
@@ -97,6 +103,7 @@ class Problem(Population):
             assumed.whiteners,
             self.priors if assumed.weighted else np.full(count, 1 / count),
             self.costs if assumed.weighted else 1 - np.eye(count),
+            options.get("rank"),
         )
 
     def risk(self, rule: Rule, tolerance: float | None = None) -> Risk:
@@ -131,5 +138,11 @@ class Problem(Population):
             row, column = np.argwhere(~np.isfinite(costs))[0]
             raise InputError(
                 f"The cost for {self.describe(row)} in column {column + 1} is not a finite number."
+            )
+        sizes = np.abs(costs[costs != 0])
+        if sizes.size and not (sizes.max() < LARGEST and sizes.max() / _WIDEST_COST_RATIO <= sizes.min()):
+            raise InputError(
+                f"The costs run from {sizes.min():.3g} to {sizes.max():.3g} in size. Keep them below "
+                f"{LARGEST:g}, and within a factor of {_WIDEST_COST_RATIO:g} of each other."
             )
         return costs

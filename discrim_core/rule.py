@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from discrim_core.arrays import Floats, Integers, centred_columns, row_blocks
+from discrim_core.arrays import EPSILON, Floats, Integers, centred_columns, row_blocks
 from discrim_core.choice import Choice
 from discrim_core.variables import Variables
+
+_REMOTE = 300.0  # standard deviations from the centre, past which products of means cancel too many digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +32,32 @@ class Rule:
     whiteners: Floats | None  # (g, d, d), triangular
     priors: Floats  # (g,)
     costs: Floats  # (g, m)
+    rank: int | None = None  # the most discriminants asked for; the means may span fewer
 
     @cached_property
     def choice(self) -> Choice:
-        return Choice.of(self.priors, self.costs)
+        return Choice.of(self.priors, self.costs, self._twins())
+
+    def _twins(self) -> Integers | None:
+        """For each class the first that the rule can't tell from it; None if it tells them all apart."""
+        gaps = np.abs(self.means[:, None] - self.means).max(axis=2, initial=0)
+        sizes = np.abs(self.means).max(axis=1, initial=1)
+        alike = gaps <= 8 * EPSILON * sizes
+        if np.count_nonzero(alike) == len(alike):
+            return None
+        if self.whiteners is not None:
+            for i, j in np.argwhere(alike):
+                alike[i, j] = np.array_equal(self.whiteners[i], self.whiteners[j])
+        return alike.argmax(axis=1)
+
+    @cached_property
+    def _remote(self) -> bool:
+        return self.whiteners is None and np.abs(self.means).max(initial=0) > _REMOTE
+
+    def _linear_terms(self, nearest: Integers) -> tuple[Floats, Floats]:
+        """Slopes (…, g, d) and constants (…, g) of the scores less class `nearest`'s, about its mean."""
+        slopes = self.means - self.means[nearest][..., None, :]
+        return slopes, -0.5 * (slopes**2).sum(axis=-1)
 
     @cached_property
     def log_scales(self) -> Floats:
@@ -69,7 +93,9 @@ class Rule:
 
     def log_densities(self, points: Floats) -> Floats:
         """Each class's assumed log density at (n, p) points, up to a shared term, as (g, n)."""
-        return np.hstack([scores for _, scores in self.score_blocks(points)])
+        return np.hstack(
+            [np.zeros((len(self.means), 0)), *(scores for _, scores in self.score_blocks(points))]
+        )
 
     def score_blocks(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
         """`log_densities`, a cache-sized block of rows at a time."""
@@ -80,12 +106,25 @@ class Rule:
             weights = (self.whiteners @ self.projection.T).reshape(count * dimensions, -1)
             shifts = (self.whiteners @ self.means[:, :, None]).ravel()
         for block in row_blocks(len(points), max(weights.shape)):
-            scores = weights @ centred_columns(points[block], self.centre)
+            centred = centred_columns(points[block], self.centre)
+            scores = weights @ centred
             scores -= shifts[:, None]
+            if self._remote:
+                scores = self._about_nearest(self.projection.T @ centred, scores.argmax(axis=0))
             if self.whiteners is not None:
                 whitened = scores.reshape(count, dimensions, -1)
                 scores = self.log_scales[:, None] - 0.5 * np.einsum("idn,idn->in", whitened, whitened)
             yield block, scores
+
+    def _about_nearest(self, coordinates: Floats, nearest: Integers) -> Floats:
+        scores = np.empty((len(self.means), len(nearest)))
+        for index in np.unique(nearest):
+            slopes, constants = self._linear_terms(index)
+            near = nearest == index
+            scores[:, near] = (
+                slopes @ (coordinates[:, near] - self.means[index, :, None]) + constants[:, None]
+            )
+        return scores
 
     def frame(self, origin: Floats, axes: Floats) -> Floats:
         """The map from [z, 1] to the rule's coordinates, where x = origin + axes @ z: (…, d, r + 1)."""
@@ -96,9 +135,14 @@ class Rule:
         size = frame.shape[-1]
         if self.whiteners is None:
             quadrics = np.zeros((*frame.shape[:-2], len(self.means), size, size))
-            quadrics[..., -1] = 0.5 * (self.means @ frame)
+            slopes, constants = self.means, -0.5 * (self.means**2).sum(axis=1)
+            if self._remote:
+                nearest = ((frame[..., None, :, -1] - self.means) ** 2).sum(axis=-1).argmin(axis=-1)
+                slopes, constants = self._linear_terms(nearest)
+                frame = frame - self.means[nearest][..., None] * np.eye(size)[-1]
+            quadrics[..., -1] = 0.5 * (slopes @ frame)
             quadrics = quadrics + quadrics.swapaxes(-1, -2)
-            quadrics[..., -1, -1] -= 0.5 * (self.means**2).sum(axis=1)
+            quadrics[..., -1, -1] += constants
             return quadrics
         whitened = self.whiteners @ (frame[..., None, :, :] - self.means[:, :, None] * np.eye(size)[-1])
         quadrics = -0.5 * whitened.swapaxes(-1, -2) @ whitened

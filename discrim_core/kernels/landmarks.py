@@ -108,7 +108,7 @@ def find_landmarks(
                 distance = centres[parent, 0] ** 2 + centres[parent, 1] ** 2
                 search.overlooked[0] += size**2 * math.exp(-falloff * distance)
                 continue
-            # The same few decisions crowd along a band too thin to resolve. Away from its tangents, let it go.
+            # A few decisions crowd along a band too thin to resolve. Away from its tangents, let it go.
             if crowded and boxes[parent, _MONOTONE] and crowds[candidates % _CROWD_SLOTS] > _CROWD:
                 continue
             boxes[parent, CHILDREN] = born

@@ -15,6 +15,9 @@ from discrim_core.kernels.lines import MAX_SEGMENTS, Line, aim, split
 SLANT = 0.3719
 OUTSIDE = -1
 _CLOSEST = 1e-9
+_THINNEST = 1e-7  # where three decisions all but tie, rounding makes a thinner strip come and go
+_PATIENCE = 2000  # lines between two stops, after which changes are placed less exactly
+_CHANGE = 250  # what one change in the sequence of decisions takes from that patience
 _FIRST_LINES = 16
 _MAX_PENDING = 64
 
@@ -27,11 +30,17 @@ def _cut(conics: Floats, costs: Floats, s: float, line: Line, heights: Floats, s
     """
     aim(line, conics, 1, 0, s)
     count = split(line, costs, max(-1.0, (s - 1) / SLANT), min(1.0, (s + 1) / SLANT))
-    for j in range(count + 1):
-        heights[j] = line.edges[j]
-        sides[j + 1] = line.decisions[j] if j < count else OUTSIDE
-    sides[0] = OUTSIDE
-    return count + 1
+    kept, heights[0], sides[0] = 0, line.edges[0], OUTSIDE
+    for j in range(count):
+        thin = line.edges[j + 1] - line.edges[j] < _THINNEST
+        if (thin and (kept or j + 1 < count)) or line.decisions[j] == sides[kept]:
+            continue
+        if kept:
+            heights[kept] = line.edges[j]
+        kept += 1
+        sides[kept] = line.decisions[j]
+    heights[kept], sides[kept + 1] = line.edges[count], OUTSIDE
+    return kept + 1
 
 
 @inner
@@ -84,22 +93,27 @@ def sweep(
         if stop >= 0 and not positions[0] < positions[1] < reach:
             continue
         counts[1] = _cut(conics, costs, positions[1], line, heights[1], sides[1])
-        top = 1
+        top, closest, tried = 1, _CLOSEST, 0
         while top:
             gap = positions[top] - positions[0]
-            if stop >= 0 and gap > _CLOSEST:
-                middle = top + 1
+            if tried >= _PATIENCE and closest < 1e-3:
+                closest, tried = 32 * closest, 0
+            apart = stop >= 0 and gap > closest
+            if apart:
+                middle, tried = top + 1, tried + 1
                 positions[middle] = positions[0] + gap / 2
                 counts[middle] = _cut(conics, costs, positions[middle], line, heights[middle], sides[middle])
                 if _needs_a_line_between(0, middle, top, gap, flatness, heights, sides, counts):
                     top = middle
                     continue
+            if not apart:
+                tried += _CHANGE * (counts[top] != counts[0])
             if written + counts[top] > len(vertices):
                 return -1
             for j in range(counts[top]):
                 # Across a change in the sequence, a curve goes on if it has hardly moved.
-                source, nearest = -1, 1e-3
-                if stop >= 0 and gap > _CLOSEST:
+                source, nearest = -1, 1e-3 + 10 * closest
+                if apart:
                     source = j
                 else:
                     for k in range(counts[0]):

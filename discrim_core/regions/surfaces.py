@@ -12,6 +12,7 @@ from discrim_core.rule import Rule
 
 _ISLAND_NODES = 13
 _MOST_NODES = 56
+_HALVINGS = 2
 _HOPELESS = 1e4  # the lead of a decision that can never lose
 
 
@@ -39,11 +40,10 @@ class Space:
             if not lead.min() < 0 < lead.max():
                 continue
             places, triangles, _, _ = marching_cubes(lead / np.abs(lead).max(), 0.0)
-            vertices = [
-                np.interp(place, np.arange(len(axis)), axis)
-                for place, axis in zip(places.T, axes, strict=True)
-            ]
-            mesh = self._where_best(Mesh(np.column_stack(vertices), triangles), first, second)
+            vertices = _between_nodes(places, axes)
+            if self._choice.general:
+                vertices = self._sharpened(vertices, places, axes, first, second)
+            mesh = self._where_best(Mesh(vertices, triangles), first, second)
             if len(mesh.triangles):
                 found[int(self._choice.decisions[first]), int(self._choice.decisions[second])] = mesh
         return found
@@ -74,11 +74,28 @@ class Space:
         return np.einsum("ian,an->in", self._quadrics @ padded, padded)
 
     def _lead(self, scores: Floats, first: int, second: int) -> Floats:
-        """Positive where `first` has the lower risk. As a log ratio it is near quadratic, so it interpolates well."""
+        """Positive where `first` has the lower risk. A log ratio is near quadratic, and interpolates well."""
         extra = self._costs[:, second] - self._costs[:, first]
         if not (extra > 0).any() or not (extra < 0).any():
             return np.full(scores.shape[1], _HOPELESS * (np.sign(extra.sum()) or np.sign(second - first)))
         return _log_sum(scores[extra > 0], extra[extra > 0]) - _log_sum(scores[extra < 0], -extra[extra < 0])
+
+    def _sharpened(
+        self, vertices: Floats, places: Floats, axes: list[Floats], first: int, second: int
+    ) -> Floats:
+        """Slide vertices along their grid edges to the tie: a sum of Gaussians can bend within a cell."""
+        start, end = _between_nodes(np.floor(places), axes), _between_nodes(np.ceil(places), axes)
+        before, after = (self._lead(self._scores(ends), first, second) for ends in (start, end))
+        on_edge = ((start != end).sum(axis=1) == 1) & (before * after < 0)
+        start, end, before, after = start[on_edge], end[on_edge], before[on_edge], after[on_edge]
+        for _ in range(_HALVINGS):
+            middle = (start + end) / 2
+            lead = self._lead(self._scores(middle), first, second)
+            onward = lead * before > 0
+            start, end = np.where(onward[:, None], middle, start), np.where(onward[:, None], end, middle)
+            before, after = np.where(onward, lead, before), np.where(onward, after, lead)
+        vertices[on_edge] = start + (end - start) * (before / (before - after))[:, None]
+        return vertices
 
     def _where_best(self, mesh: Mesh, decision: int, partner: int) -> Mesh:
         scores = self._scores(mesh.vertices)
@@ -117,7 +134,7 @@ class Space:
         return axes
 
     def _islands(self) -> list[tuple[Floats, Floats]]:
-        """The centre and half extents of each ellipsoid within which one score beats another, where it leads."""
+        """The centre and half extents of each ellipsoid within which a leading score beats another."""
         ties = (self._quadrics[:, None] - self._quadrics).reshape(-1, 4, 4)
         inner = np.repeat(np.arange(len(self._quadrics)), len(self._quadrics))
         closed = np.linalg.eigvalsh(ties[:, :3, :3])[:, -1] < -1e-9
@@ -132,6 +149,13 @@ class Space:
         )
         reaches = np.sqrt(heights[shown, None] * np.diagonal(shapes[shown], axis1=1, axis2=2))
         return list(zip(centres[shown], reaches, strict=True))
+
+
+def _between_nodes(places: Floats, axes: list[Floats]) -> Floats:
+    """From (n, 3) fractional grid indices to coordinates."""
+    return np.column_stack(
+        [np.interp(place, np.arange(len(axis)), axis) for place, axis in zip(places.T, axes, strict=True)]
+    )
 
 
 def _log_sum(scores: Floats, weights: Floats) -> Floats:

@@ -1,6 +1,6 @@
-"""The confusion matrix of a rule under a truth: reduce each class to its fewest dimensions, then integrate."""
+"""A rule's confusion matrix under a truth: reduce each class to its fewest dimensions, then integrate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -48,8 +48,20 @@ def _oblique(dimensions: int) -> Floats:
     return np.linalg.qr(np.random.RandomState(11).standard_normal((dimensions, dimensions)))[0]
 
 
+def _in_order_of(truth: Population, rule: Rule) -> Rule:
+    """The rule on the truth's columns, where both name the same variables in different orders."""
+    own, theirs = rule.variables.names, truth.variables.names
+    if own is None or theirs is None or own == theirs or set(own) != set(theirs):
+        return rule
+    order = [own.index(name) for name in theirs]
+    return replace(
+        rule, variables=truth.variables, centre=rule.centre[order], projection=rule.projection[order]
+    )
+
+
 def standard_frames(truth: Population, rule: Rule) -> list[Floats]:
     """For each true class, a frame in which it is standard normal, with no axis that the rule can't see."""
+    rule = _in_order_of(truth, rule)
     frames = rule.frame(truth.means, truth.factors)
     if not frames.shape[1]:
         return list(frames[:, :, -1:])
@@ -67,18 +79,21 @@ def _rounding(rule: Rule) -> float:
     shapes = rule.means if rule.whiteners is None else np.hstack([rule.means, *rule.whiteners.swapaxes(0, 1)])
     if shapes.size > 1000:
         shapes = np.hstack([rule.means, rule.log_scales[:, None]])
+    shapes = shapes[rule.choice.classes]
     sizes = np.abs(shapes).sum(axis=1) + 1
     gaps = np.abs(shapes[:, None] - shapes).sum(axis=2) / sizes
     return 4 * EPSILON / float(gaps[gaps > 0].min(initial=1))
 
 
-def _columns(truth: Population, rule: Rule) -> list[int]:
+def decision_columns(truth: Population, rule: Rule) -> list[int]:
     """The truth's column for each of the rule's decisions."""
+    if not isinstance(rule, Rule):
+        raise InputError(f'A rule such as problem.rule("lda") is needed, not {rule!r}.')
     count = len(truth.classes)
     if (len(rule.classes), rule.variables.count) != (count, truth.variables.count):
         raise InputError(
-            f"The rule has {len(rule.classes)} classes and {rule.variables.count} variables, but this problem "
-            f"has {count} and {truth.variables.count}. They must agree."
+            f"The rule has {len(rule.classes)} classes and {rule.variables.count} variables, but this "
+            f"problem has {count} and {truth.variables.count}. They must agree."
         )
     by_label = set(rule.classes) == set(truth.classes)
     named = [truth.classes.index(label) for label in rule.classes] if by_label else list(range(count))
@@ -90,10 +105,11 @@ def assess(
 ) -> Risk:
     if tolerance is not None and not 1e-13 <= tolerance <= 0.01:
         raise InputError(f"The tolerance must be from 1e-13 to 0.01, not {tolerance}.")
+    places = np.array(decision_columns(truth, rule))
     choice = rule.choice
-    columns = np.array(_columns(truth, rule))[choice.decisions]
+    columns = places[choice.decisions]
     if rule.costs.shape[1] > costs.shape[1]:  # only the rule knows what its extra decisions cost
-        costs = np.hstack([costs, rule.costs[:, costs.shape[1] :]])
+        costs = np.hstack([costs, rule.costs[np.argsort(places[: len(costs)]), costs.shape[1] :]])
     integrator = integrals.Integrator(choice, tolerance)
     confusion = np.zeros(costs.shape)
     worst, method = 0.0, integrals.Method.CLOSED_FORM

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discrim_core.arrays import Floats, Integers
+from discrim_core.arrays import EPSILON, Floats, Integers
 from discrim_core.choice import Choice
 from discrim_core.kernels.landmarks import Search
 from discrim_core.kernels.lines import Line, mean_masses, segments
@@ -21,6 +21,7 @@ _CLOSED_FORM_TOLERANCE = 1e-10
 _TOLERANCES = {(2, False): 1e-9, (2, True): 1e-6, (3, False): 1e-5, (3, True): 1e-4}
 # A panel's error estimate can be lucky, so it has to be well inside the tolerance.
 _SAFETY = {2: 25, 3: 12}
+_MOST_IN_SPACE = 12  # scores; with more, quadrature in three dimensions can take minutes
 
 
 class Method(IntEnum):
@@ -81,14 +82,20 @@ class Integrator:
         self.scores, self.decisions = len(choice.classes), len(choice.decisions)
 
     def can_take(self, frame: Floats) -> bool:
-        return frame.shape[1] <= 4 or self.scores <= 2
+        dimensions = frame.shape[1] - 1
+        if dimensions == 3 and self.scores > _MOST_IN_SPACE:
+            return self.tolerance is not None and self.tolerance < 1e-4
+        return dimensions <= 3 or self.scores <= 2
 
     def masses(self, quadrics: Floats) -> Masses:
         dimensions = quadrics.shape[1] - 1
-        if dimensions <= 1 or self.scores == 1:
-            return Masses(self._on_a_line(quadrics), _CLOSED_FORM_TOLERANCE, Method.CLOSED_FORM)
-        if self.scores == 2:
-            return Masses(self._by_log_odds(quadrics), _CLOSED_FORM_TOLERANCE, Method.CLOSED_FORM)
+        if dimensions <= 1 or self.scores <= 2:
+            values = (
+                self._by_log_odds(quadrics)
+                if dimensions > 1 and self.scores == 2
+                else self._on_a_line(quadrics)
+            )
+            return Masses(values, max(_CLOSED_FORM_TOLERANCE, _blur(quadrics)), Method.CLOSED_FORM)
         tolerance = self.tolerance or _TOLERANCES[dimensions, bool(self.costs.size)]
         accept, masses = tolerance / _SAFETY[dimensions], np.zeros(self.decisions)
         if dimensions == 2:
@@ -98,7 +105,7 @@ class Integrator:
             error = space_masses(
                 quadrics, self.costs, accept, touching, masses, self._line, *self._plane, outer
             )
-        return Masses(masses / masses.sum(), max(tolerance, 3 * error), Method.QUADRATURE)
+        return Masses(masses / masses.sum(), max(tolerance, 3 * error, _blur(quadrics)), Method.QUADRATURE)
 
     @cached_property
     def _line(self) -> Line:
@@ -127,8 +134,13 @@ class Integrator:
         return np.bincount(decisions, log_odds.between(edges[1:-1]), self.decisions).astype(float)
 
 
+def _blur(quadrics: Floats) -> float:
+    """What rounding can do to the region of a class that is millions of times narrower than the true one."""
+    return min(EPSILON * float(np.abs(quadrics[:, :-1, :-1]).max(initial=0)) ** 0.5, 3e-8)
+
+
 def _touching_slices(quadrics: Floats) -> Floats:
-    """Where a slice square to the first axis grazes the tie between two leading scores, or halves an island."""
+    """Where a slice square to the first axis grazes a tie of two leading scores, or halves an island."""
     first, second = np.triu_indices(len(quadrics), 1)
     ties = quadrics[first] - quadrics[second]
     blocks = ties[:, 1:3, 1:3]

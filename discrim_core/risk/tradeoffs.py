@@ -7,11 +7,18 @@ import numpy as np
 from scipy.optimize import brentq, minimize_scalar
 
 from discrim_core.arrays import Floats
+from discrim_core.assumptions import too_thin
 from discrim_core.errors import InputError
+from discrim_core.gaussian import regular_factors
 from discrim_core.population import Population
-from discrim_core.risk.assessment import standard_frames
+from discrim_core.risk.assessment import decision_columns, standard_frames
 from discrim_core.risk.integrals import QuadraticForm
 from discrim_core.rule import Rule
+
+
+def _check_two(truth: Population) -> None:
+    if len(truth.classes) != 2:
+        raise InputError(f"This needs two classes, and there are {len(truth.classes)}. Merge or drop some.")
 
 
 def regrets(costs: Floats) -> Floats:
@@ -46,7 +53,9 @@ class Score:
 
     @classmethod
     def of(cls, truth: Population, rule: Rule) -> "Score":
-        quadrics = [rule.quadrics(frame) for frame in standard_frames(truth, rule)]
+        _check_two(truth)
+        order = decision_columns(truth, rule)[:2]
+        quadrics = [rule.quadrics(frame)[order] for frame in standard_frames(truth, rule)]
         score = cls(*(QuadraticForm.of(pair[0] - pair[1]) for pair in quadrics))
         if not (score.first.deviation or score.second.deviation):
             raise InputError("This rule gives every point the same score, so there is no threshold to move.")
@@ -69,6 +78,8 @@ class Score:
 
     def neyman_pearson(self, level: float, held: int) -> float:
         """The threshold at which class `held` (0 or 1) is misclassified with probability `level`."""
+        if not 0 < level < 1:
+            raise InputError(f"The level must be between 0 and 1, not {level}.")
         return self._solve(lambda missed, false: level - false if held else missed - level)
 
     def _solve(self, excess: Callable[[float, float], float]) -> float:
@@ -76,7 +87,8 @@ class Score:
             return excess(*self.errors(np.array([threshold]))[0])
 
         reach = max(abs(form.mean) + 40 * form.deviation for form in (self.first, self.second))
-        if at(-reach) * at(reach) > 0:
+        reach += 1e-9 * reach  # past a class that is a single point
+        if np.sign(at(-reach)) * np.sign(at(reach)) > 0:
             raise InputError("No threshold does that with these classes and costs.")
         return float(brentq(at, -reach, reach, xtol=1e-13, maxiter=500))
 
@@ -103,9 +115,14 @@ class Bounds:
 
     @classmethod
     def of(cls, truth: Population, priors: Floats) -> "Bounds":
+        _check_two(truth)
         covariances = truth.restrict(truth.covariances)
+        if regular_factors(covariances) is None:
+            raise InputError(too_thin(truth, covariances, "A bound on the Bayes error"))
         whitening = truth.whitening(covariances[0])
-        ratios, axes = np.linalg.eigh(whitening.T @ truth.covariances[1] @ whitening)
+        # Singular values of a factor stay positive where eigenvalues of its square would be lost.
+        axes, roots, _ = np.linalg.svd(whitening[truth.used].T @ np.linalg.cholesky(covariances[1]))
+        ratios = roots**2
         gaps = ((truth.means[1] - truth.means[0]) @ whitening @ axes) ** 2
 
         def distance(s: float) -> float:

@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from discrim_core.arrays import Floats, Integers, centred_columns, row_blocks
+from discrim_core.choice import Choice
 from discrim_core.errors import InputError
 from discrim_core.problem import Problem
 from discrim_core.rule import Rule, weigh
 from discrim_core.samples.tally import Tally
 
-_LEAST_LEFT = 1e-9  # the share of a determinant below which a downdated covariance counts as singular
+_LEAST_LEFT = 1e-7  # the share of a determinant below which a downdate has too few digits left
+_REFIT_WORK = 2e10  # rough multiplications to spend on rows that can't be downdated
 
 Blocks = Iterator[tuple[slice, Floats, NDArray[np.bool_]]]
 
@@ -54,7 +56,7 @@ def leave_one_out(
     costs: ArrayLike | None = None,
     **options: Any,
 ) -> HeldOut:
-    """Classify each row by "lda", "qda" or "fisher" fitted without it. `options` are those of `Problem.rule`."""
+    """Classify each row by "lda", "qda" or "fisher" fitted without it. `options` go to `Problem.rule`."""
     problem, points, codes = Problem.fit_rows(X, y, priors, costs)
     return hold_out(problem, problem.rule(rule, **options), points, codes)
 
@@ -65,17 +67,39 @@ def hold_out(problem: Problem, rule: Rule, points: Floats, codes: Integers) -> H
         raise InputError(f"Leave-one-out works for lda, qda and fisher, not “{rule.name}”.")
     decisions, possible = np.empty(len(points), np.int8), np.empty(len(points), bool)
     posterior = np.empty((len(problem.classes), len(points)))
+    choice = Choice.of(rule.priors, rule.costs)  # classes that are twins in the full fit differ without a row
     with np.errstate(divide="ignore", invalid="ignore"):
         for block, scores, sound in (_quadratic if rule.name == "qda" else _linear)(
             problem, rule, points, codes
         ):
-            decisions[block], possible[block] = rule.choice.decide(scores), sound
+            decisions[block], possible[block] = choice.decide(scores), sound
             weigh(scores, rule.priors, out=posterior[:, block])
+    for row, scores in _refitted(problem, rule, points, codes, np.flatnonzero(~possible)):
+        decisions[row], possible[row] = choice.decide(scores)[0], True
+        posterior[:, row] = weigh(scores, rule.priors)[:, 0]
     impossible = np.flatnonzero(~possible)
     posterior[:, impossible] = np.nan
     counted = possible if len(impossible) else slice(None)
     tally = Tally.of(codes[counted], decisions[counted], problem.priors, problem.costs)
     return HeldOut(rule, decisions, posterior.T, impossible, tally)
+
+
+def _refitted(
+    problem: Problem, rule: Rule, points: Floats, codes: Integers, rows: Integers
+) -> Iterator[tuple[int, Floats]]:
+    """Scores (g, 1) by a full refit, for a gross outlier or the only row in which some column varies."""
+    assert problem.sizes is not None
+    sizes, dimensions = problem.sizes, len(problem.used)
+    if sizes.sum() - len(sizes) <= dimensions:
+        return
+    rows = rows[sizes[codes[rows]] > (dimensions + 1 if rule.name == "qda" else 1)]
+    affordable = max(int(_REFIT_WORK / (points.size * (points.shape[1] + 100))), 1)
+    for row in rows[:affordable].tolist():
+        try:
+            others = Problem.fit_codes(np.delete(points, row, 0), np.delete(codes, row), problem.classes)
+            yield row, others.rule(rule.name, rank=rule.rank).log_densities(points[row : row + 1])
+        except InputError:
+            continue
 
 
 def own_covariance_rule(problem: Problem, rule: Rule) -> Rule:
@@ -101,7 +125,7 @@ def _quadratic(problem: Problem, rule: Rule, points: Floats, codes: Integers) ->
         distances = 2 * (rule.log_scales[own] - scores.take(cells))
         left = 1 - leverages[own] * distances
         scores.put(cells, offsets[own] - 0.5 * (np.log(left) + stretches[own] * distances / left))
-        yield block, scores, left > _LEAST_LEFT
+        yield block, scores, (left > _LEAST_LEFT) & (sizes > len(problem.used) + 1)[own]
 
 
 def _linear(problem: Problem, rule: Rule, points: Floats, codes: Integers) -> Blocks:
@@ -110,8 +134,9 @@ def _linear(problem: Problem, rule: Rule, points: Floats, codes: Integers) -> Bl
     sizes, whitening = problem.sizes, problem.pooled_whitening
     freedom, means = sizes.sum() - len(sizes), (problem.means - problem.centre) @ whitening
     gaps = ((means[:, None] - means) ** 2).sum(axis=2)
-    rank = rule.means.shape[1]
-    reduced = rank < problem.discriminants.eigenvalues.size
+    most = min(len(sizes) - 1, len(problem.used))
+    rank = rule.rank or most
+    reduced = rank < most
     for block in row_blocks(len(points), max(points.shape[1], len(sizes) ** (1 + reduced))):
         own = codes[block].astype(np.intp)
         cells = own * len(own) + np.arange(len(own))
@@ -126,7 +151,14 @@ def _linear(problem: Problem, rule: Rule, points: Floats, codes: Integers) -> Bl
         left = 1 - stretch * distances / freedom
         boost = stretch / (freedom * left)
         squares += boost * along**2
-        possible = left > _LEAST_LEFT
+        possible = (left > _LEAST_LEFT) & (freedom > len(problem.used))
+        if rule.name == "fisher":
+            # Without the row all the means may coincide, which only a shift as long as their gaps can do.
+            shifts = (stretch - 1) ** 2 * distances
+            for row in np.flatnonzero(np.abs(shifts - gaps.max()) <= 1e-9 * gaps.max()):
+                moved = means.copy()
+                moved[own[row]] -= (stretch[row] - 1) * residuals[:, row]
+                possible[row] &= (np.ptp(moved, axis=0) ** 2).sum() > 1e-12 * gaps.max()
         if reduced:
             between = gaps + boost[:, None, None] * (along.T[:, :, None] - along.T[:, None]) ** 2
             # The moved mean is μ_own − (stretch − 1)(x − μ_own).
@@ -153,5 +185,6 @@ def _leading_distances(squares: Floats, between: Floats, sizes: Floats, rank: in
     inner = -0.5 * centring @ (squares - np.einsum("nii->ni", gram))[:, :, None]
     roots = np.sqrt(weights)[:, :, None]
     values, vectors = np.linalg.eigh(roots * gram * roots.swapaxes(1, 2))
-    loadings = (roots * vectors)[:, :, -rank:] / np.sqrt(values[:, None, -rank:])
+    spanned = np.where(values > 1e-13 * values[:, -1:], values, np.inf)
+    loadings = (roots * vectors)[:, :, -rank:] / np.sqrt(spanned[:, None, -rank:])
     return ((gram @ loadings - inner.swapaxes(1, 2) @ loadings) ** 2).sum(axis=2)

@@ -37,10 +37,13 @@ def split_rows(codes: Integers, test_share: float, seed: int) -> tuple[Integers,
 
 def separation(points: Floats, codes: Integers) -> Floats:
     """Each variable's share of variance that lies between the classes."""
-    centred = points - points.mean(axis=0)
+    centred = (
+        points - points[0]
+    )  # a constant column becomes exactly 0, which its rounded mean wouldn't make it
+    centred = centred - centred.mean(axis=0)
     sums = np.array([np.bincount(codes, column) for column in centred.T])
     total = (centred**2).sum(axis=0)
-    return (sums**2 / np.bincount(codes)).sum(axis=1) / np.where(total > 0, total, 1)
+    return (sums**2 / np.maximum(np.bincount(codes), 1)).sum(axis=1) / np.where(total > 0, total, 1)
 
 
 def rank_pairs(
@@ -53,7 +56,7 @@ def rank_pairs(
             problem = Problem.fit_codes(points[:, pair], codes, range(len(priors)), priors)
         except InputError:
             continue
-        ranked.append(
-            (*pair, hold_out(problem, problem.rule("lda"), points[:, pair], codes).tally.outcome.error)
-        )
+        tally = hold_out(problem, problem.rule("lda"), points[:, pair], codes).tally
+        if tally.rows:  # with no row to count, an error of 0 would rank first
+            ranked.append((*pair, tally.outcome.error))
     return sorted(ranked, key=lambda entry: entry[2])

@@ -50,7 +50,7 @@ def simulate(truth: Population, sizes: Sequence[int], seed: int) -> tuple[Floats
 
 
 def fit_simulated(truth: Problem, sizes: Sequence[int], seed: int) -> Problem:
-    """The fit to `simulate`'s sample, with the truth's priors and costs, in a time that doesn't grow with it."""
+    """The fit to `simulate`'s sample, with the truth's priors and costs, from cached moments."""
     moments = [_standard_moments(seed, i, size, truth.variables.count) for i, size in enumerate(sizes)]
     shifts, shapes = np.array([mean for mean, _ in moments]), np.array([shape for _, shape in moments])
     covariances = truth.factors @ shapes @ truth.factors.swapaxes(1, 2)
