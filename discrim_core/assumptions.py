@@ -30,7 +30,8 @@ def _own_covariances(population: Population, covariances: Floats, rule: str) -> 
     factors = regular_factors(covariances / np.outer(scales, scales))
     if factors is None:
         raise InputError(too_thin(population, covariances, rule))
-    return Assumed(np.eye(population.variables.count)[:, population.used] / scales, np.linalg.inv(factors))
+    whiteners = np.asarray(np.linalg.inv(factors), float)
+    return Assumed(np.eye(population.variables.count)[:, population.used] / scales, whiteners)
 
 
 def too_thin(population: Population, covariances: Floats, rule: str) -> str:

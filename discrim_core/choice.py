@@ -22,8 +22,8 @@ def _merged(priors: Floats, costs: Floats, twins: Integers) -> tuple[Floats, Flo
 
 def _undominated(costs: Floats) -> Integers:
     """The decisions that no other matches or beats for every class; of equal ones, the first."""
-    no_worse = (costs[:, :, None] <= costs[:, None]).all(axis=0)
-    beats = no_worse & (~no_worse.T | ~np.tri(len(no_worse), dtype=bool))
+    no_worse = (costs[:, :, None] - costs[:, None]).max(axis=0) <= 0
+    beats = no_worse & (~no_worse.T | (np.tri(costs.shape[1]) == 0))
     return np.flatnonzero(~beats.any(axis=0))
 
 

@@ -19,7 +19,7 @@ def standardise(covariances: Floats) -> tuple[Floats, Floats]:
 def regular_factors(covariances: Floats) -> Floats | None:
     """The Cholesky factors of (…, p, p), or None if any of the matrices is singular."""
     try:
-        factors = np.linalg.cholesky(covariances)
+        factors = np.asarray(np.linalg.cholesky(covariances), float)
     except np.linalg.LinAlgError:
         return None
     residuals = np.diagonal(factors, axis1=-2, axis2=-1) ** 2

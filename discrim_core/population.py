@@ -106,7 +106,7 @@ class Population:
         centroids = (self.means - self.centre) @ whitening
         _, spreads, axes = np.linalg.svd(np.sqrt(self.weights)[:, None] * centroids, full_matrices=False)
         rounding = 4 * EPSILON * (np.abs(self.means).max(axis=0) @ np.abs(whitening)).max()
-        rank = min(np.count_nonzero(spreads > 1e-14 * max(spreads[0], 1) + rounding), len(centroids) - 1)
+        rank = min(int((spreads > 1e-14 * max(spreads[0], 1) + rounding).sum()), len(centroids) - 1)
         scores = centroids @ axes[:rank].T
         off_centre = (np.abs(scores) > 1e-6 * spreads[:rank]).argmax(axis=0)
         signs = np.sign(scores[off_centre, np.arange(rank)])

@@ -71,7 +71,7 @@ class Problem(Population):
         """`fit` for finite (n, p) points whose `codes` index `classes`, each of which has a row."""
         check_size(len(classes), points.shape[1])
         sizes, means, covariances = class_moments(points, codes, len(classes))
-        for column in np.flatnonzero(~np.diagonal(covariances, axis1=1, axis2=2).any(axis=0)):
+        for column in np.flatnonzero(~np.diagonal(covariances, axis1=1, axis2=2).any(axis=0)).tolist():
             if 0 < np.abs(points[:, column]).max() < 1 / LARGEST:  # its variance underflowed
                 name = (variables or Variables(points.shape[1])).describe(column)
                 raise InputError(f"The values in {name} are too small. Use smaller units.")

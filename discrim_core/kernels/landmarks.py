@@ -16,6 +16,7 @@ from discrim_core.kernels.contest import VALUE, XX, XY, YY, X, Y, count_decision
 MAX_LANDMARKS = 512
 _MAX_BOXES = 2**20
 _CROWD = 192
+_THRONG = 2**15
 _CROWD_SLOTS = 251
 
 # A box's columns. CHILDREN is the row of the first of its four, or one of the two marks.
@@ -110,6 +111,10 @@ def find_landmarks(
                 continue
             # A few decisions crowd along a band too thin to resolve. Away from its tangents, let it go.
             if crowded and boxes[parent, _MONOTONE] and crowds[candidates % _CROWD_SLOTS] > _CROWD:
+                continue
+            # Two scores that touch along a whole line never settle, and that conic has no other part.
+            pair = is_settled(boxes[parent, RIVALS], True)
+            if crowded and pair and not costs.size and crowds[candidates % _CROWD_SLOTS] > _THRONG:
                 continue
             boxes[parent, CHILDREN] = born
             for corner in range(4):

@@ -37,10 +37,10 @@ class Mesh:
 
     def where_positive(self, values: Floats) -> "Mesh":
         """The part in which every column of (n, k) `values`, interpolated linearly, is at least 0."""
-        hopeless = (values < 0)[self.triangles].all(axis=1).any(axis=1)
+        hopeless = np.asarray((values < 0)[self.triangles].all(axis=1)).any(axis=1)
         mesh = Mesh(np.hstack([self.vertices, values]), self.triangles[~hopeless])._compact()
-        for column in 3 + np.flatnonzero((mesh.vertices[:, 3:] < 0).any(axis=0)):
-            mesh = mesh._clipped(column)
+        for column in np.flatnonzero((mesh.vertices[:, 3:] < 0).any(axis=0)).tolist():
+            mesh = mesh._clipped(3 + column)
         return Mesh(mesh.vertices[:, :3], mesh.triangles)._compact()
 
     def _compact(self) -> "Mesh":

@@ -124,6 +124,16 @@ def test_twins_whose_costs_cancel_tie_everywhere():
     assert not risk.confusion[:, 1].any()
 
 
+@pytest.mark.parametrize("excess", [0, 1e-12, 1e-8, 1e-5])
+def test_scores_that_touch_along_a_line(excess):
+    """The second class wins where 3y²/8 < excess."""
+    covariances = [np.diag([1, 4]), np.eye(2), 2 * np.eye(2)]
+    risk = own_risk(Problem([[0, 0], [0, 0], [90, 0]], covariances, [2, np.exp(excess), 1]))
+    # At a double root, one rounding of the priors moves the answer by about √ε.
+    close(risk.confusion[1, 1], chi2.cdf(8 * excess / 3, 1), risk.tolerance + (3e-8 if excess < 1e-9 else 0))
+    assert risk.tolerance <= 1e-8
+
+
 def test_many_classes_in_space():
     corners = np.array(list(np.ndindex(2, 2, 4)))
     risk = own_risk(spheres(2 * corners), "lda")
