@@ -16,22 +16,24 @@ from discrim_core.population import Population
 
 @dataclass(frozen=True, eq=False)
 class Assumed:
-    """The coordinates and whiteners of a `Rule`, and whether it heeds the priors and costs."""
+    """The fields of a `Rule` that differ from rule to rule, and whether it heeds the priors and costs."""
 
     projection: Floats
+    covariances: Floats | None
     whiteners: Floats | None = None
     weighted: bool = True
 
 
 def _own_covariances(population: Population, covariances: Floats, rule: str) -> Assumed:
     if (covariances == covariances[0]).all():
-        return Assumed(population.discriminants_under(population.whitening(covariances[0])).directions)
+        directions = population.discriminants_under(population.whitening(covariances[0])).directions
+        return Assumed(directions, covariances)
     scales = np.sqrt(np.diag(population.pooled))[population.used]
     factors = regular_factors(covariances / np.outer(scales, scales))
     if factors is None:
         raise InputError(too_thin(population, covariances, rule))
     whiteners = np.asarray(np.linalg.inv(factors), float)
-    return Assumed(np.eye(population.variables.count)[:, population.used] / scales, whiteners)
+    return Assumed(np.eye(population.variables.count)[:, population.used] / scales, covariances, whiteners)
 
 
 def too_thin(population: Population, covariances: Floats, rule: str) -> str:
@@ -54,7 +56,7 @@ def too_thin(population: Population, covariances: Floats, rule: str) -> str:
 
 
 def _lda(population: Population) -> Assumed:
-    return Assumed(population.discriminants.directions)
+    return Assumed(population.discriminants.directions, population.restrict(population.pooled)[None])
 
 
 def _qda(population: Population) -> Assumed:
@@ -70,7 +72,7 @@ def _fisher(population: Population, rank: int | None = None, weighted: bool = Fa
         raise InputError(
             "No Fisher direction exists, because the class means coincide. QDA can use their spreads."
         )
-    return Assumed(directions[:, :rank], weighted=weighted)
+    return Assumed(directions[:, :rank], None, weighted=weighted)
 
 
 def _spherical(population: Population) -> Assumed:

@@ -57,7 +57,7 @@ class Population:
                 f"The covariances must be one {dimensions}×{dimensions} matrix for each of the {count} "
                 f"classes, not shape {self.covariances.shape}."
             )
-        self.classes = list(range(count) if classes is None else classes)
+        self.classes: list[Any] = list(range(count) if classes is None else classes)
         self.sizes = None if sizes is None else as_floats(sizes, "class sizes")
         self.variables = variables or Variables(dimensions)
         self._check_classes()

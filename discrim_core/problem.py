@@ -104,6 +104,7 @@ class Problem(Population):
             self.priors if assumed.weighted else np.full(count, 1 / count),
             self.costs if assumed.weighted else 1 - np.eye(count),
             options.get("rank"),
+            assumed.covariances,
         )
 
     def risk(self, rule: Rule, tolerance: float | None = None) -> Risk:

@@ -33,6 +33,9 @@ class Rule:
     priors: Floats  # (g,)
     costs: Floats  # (g, m)
     rank: int | None = None  # the most discriminants asked for; the means may span fewer
+    covariances: Floats | None = (
+        None  # as assumed, for the columns in use: one, or one a class; Fisher has none
+    )
 
     @cached_property
     def choice(self) -> Choice:

@@ -15,12 +15,13 @@ _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
+def to_csv(frame: pd.DataFrame, header: bool = True) -> bytes:
     """The frame without its index. The byte-order mark is how Excel knows UTF-8."""
     columns = [_cells(column) for _, column in frame.items()]
     output = io.BytesIO()
-    output.write(codecs.BOM_UTF8)
-    pyarrow.csv.write_csv(pa.table(columns, names=[_inert(str(name)) for name in frame.columns]), output)
+    output.write(codecs.BOM_UTF8 * header)
+    table = pa.table(columns, names=[_inert(str(name)) for name in frame.columns])
+    pyarrow.csv.write_csv(table, output, pyarrow.csv.WriteOptions(include_header=header))
     return output.getvalue()
 
 

@@ -1,0 +1,1 @@
+"""Tables that a visitor has opened, and the scenarios fitted to them."""

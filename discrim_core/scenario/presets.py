@@ -1,0 +1,50 @@
+"""The ready-made scenarios in assets/presets.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from discrim_core.errors import InputError
+from discrim_core.locations import ASSETS
+from discrim_core.scenario.model import Scenario
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    group: str
+    point: str
+    scenario: Scenario
+
+
+@cache
+def presets() -> dict[str, Preset]:
+    entries = tomllib.loads((ASSETS / "presets.toml").read_text(encoding="utf-8"))
+    return {
+        key: Preset(
+            entry.pop("title"),
+            entry.pop("group"),
+            entry.pop("point"),
+            Scenario.parse(entry | {"preset": key}),
+        )
+        for key, entry in entries.items()
+    }
+
+
+def preset(key: str) -> Scenario:
+    if key not in presets():
+        raise InputError(f"There is no preset “{key}”.")
+    return presets()[key].scenario
+
+
+def opening() -> Scenario:
+    return next(iter(presets().values())).scenario
+
+
+def keeping_presentation(scenario: Scenario, earlier: Scenario) -> Scenario:
+    """Loading something new doesn't drop an instructor out of presenter mode."""
+    return scenario.changed({"view": earlier.view.model_dump(include={"presenter", "concealed", "controls"})})
+
+
+def fresh_start(earlier: Scenario) -> Scenario:
+    return keeping_presentation(opening(), earlier)
