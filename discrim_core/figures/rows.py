@@ -1,0 +1,53 @@
+"""Charts of a table's rows: the scatter-plot matrix and the Q–Q plot."""
+
+from itertools import combinations
+
+import numpy as np
+
+from discrim_core.data.dataset import Rows
+from discrim_core.figures.figure import Figure, Panel
+from discrim_core.figures.plane import shorten
+from discrim_core.figures.style import fade, marker
+from discrim_core.samples.diagnostics import Quantiles
+
+
+def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str, ...]) -> None:
+    """The lower triangle, with titles and ticks on its outer edges only."""
+    count, look = len(columns) - 1, figure.look
+    left, bottom = 52 * look.scale, 38 * look.scale
+    width, height = (figure.width - left) / count, (figure.height - bottom) / count
+    colours = [fade(look.colour(code), 0.75) for code in rows.codes.tolist()]
+    spot = {
+        "size": 4 if count < 4 else 3,
+        "color": colours,
+        "symbol": [marker(code) for code in rows.codes.tolist()],
+    }
+    for across, down in combinations(range(len(columns)), 2):
+        points = rows.points[:, [columns[across], columns[down]]]
+        low, high = points.min(axis=0), points.max(axis=0)
+        margin = np.where(high > low, 0.06 * (high - low), 1)
+        # The box reaches out by the room that a panel keeps for its titles.
+        box = (across * width, (down - 1) * height, width + left + 6, height + bottom + 4)
+        titles = [shorten(names[columns[place]], int(min(width, height) / 7)) for place in (across, down)]
+        panel = Panel(figure, np.column_stack([low - margin, high + margin]), titles, box)
+        for axis, outer in ((panel.x_axis, down == count), (panel.y_axis, across == 0)):
+            axis |= {
+                "nticks": 4,
+                "showline": True,
+                "mirror": True,
+                "linecolor": fade(look.muted, 0.3),
+                "showgrid": False,
+            }
+            axis |= {} if outer else {"title": None, "showticklabels": False}
+        panel.scatter(points, mode="markers", marker=spot)
+
+
+def draw_quantiles(figure: Figure, quantiles: Quantiles) -> None:
+    right, top = (
+        1.05 * quantiles.expected.max(),
+        1.05 * max(quantiles.observed.max(), quantiles.expected.max()),
+    )
+    panel = Panel(figure, [(0, right), (0, top)], ("χ² quantile", "Squared distance to the class mean"))
+    panel.lines([[(0, 0), (right, right)]], figure.look.muted, 1.5, "lda")
+    points = np.column_stack([quantiles.expected, quantiles.observed])
+    panel.scatter(points, mode="markers", marker={"color": figure.look.accent, "size": 5})

@@ -1,0 +1,114 @@
+"""The one function behind the live plot, whichever connection a request came by."""
+
+import importlib
+import logging
+import traceback
+from typing import Any
+
+import orjson
+
+from discrim_core.data.dataset import table_from_rows
+from discrim_core.editing import apply_edits
+from discrim_core.errors import InputError
+from discrim_core.figures.style import Look
+from discrim_core.scenario import saved
+from discrim_core.scenario.model import Scenario
+from discrim_core.scenario.presets import opening
+from discrim_core.study.study import Desk, Effort, Study
+from discrim_core.views.frame import Frame
+from discrim_core.views.nodes import h
+from discrim_core.views.request import DOCUMENTS, Request
+from discrim_core.views.toolbar import toolbar
+
+_LOGGER = logging.getLogger(__name__)
+_PRESENTER_SCALE = 1.5
+_LIGHT_EDITS = (
+    "move",
+    "stretch",
+    "probe",
+    "turn",
+    "slide",
+    "prior",
+    "cost",
+    "mean",
+    "deviation",
+    "correlation",
+)
+
+
+def read_request(text: str | bytes) -> Request:
+    try:
+        return Request.parse(orjson.loads(text))
+    except orjson.JSONDecodeError:
+        raise InputError("The message is not JSON.") from None
+
+
+def starting_point(request: Request) -> saved.Saved:
+    return saved.decode(request.state) if request.state else saved.Saved(opening())
+
+
+def is_light(request: Request) -> bool:
+    """Whether the answer is sure to take only a few milliseconds."""
+    if (
+        request.thorough
+        or request.download
+        or request.ui.sharing
+        or request.page in DOCUMENTS
+        or len(request.state) > 2000
+    ):
+        return False
+    try:
+        scenario = starting_point(request).scenario
+    except InputError:
+        return True
+    replacing = any(edit.get("op") not in _LIGHT_EDITS for edit in request.edits)
+    return len(scenario.classes) <= 5 and scenario.dimensions < 3 and not replacing
+
+
+def _render(frame: Frame) -> dict[str, Any]:
+    request, scenario = frame.request, frame.scenario
+    # Each page is imported when first seen, so that the first screen doesn't wait for the others' libraries.
+    page = importlib.import_module(f"discrim_core.views.{request.page}").view(frame)
+    dialog = request.ui.sharing and importlib.import_module("discrim_core.views.share").dialog(frame)
+    presenting = scenario.view.presenter and request.page not in DOCUMENTS
+    state = saved.encode(scenario)
+    return {
+        "state": state,
+        "linkable": not scenario.private and saved.fits_a_link(state),
+        "private": scenario.private,
+        "presenting": presenting,
+        "view": h("div", toolbar(frame), page, dialog),
+        "figures": frame.figures,
+        "unfinished": frame.study.effort.unfinished,
+        "needsTables": frame.study.effort.needs_tables,
+    }
+
+
+def _respond(request: Request, desk: Desk) -> dict[str, Any]:
+    before, rows = starting_point(request)
+    if rows is not None and before.source is not None and before.private and desk.holds_tables:
+        desk.upload = table_from_rows(before.source, rows)
+    scenario: Scenario = apply_edits(before, request.edits, desk.upload) if request.edits else before
+    study = Study(scenario, desk, Effort(thorough=request.thorough or request.download is not None))
+    look = Look(request.dark, _PRESENTER_SCALE if scenario.view.presenter and not request.touch else 1.0)
+    frame = Frame(study, request, look, before if request.moving else scenario)
+    if request.download:
+        return {"file": importlib.import_module("discrim_core.views.exports").download(frame)}
+    return _render(frame)
+
+
+def answer(request: Request, desk: Desk) -> dict[str, Any]:
+    """A refusal holds only its reason, so the last good picture stays."""
+    try:
+        reply = _respond(request, desk)
+    except InputError as refusal:
+        reply = {"error": str(refusal)}
+    except Exception as error:
+        # The message could quote a visitor's data, so only the place is logged.
+        _LOGGER.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+        reply = {"error": "Discrim couldn't work that out. Nothing has been changed."}
+    return reply | {"id": request.id}
+
+
+def to_json(reply: dict[str, Any]) -> str:
+    return orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY).decode()

@@ -1,0 +1,113 @@
+"""What can be taken away: pictures, a page that works offline, a script, the sample and the scenario."""
+
+import importlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import orjson
+import pandas as pd
+
+from discrim_core.errors import InputError
+from discrim_core.figures.style import Look
+from discrim_core.locations import ASSETS, PLOTLY_JS
+from discrim_core.samples.simulate import simulate
+from discrim_core.scenario import saved
+from discrim_core.scenario.model import Scenario
+from discrim_core.tables import to_csv
+from discrim_core.titles import RULE_TITLES
+from discrim_core.views.captions import caption, what_if
+from discrim_core.views.frame import Frame
+from discrim_core.views.nodes import Node, h, to_html
+from discrim_core.views.panels.rule import numbers
+from discrim_core.views.panels.summary import parameters
+from discrim_core.views.picture import picture
+from discrim_core.views.script import script
+from discrim_core.views.slides import slide
+from discrim_core.views.tiles import tiles
+
+_PAGE_FIGURE = (1040, 560)
+_REPORT_FIGURE = (560, 360)
+_MOST_CELLS_IN_A_MESSAGE = 500_000
+_CSV_BLOCK = 20_000
+_PAGE_STYLE = """
+body { font-family: system-ui, sans-serif; max-width: 1060px; margin: 2em auto; padding: 0 1em; }
+.discrim .document .plot, .discrim .canvas { position: static; height: auto; overflow-x: auto; }
+.discrim .document :is(.picture, .board) { display: block; }
+.discrim .document .caption { height: auto; }
+.discrim .document .badge { position: static; }
+.discrim button.link { display: none; }
+"""
+
+
+def _figure_page(frame: Frame) -> Node:
+    rule = frame.study.shown
+    title = f"{RULE_TITLES[rule.name]} decision regions" if rule else "Decision regions"
+    details = h("div.cards", rule and numbers(frame, rule))
+    return h(
+        "div.document",
+        h("h1", title),
+        tiles(frame),
+        what_if(frame),
+        picture(frame),
+        caption(frame),
+        parameters(frame),
+        details,
+    )
+
+
+def _page(frame: Frame) -> str:
+    reporting = frame.request.page == "report"
+    frame = replace(frame, look=Look(), exporting=_REPORT_FIGURE if reporting else _PAGE_FIGURE)
+    body = to_html(
+        importlib.import_module("discrim_core.views.report").view(frame) if reporting else _figure_page(frame)
+    )
+    # "<" is escaped so that no name can end the script.
+    figures = orjson.dumps(frame.figures, option=orjson.OPT_SERIALIZE_NUMPY).decode().replace("<", "\\u003c")
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Discrim</title><style>{(ASSETS / "style.css").read_text(encoding="utf-8")}{_PAGE_STYLE}</style></head>
+<body><main class="discrim">{body}</main>
+<script>{PLOTLY_JS.read_text(encoding="utf-8")}</script>
+<script>for (const [name, figure] of Object.entries({figures}))
+  Plotly.newPlot("plot-" + name, figure.data, figure.layout,
+    {{displayModeBar: false, showSendToCloud: false}});</script>
+</body></html>"""
+
+
+def _scenario_file(frame: Frame) -> str:
+    dataset = frame.study.dataset if frame.ui.share_rows and frame.scenario.private else None
+    if dataset and dataset.rows.points.size > _MOST_CELLS_IN_A_MESSAGE:
+        raise InputError("With this many rows, save the scenario file from the Data page.")
+    return saved.to_file(frame.scenario, dataset.to_csv() if dataset else None).decode()
+
+
+def download(frame: Frame) -> dict[str, Any]:
+    kind = frame.request.download
+    if kind in ("png", "svg"):
+        return {"name": f"discrim.{kind}", "type": kind, "figure": slide(frame)}
+    if kind == "html":
+        name = "discrim-report.html" if frame.request.page == "report" else "discrim.html"
+        return {"name": name, "type": "text/html", "text": _page(frame)}
+    if kind == "script":
+        return {"name": "discrim_example.py", "type": "text/x-python", "text": script(frame.study)}
+    return {"name": "scenario.discrim.json", "type": "application/json", "text": _scenario_file(frame)}
+
+
+def sample_csv(scenario: Scenario) -> Iterator[bytes]:
+    if scenario.source is not None:
+        raise InputError("Only stated classes have a simulated sample.")
+    points, codes = simulate(scenario.problem, scenario.sizes, scenario.seed)
+    label = "class" if "class" not in scenario.axis_names else "true class"
+
+    def block(start: int) -> bytes:
+        rows = slice(start, start + _CSV_BLOCK)
+        frame = pd.DataFrame(
+            points[rows],
+            columns=[name.translate(str.maketrans("₁₂₃", "123")) for name in scenario.axis_names],
+        )
+        frame[label] = pd.Categorical.from_codes(codes[rows].astype(int), pd.Index(scenario.names))
+        return to_csv(frame, header=start == 0)
+
+    return map(block, range(0, len(points), _CSV_BLOCK))

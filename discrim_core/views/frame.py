@@ -1,0 +1,45 @@
+"""One answer in the making: the study, the tab's state, and the figures drawn so far."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from discrim_core.figures.figure import Figure
+from discrim_core.figures.style import Look
+from discrim_core.scenario.model import Scenario
+from discrim_core.study.study import Study
+from discrim_core.views.nodes import Child, Node, h
+from discrim_core.views.request import Interface, Request
+
+
+@dataclass
+class Frame:
+    study: Study
+    request: Request
+    look: Look
+    steady: Scenario  # as it was when the gesture began; axes that follow the classes follow this
+    exporting: tuple[int, int] | None = None  # the size of every figure, where no browser has measured them
+    figures: dict[str, dict[str, Any]] = field(default_factory=dict)
+    plots: dict[str, str] = field(default_factory=dict)  # each plot's description, by name
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.study.scenario
+
+    @property
+    def ui(self) -> Interface:
+        return self.request.ui
+
+    def plot(
+        self, name: str, label: str, draw: Callable[[Figure], Child], kind: str = "", **extras: Any
+    ) -> Node:
+        """A figure, with the handles that `draw` returns laid over it. It is drawn once its size is known."""
+        self.plots[name] = label
+        size, overlay = self.exporting or self.request.sizes.get(name), None
+        if size and min(size) >= 60:
+            figure = Figure(size[0], size[1], self.look)
+            overlay = draw(figure)
+            if figure.traces:  # otherwise its numbers are on their way, and the last picture stays
+                self.figures[name] = figure.spec() | extras
+        canvas = h("div.canvas", plot=name, role="img", aria_label=label)
+        return h(f"div.plot.{kind}", canvas, None if self.exporting else h("div.handles", overlay), key=name)
