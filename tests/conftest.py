@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.serving import NO_CHROMIUM, Server, chromium
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -21,3 +23,17 @@ def real_files():
     if not REAL_FILES.is_dir():
         skip_or_fail(f"the public data files are not at {REAL_FILES}")
     return REAL_FILES
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as launched:
+        if launched is None:
+            skip_or_fail(NO_CHROMIUM)
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        yield running

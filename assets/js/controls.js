@@ -1,0 +1,70 @@
+// Turns buttons, fields, sliders and shortcut keys into the actions that Python attached to them.
+
+import { withRefusedNeighbours } from "./faults.js";
+
+function valueOf(control) {
+  if (control.type === "checkbox") return control.checked;
+  return control.action.values ? control.action.values[Number(control.value)] : control.value;
+}
+
+function shortcut(event) {
+  const held = [event.ctrlKey && "Control", event.metaKey && "Meta", event.altKey && "Alt", event.shiftKey && "Shift"];
+  return [...held.filter(Boolean), event.key.length === 1 ? event.key.toLowerCase() : event.key].join("+");
+}
+
+export function listenForControls(root, { submit, showUi, command }) {
+  let sliding = null;
+
+  function act(control, { moving = false, valued = true } = {}) {
+    const { edit, ui, uiField, rows } = control.action;
+    if (uiField) showUi({ [uiField]: valueOf(control) });
+    else if (!edit) showUi(ui);
+    else {
+      const filled = valued ? { ...edit, value: valueOf(control) } : edit;
+      const edits = control.type === "text" ? withRefusedNeighbours(control, filled) : [filled];
+      submit({ edits, moving, ui, rows, control });
+    }
+  }
+
+  root.addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (!button?.action || button.action.drag) return;
+    if (button.action.command) command(button);
+    else act(button, { valued: false });
+  });
+
+  root.addEventListener("input", ({ target }) => {
+    if (target.type === "text") target.typing = true;
+    if (target.type !== "range") return;
+    sliding = target;
+    act(target, { moving: true });
+  });
+
+  root.addEventListener("change", ({ target }) => {
+    target.typing = false;
+    if (target.type === "range" && target !== sliding) return;
+    sliding = null;
+    if (target.action) act(target);
+  });
+
+  // A slider that ends where it began sends no change.
+  addEventListener("pointerup", () => sliding?.dispatchEvent(new Event("change", { bubbles: true })));
+
+  root.addEventListener("focusin", ({ target }) => {
+    if (target.type === "text") target.select();
+    if (target.action?.focus) showUi(target.action.focus);
+  });
+  root.addEventListener("focusout", ({ target }) => (target.typing = false));
+  root.addEventListener("close", () => showUi({ sharing: false, share_rows: false }), true);
+
+  addEventListener("keydown", (event) => {
+    const typing = event.target.matches?.("input[type=text], textarea, select, [contenteditable]");
+    const arrowsInUse = event.key.startsWith("Arrow") && event.target.matches?.("input, .scroll");
+    if (event.defaultPrevented || typing || arrowsInUse || root.querySelector("dialog[open]")) return;
+    const pressed = shortcut(event);
+    const button = [...root.querySelectorAll("[data-keys]")].find(({ dataset }) => dataset.keys.split(" ").includes(pressed));
+    if (!button || !root.isConnected) return;
+    event.preventDefault();
+    button.click();
+  });
+}

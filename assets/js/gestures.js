@@ -1,0 +1,70 @@
+// Turns drags, arrow keys and clicks on a plot into edits. It reports pixels; Python knows what they mean.
+
+const CLICK_SLOP = 4;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEY_STEP = 4;
+const TAKES_START = new Set(["move", "stretch"]);
+
+function pixelIn(plot, x, y) {
+  const { left, top } = plot.getBoundingClientRect();
+  return [x - left, y - top];
+}
+
+function dragEdit({ drag, start, end }) {
+  return TAKES_START.has(drag.op) ? { ...drag, start, end } : { ...drag, end };
+}
+
+export function listenForGestures(root, { submit, showUi }) {
+  let pointer = null;
+  let keys = null;
+
+  root.addEventListener("pointerdown", (event) => {
+    const plot = event.target.closest(".plot");
+    if (!plot || event.button !== 0 || pointer || event.target.closest(".zoom")) return;
+    const { drag, ui } = event.target.action ?? {};
+    const start = pixelIn(plot, event.clientX, event.clientY);
+    pointer = { id: event.pointerId, plot, drag, ui, start, onHandle: event.target.matches("button") };
+    if (drag) event.target.setPointerCapture(event.pointerId);
+  });
+
+  addEventListener("pointermove", (event) => {
+    if (pointer?.id !== event.pointerId) return;
+    const end = pixelIn(pointer.plot, event.clientX, event.clientY);
+    const slop = pointer.onHandle ? 1 : CLICK_SLOP;
+    if (!pointer.end && end.every((value, axis) => Math.abs(value - pointer.start[axis]) < slop)) return;
+    pointer.end = end;
+    if (pointer.drag) submit({ edits: [dragEdit(pointer)], moving: true, ui: pointer.ui });
+  });
+
+  function release(event) {
+    if (pointer?.id !== event.pointerId) return;
+    const gesture = pointer;
+    pointer = null;
+    const onClick = gesture.plot.querySelector(".handles > [hidden]")?.action;
+    if (gesture.end) {
+      if (gesture.drag) submit({ edits: [dragEdit(gesture)] });
+    } else if (gesture.onHandle) showUi(gesture.ui);
+    else if (onClick && event.type === "pointerup") {
+      submit({ edits: [{ ...onClick.click, end: gesture.start }], ui: onClick.ui });
+    }
+  }
+  addEventListener("pointerup", release);
+  addEventListener("pointercancel", release);
+
+  root.addEventListener("keydown", (event) => {
+    const { drag, ui } = event.target.action ?? {};
+    if (!drag || !(event.key in ARROWS)) return;
+    event.preventDefault();
+    const start = [parseFloat(event.target.style.left), parseFloat(event.target.style.top)];
+    keys ??= { drag, start, end: start };
+    keys.end = keys.end.map((value, axis) => value + ARROWS[event.key][axis] * KEY_STEP * (event.shiftKey ? 5 : 1));
+    submit({ edits: [dragEdit(keys)], moving: true, ui });
+  });
+
+  function releaseKeys() {
+    if (keys) submit({ edits: [dragEdit(keys)] });
+    keys = null;
+  }
+  root.addEventListener("keyup", releaseKeys);
+  root.addEventListener("focusout", releaseKeys);
+}

@@ -1,0 +1,195 @@
+// The loop: an action becomes a request, and its reply is painted. One request is in flight at a time,
+// and a gesture's newer position replaces its older one, so the plot never falls behind the pointer.
+
+import * as channel from "./channel.js";
+import { listenForControls } from "./controls.js";
+import { patchChildren } from "./dom.js";
+import * as faults from "./faults.js";
+import { copy, save } from "./files.js";
+import { listenForGestures } from "./gestures.js";
+import * as plots from "./plots.js";
+import * as store from "./store.js";
+
+const root = Object.assign(document.createElement("div"), { className: "discrim" });
+const resizes = new ResizeObserver(() => plots.measure(resizes) && refresh());
+const ui = {};
+const queue = [];
+
+let address = null;
+let host = null; // what the Streamlit page last said
+let seenPush = null;
+let lastId = Math.floor(Math.random() * 2 ** 40);
+let running = null;
+let gesture = null; // the latest move of a gesture under way, and the last state it reached
+let painted = null;
+let finishing = false;
+let errands = 0;
+
+const isDark = () => getComputedStyle(document.querySelector(".stApp")).colorScheme === "dark";
+
+function ask(details, tables) {
+  const touch = matchMedia("(pointer: coarse)").matches;
+  const request = { id: ++lastId, page: host.page, state: store.state, ui, sizes: plots.sizes, dark: isDark(), touch, address };
+  return channel.send({ ...request, ...details }, { tables: tables || host.onServer, seen: seenPush });
+}
+
+function showBusy() {
+  root.setAttribute("aria-busy", String(Boolean(running || finishing || errands)));
+}
+
+function isHeld(element) {
+  const pending = element === running?.control || queue.some((job) => job.control === element);
+  return element.localName === "input" && (element.typing || pending || element === gesture?.job.control || faults.isRefused(element));
+}
+
+function paint(reply, moving) {
+  painted = reply;
+  document.body.classList.toggle("discrim-presenting", reply.presenting);
+  root.classList.toggle("moving", moving);
+  root.dataset.route = channel.isLive() ? "live" : "streamlit";
+  root.querySelector(".loading")?.remove();
+  patchChildren(root, reply.view[2], { isHeld, canvas: plots.canvas });
+  root.querySelectorAll("[data-command]").forEach((button) => (button.disabled = !store.can(button.dataset.command)));
+  root.querySelector("dialog:not([open])")?.showModal();
+  const resized = !moving && plots.measure(resizes);
+  // The errors wait for their regions, so that the two appear together.
+  root.classList.toggle("unplotted", resized && Object.keys(reply.figures).length === 0);
+  plots.draw(reply.figures, moving, (zoom) => showUi({ zoom }));
+  if (resized) refresh();
+}
+
+// Fills in whatever the quick pass left out. A reply that an edit has overtaken is dropped.
+async function finish() {
+  if (finishing) return;
+  finishing = true;
+  while (painted.unfinished && !running && !gesture) {
+    const basis = painted;
+    showBusy();
+    const reply = await ask({ thorough: true }, basis.needsTables);
+    if (painted !== basis || running || gesture) continue;
+    if (reply.error) {
+      faults.show(reply.error, root);
+      break;
+    }
+    paint(reply, false);
+  }
+  finishing = false;
+  showBusy();
+}
+
+function refuse(job, message) {
+  if (!painted && store.state) {
+    store.forget();
+    refresh();
+  } else if (job.reached) {
+    store.advance(job.reached); // a gesture that ends somewhere invalid keeps its last valid state
+    refresh();
+  }
+  faults.show(message, root, job.control, job.edits?.at(-1));
+  if (job.control && job.control.type !== "text" && !job.moving) refresh();
+}
+
+async function perform(job) {
+    if (job.prepare) job.prepare();
+    const { edits = [], moving = false } = job;
+    const tables = painted ? job.rows && painted.private : store.openedPrivately;
+    showBusy();
+    const [reply] = await Promise.all([ask({ edits, moving }, tables), plots.ready, styled]);
+    running = { settling: true };
+    if (reply.error) refuse(job, reply.error);
+    else {
+      if (edits.length) faults.clear();
+      if (moving && gesture) gesture.reached = reply.state;
+      if (!moving && edits.length) store.advance(reply.state);
+      if (!moving) store.settle(reply);
+      paint(reply, moving);
+    }
+}
+
+async function run() {
+  try {
+    while (queue.length) await perform((running = queue.shift()));
+  } finally {
+    running = null;
+    showBusy();
+  }
+  if (painted) finish();
+}
+
+function submit(job) {
+  Object.assign(ui, job.ui);
+  if (job.edits) {
+    job.reached = job.moving ? null : gesture?.reached;
+    gesture = job.moving ? { ...gesture, job } : null;
+  }
+  const last = queue.at(-1);
+  if (last && (last.moving || last.refreshing)) queue.pop();
+  queue.push(job);
+  if (!running) run();
+}
+
+function refresh() {
+  if (!queue.length) submit(gesture?.job ?? { refreshing: true });
+}
+
+function showUi(state) {
+  Object.assign(ui, state);
+  refresh();
+}
+
+async function command(button) {
+  const { command: name, download, figure } = button.action;
+  if (name === "copy") return copy(button);
+  if (name !== "download") {
+    faults.clear();
+    return submit({ prepare: () => store.travel(name) });
+  }
+  errands += 1;
+  showBusy();
+  const reply = await ask({ download, figure }, painted.private);
+  await (reply.error ? faults.show(reply.error, root) : save(reply.file));
+  errands -= 1;
+  showBusy();
+}
+
+const styled = new Promise((resolve) => {
+  const href = new URL("../style.css", import.meta.url);
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload: resolve, onerror: resolve }));
+});
+
+function followTheme() {
+  if (document.body.classList.contains("discrim-dark") === isDark()) return;
+  document.body.classList.toggle("discrim-dark");
+  if (painted) refresh();
+}
+
+function start() {
+  channel.connect(address);
+  const waiting = "Preparing the plot. The very first start of a server takes some seconds longer.";
+  root.append(Object.assign(document.createElement("p"), { className: "loading", role: "status", textContent: waiting }));
+  listenForGestures(root, { submit, showUi });
+  listenForControls(root, { submit, showUi, command });
+  new MutationObserver(followTheme).observe(document.querySelector(".stApp"), { attributeFilter: ["class"] });
+  followTheme();
+}
+
+// Streamlit calls this on every run of the page. The same root moves from page to page.
+export function mount(component, appRoot) {
+  const before = host;
+  host = component.data;
+  address = appRoot;
+  if (!before) start();
+  if (root.parentElement !== component.parentElement) component.parentElement.append(root);
+  channel.attach(component);
+  if (painted) store.writeAddress();
+  if (before && before.page !== host.page) faults.clear();
+  if (host.push && host.push.id !== before?.push?.id) {
+    const { id, state } = host.push;
+    submit({
+      prepare() {
+        seenPush = id;
+        store.advance(state);
+      },
+    });
+  } else if (before?.visit !== host.visit || before.revision !== host.revision) submit({ refreshing: true });
+}

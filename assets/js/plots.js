@@ -1,0 +1,84 @@
+// Hands figures to Plotly, and reports their sizes and zooms back.
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: true, doubleClick: false, showTips: false, typesetMath: false };
+const SMALLEST = 60;
+
+let Plotly = null;
+
+export const ready = new Promise((resolve, reject) => {
+  const script = Object.assign(document.createElement("script"), { src: new URL("../plotly.js", import.meta.url) });
+  script.onload = () => resolve((Plotly = window.Plotly));
+  script.onerror = reject;
+  document.head.append(script);
+});
+
+// A canvas outlives its page, which is how a 3-D camera is still there on return.
+const canvases = new Map();
+
+export function canvas(name) {
+  if (!canvases.has(name)) canvases.set(name, document.createElement("div"));
+  return canvases.get(name);
+}
+
+const onPage = () => [...canvases].filter(([, element]) => element.isConnected);
+
+export const sizes = {};
+
+// Returns whether a plot is now of another size than Python was last told.
+export function measure(observer) {
+  let changed = false;
+  for (const [name, element] of onPage()) {
+    const { clientWidth: width, clientHeight: height } = element.parentElement;
+    if (element.watched !== element.parentElement) {
+      if (element.watched) observer.unobserve(element.watched);
+      observer.observe((element.watched = element.parentElement));
+    }
+    if (Math.min(width, height) < SMALLEST || (sizes[name]?.[0] === width && sizes[name][1] === height)) continue;
+    sizes[name] = [width, height];
+    changed = true;
+  }
+  return changed;
+}
+
+function withHeldRows(figure, element, moving) {
+  if (!figure.lacksRows || element.picture !== figure.picture) return figure.data;
+  const data = [...figure.data];
+  element.traces.forEach((trace, place) => {
+    const housed = (trace.scene ?? trace.xaxis.replace("x", "xaxis")) in figure.layout;
+    if (trace.meta === "rows" && housed) data.splice(place, 0, { ...trace, opacity: moving ? 0.35 : 1 });
+  });
+  return data;
+}
+
+function listen(element, onZoom) {
+  element.on("plotly_relayouting", (change) => {
+    if (!element.layout.scene && change) element.parentElement.classList.add("panning");
+  });
+  element.on("plotly_relayout", () => {
+    const { xaxis, yaxis, dragmode } = element.layout;
+    if (dragmode === "pan") onZoom({ picture: element.picture, x: xaxis.range, y: yaxis.range });
+  });
+}
+
+export function draw(figures, moving, onZoom) {
+  for (const [name, element] of onPage()) {
+    const figure = figures[name];
+    if (!figure) continue;
+    const data = withHeldRows(figure, element, moving);
+    const drawing = JSON.stringify([data, figure.layout]);
+    const panned = element.parentElement.classList.contains("panning");
+    element.parentElement.classList.remove("panning");
+    if (drawing === element.drawing && !panned) continue;
+    const fresh = !element.drawing;
+    Object.assign(element, { drawing, picture: figure.picture, traces: structuredClone(data) });
+    Plotly.react(element, data, figure.layout, { ...CONFIG, staticPlot: !figure.layout.dragmode && !figure.layout.scene });
+    if (fresh) listen(element, onZoom);
+  }
+}
+
+export function toImage(figure, format) {
+  const { width, height } = figure.layout;
+  const live = canvas("scene").layout?.scene?.camera;
+  if (live && figure.layout.scene) figure.layout.scene.camera = live;
+  return Plotly.toImage({ ...figure, config: CONFIG }, { format, width, height, scale: format === "png" ? 2 : 1 });
+}

@@ -1,0 +1,63 @@
+"""The Streamlit component that holds the live page, and its answers over Streamlit's own connection."""
+
+import uuid
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from discrim_core.errors import InputError
+from discrim_core.locations import ASSETS
+from discrim_core.scenario import saved
+from discrim_core.views.answer import answer, read_request, starting_point, to_json
+from discrim_core.views.request import DOCUMENTS, PAGE_TITLES, Page, Request
+from discrim_core.web.assets import VERSION
+from discrim_core.web.visits import current_visit
+
+_LOADER = (ASSETS / "js" / "loader.js").read_text(encoding="utf-8")
+
+
+class Component:
+    """Make it at the top of a page, to learn the tab's scenario; `show` it where it belongs."""
+
+    def __init__(self, page: Page) -> None:
+        self.page, self.visit = page, current_visit()
+        visit = self.visit
+        if visit.page != page:
+            visit.page, visit.token, visit.scenario, visit.answered = page, uuid.uuid4().hex, None, None
+        self._request: Request | None = None
+        message: Any = (st.session_state.get(f"discrim-{page}") or {}).get("message")
+        if not message or (visit.answered and visit.answered[0] == message["id"]):
+            return
+        if visit.push and visit.push["id"] == message.get("seen"):
+            visit.push = None
+        try:
+            self._request = read_request(message["text"])
+        except InputError as refusal:
+            visit.answered = (message["id"], to_json({"error": str(refusal)}))
+            return
+        if not visit.push and not self._request.edits:
+            with suppress(InputError):  # the answer will say why
+                visit.scenario = starting_point(self._request).scenario
+
+    def show(self) -> None:
+        visit = self.visit
+        if self._request is not None:
+            reply = answer(self._request, visit.desk)
+            if "state" in reply and not visit.push and self._request.edits and not self._request.moving:
+                visit.scenario = saved.decode(reply["state"]).scenario
+            visit.answered = (self._request.id, to_json(reply))
+        answered, reply_text = visit.answered or (None, None)
+        data = {
+            "page": self.page,
+            "onServer": self.page in DOCUMENTS,
+            "slugs": list(PAGE_TITLES),
+            "version": VERSION,
+            "visit": visit.token,
+            "revision": visit.revision,
+            "push": visit.push,
+            "answered": answered,
+            "reply": reply_text,
+        }
+        mount = st.components.v2.component("discrim", js=_LOADER, isolate_styles=False)
+        mount(key=f"discrim-{self.page}", data=data, on_message_change=lambda: None)

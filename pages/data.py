@@ -1,0 +1,14 @@
+"""Open a table and choose its columns."""
+
+import streamlit as st
+
+from discrim_core.web.columns import choose_columns
+from discrim_core.web.component import Component
+from discrim_core.web.opening import choose_source
+
+component = Component("data")
+with st.container():
+    if component.visit.scenario is not None:
+        choose_source(component.visit)
+        choose_columns(component.visit)
+component.show()

@@ -1,0 +1,5 @@
+"""Turn a projection by hand."""
+
+from discrim_core.web.component import Component
+
+Component("fisher").show()

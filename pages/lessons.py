@@ -1,0 +1,5 @@
+"""Guided steps beside the live plot."""
+
+from discrim_core.web.component import Component
+
+Component("lessons").show()

@@ -1,0 +1,82 @@
+"""Real servers and a real Chromium, for the tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.request import urlopen
+
+ROOT = Path(__file__).resolve().parents[1]
+NO_CHROMIUM = (
+    "no Chromium was found. Install it with your package manager or with "
+    "`.venv/bin/python -m playwright install chromium`, or set CHROMIUM to its path"
+)
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    """A process of the app on loopback. `command` may use {port}."""
+
+    def __init__(self, command=None, env=None, base="", cwd=ROOT):
+        self.port, self.base, self._cwd = free_port(), base, cwd
+        command = command or [
+            sys.executable,
+            "-m",
+            "discrim_core.web.launcher",
+            "--no-browser",
+            "--port={port}",
+        ]
+        self._command = [str(part).replace("{port}", str(self.port)) for part in command]
+        self._env = os.environ | (env or {})
+        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (it lives as long as the server)
+        self.url = f"http://127.0.0.1:{self.port}{base}/"
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self._command, cwd=self._cwd, env=self._env, stdout=self._log, stderr=self._log
+        )
+        deadline = time.monotonic() + 120
+        while time.monotonic() < deadline and self.process.poll() is None:
+            with suppress(OSError), urlopen(f"{self.url}_stcore/health", timeout=5):
+                return self
+            time.sleep(0.02)
+        self.stop()
+        raise RuntimeError(f"The server didn't start:\n{self.log}")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    @property
+    def log(self):
+        self._log.seek(0)
+        return self._log.read()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
+        self._log.close()
+
+
+@contextmanager
+def chromium():
+    """Yields None where there is no Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        names = ("chromium", "chromium-browser", "google-chrome")
+        paths = [os.environ.get("CHROMIUM"), *map(shutil.which, names), playwright.chromium.executable_path]
+        path = next((path for path in paths if path and Path(path).exists()), None)
+        yield path and playwright.chromium.launch(executable_path=path, args=_QUIET)
