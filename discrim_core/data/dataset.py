@@ -152,9 +152,8 @@ class Dataset:
             "source": self.source.model_dump() | {"projected": projected},
             "rule": earlier.rule,
             "seed": earlier.seed,
-            "view": earlier.view.model_dump(
-                include={"compare", "layers", "presenter", "concealed", "controls"}
-            ),
+            "view": earlier.view.model_dump(include={"compare", "presenter", "concealed", "controls"})
+            | {"layers": earlier.view.layers_for(len(shown))},
         }
         if earlier.source and earlier.source.class_column == self.source.class_column:
             _carry_over(earlier, labels, data)

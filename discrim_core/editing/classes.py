@@ -146,3 +146,4 @@ def resize_stated(draft: Draft, dimensions: int) -> None:
         draft.data["variables"] = [*before.variables, *("x₁", "x₂", "x₃")[before.dimensions :]][:dimensions]
     probe = before.view.probe and [*before.view.probe, 0.0, 0.0][:dimensions]
     draft.data["view"] |= {"window": None, "probe": probe, "slice_at": None}
+    draft.data["view"]["layers"] = before.view.layers_for(dimensions)

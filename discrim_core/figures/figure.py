@@ -99,6 +99,7 @@ class Panel:
         before, above = (56 if titles[1] else 34) * scale, (26 if heading else 8) * scale
         width, height = max(width - before - 10, 20), max(height - above - 42 * scale, 20)
         ends = np.array(window, dtype=float)
+        ends[ends[:, 0] == ends[:, 1], 1] += 1  # a chart with nothing in it still needs axes
         if equal:
             half = (np.ptp(ends, axis=1) / (width, height)).max() * np.array([[width], [height]]) / 2
             ends = ends.mean(axis=1, keepdims=True) + half * [-1, 1]

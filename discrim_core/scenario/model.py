@@ -100,6 +100,12 @@ class View(Frozen):
     concealed: bool = False
     controls: Annotated[tuple[Control, ...], Field(max_length=6)] = ("priors",)
 
+    def layers_for(self, dimensions: int) -> tuple[Layer, ...]:
+        """In 3-D the eye can't tell which side a point is on, so the mistakes start out ringed."""
+        return (
+            (*self.layers, "mistakes") if dimensions == 3 and "mistakes" not in self.layers else self.layers
+        )
+
 
 class Classroom(Frozen):
     """The settings of the teaching pages."""

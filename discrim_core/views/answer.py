@@ -84,7 +84,7 @@ def _render(frame: Frame) -> dict[str, Any]:
     }
 
 
-def _respond(request: Request, desk: Desk) -> dict[str, Any]:
+def respond(request: Request, desk: Desk) -> dict[str, Any]:
     before, rows = starting_point(request)
     if rows is not None and before.source is not None and before.private and desk.holds_tables:
         desk.upload = table_from_rows(before.source, rows)
@@ -100,7 +100,7 @@ def _respond(request: Request, desk: Desk) -> dict[str, Any]:
 def answer(request: Request, desk: Desk) -> dict[str, Any]:
     """A refusal holds only its reason, so the last good picture stays."""
     try:
-        reply = _respond(request, desk)
+        reply = respond(request, desk)
     except InputError as refusal:
         reply = {"error": str(refusal)}
     except Exception as error:

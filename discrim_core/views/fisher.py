@@ -225,7 +225,7 @@ def _all_classes(frame: Frame) -> tuple[Child, Child]:
             (str(rank), (error_of(at.risk), _counted(at.apparent), *[_counted(at.test)] * tested))
             for rank, at in enumerate(found, 1)
         ),
-        "Error against rank",
+        "Errors at each rank",
     )
     spectrum = (
         (str(rank), (number(value, 7), f"{share:.1%}"))

@@ -23,6 +23,7 @@ from discrim_core.views.panels.sample import seed_field
 from discrim_core.views.teaching import concealable, page, words
 
 _FIRST_SLICE, _LATER_SLICES = 0.06, 0.25  # seconds of work between pictures
+_FOR_A_PICTURE = 3.0
 
 
 def _run(frame: Frame) -> Experiment:
@@ -31,7 +32,9 @@ def _run(frame: Frame) -> Experiment:
     run = study.desk.bulky.get(key, lambda: Experiment(scenario))
     if not (run.finished or frame.ui.stopped):
         if study.effort.thorough:
-            run.advance(float("inf") if frame.exporting else _LATER_SLICES if run.completed else _FIRST_SLICE)
+            run.advance(
+                _FOR_A_PICTURE if frame.exporting else _LATER_SLICES if run.completed else _FIRST_SLICE
+            )
         study.effort.unfinished |= not run.finished
     return run
 

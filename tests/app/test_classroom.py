@@ -1,0 +1,90 @@
+"""The Fisher, Trade-offs and Sampling pages, against closed forms."""
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from discrim_core.scenario.presets import preset
+from discrim_core.study.sampling import Experiment
+from tests.app.tab import Tab, as_number
+
+SHARED = np.array([[1.5, 1], [1, 1.2]])
+GAP = np.array([-2.2, 0])
+DELTA = np.sqrt(GAP @ np.linalg.solve(SHARED, GAP))
+
+
+def read(tab, *labels):
+    return pytest.approx([as_number(tab.read(label)) for label in labels], rel=6e-4)
+
+
+@pytest.mark.parametrize("angle", [0, 35, 120])
+def test_the_ratio_and_error_at_an_angle(angle):
+    tab = Tab(preset("shared"), "fisher").enter("Angle", str(angle))
+    unit = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+    ratio = (unit @ GAP) ** 2 / (unit @ SHARED @ unit)
+    assert read(tab, "ratio", "projected-error") == [ratio, norm.cdf(-np.sqrt(ratio) / 2)]
+
+
+@pytest.mark.parametrize("start", ["shared", "space", "penguins"])
+def test_fishers_direction_attains_the_maximum_and_the_others_lose(start):
+    tab = Tab().enter("Example", start).go("fisher")
+    assert tab.click("Fisher").read("ratio") == tab.read("best-ratio")
+    for other in ("Mean difference", "First component"):
+        assert as_number(tab.click(other).read("ratio")) < as_number(tab.read("best-ratio"))
+
+
+def test_the_threshold_sets_both_errors_and_the_priors():
+    tab = Tab(preset("shared"), "tradeoffs").enter("Threshold", "1.5")
+    errors = [norm.cdf(1.5 / DELTA - DELTA / 2), norm.sf(1.5 / DELTA + DELTA / 2)]
+    assert read(tab, "first-error", "second-error", "auc") == [*errors, norm.cdf(DELTA / np.sqrt(2))]
+    first, second = tab.scenario.problem.priors
+    assert np.log(second / first) == pytest.approx(1.5)
+
+
+def test_minimax_and_neyman_pearson_for_a_chosen_pair():
+    tab = Tab(page="tradeoffs").enter("Second class", 2).enter("Cost of deciding A when the truth is C", "3")
+    tab.click("Minimax")
+    assert read(tab, "first-error") == [3 * as_number(tab.read("second-error"))]
+    assert tab.scenario.problem.priors[1] == pytest.approx(0.3)
+    assert tab.enter("Error level α", "0.01").click("Hold C's error").read("second-error") == "0.01000"
+
+
+def test_a_fixed_rule_costs_more_than_bayes_except_at_its_own_prior():
+    tab = Tab(preset("own"), "tradeoffs").click("No priors")
+    assert tab.read("fixed-cost") == tab.read("bayes-cost")
+    tab.enter("True prior of the first class", "0.9")
+    assert as_number(tab.read("fixed-cost")) > as_number(tab.read("bayes-cost"))
+
+
+def test_not_deciding_follows_chows_rule_here_and_in_explore():
+    tab = Tab(preset("shared"), "tradeoffs").click("Don't decide").enter("Allow", True)
+    cut = np.log(4) / DELTA  # the posterior 0.8 that a cost of 0.2 asks for
+    error = norm.sf(cut + DELTA / 2)
+    assert read(tab, "reject-error", "undecided") == [error, norm.cdf(cut - DELTA / 2) - error]
+    assert tab.go("explore").traces("regions", "region 2")[0]["x"]["bdata"]
+
+
+def test_the_experiment_is_seeded_and_shows_the_known_biases():
+    scenario = preset("own").changed({"classroom": {"repeats": 30}})
+    whole, pieced = Experiment(scenario), Experiment(scenario)
+    whole.advance(np.inf)
+    while not pieced.finished:
+        pieced.advance(0)
+    np.testing.assert_array_equal(whole.costs, pieced.costs)
+    bayes = scenario.problem.risk(scenario.problem.rule("qda")).error
+    true, apparent, left_out = whole.summary(whole.costs)[0, :, 1].T
+    assert np.nanmin(whole.costs[..., 0]) > bayes - 1e-4
+    assert apparent[0] < bayes < true[0]
+    assert [true[-1], apparent[-1], left_out[-1]] == pytest.approx([bayes] * 3, abs=0.008)
+
+
+def test_lda_stays_ahead_where_its_assumption_holds():
+    run = Experiment(preset("shared").changed({"classroom": {"repeats": 20}}))
+    run.advance(np.inf)
+    assert run.crossover().startswith("LDA is still ahead")
+
+
+def test_a_stopped_experiment_does_no_more_work():
+    tab = Tab(preset("own").changed({"classroom": {"repeats": 1000}}), "sampling").click("Stop")
+    assert tab.read("sampling-progress") == tab.refresh().read("sampling-progress")
+    assert not tab.reply["unfinished"]

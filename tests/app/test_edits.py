@@ -1,0 +1,189 @@
+import numpy as np
+import pytest
+
+from discrim_core import InputError, Problem
+from discrim_core.data.dataset import Dataset
+from discrim_core.editing.draft import parse_number
+from discrim_core.scenario.presets import opening, preset
+from discrim_core.study.study import Desk
+from tests.app.tab import Tab, as_number, stated, table_of
+
+TABLE = "x,y,z,g\n" + "".join(
+    f"{x + 4 * k},{y},{z if k != 2 else ''},{'ABC'[k]}\n"
+    for k in range(3)
+    for x, y, z in [(1, 0, 1), (-1, 0, 2), (0, 1, 5), (0, -1, 3), (1, 1, 0)]
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("0,25", 0.25), ("−3", -3), ("1/4", 0.25), ("10 000", 1e4), ("1,000,001", 1000001), ("0,125", 0.125)],
+)
+def test_numbers_as_people_type_them(text, value):
+    assert parse_number(text) == value
+
+
+@pytest.mark.parametrize("text", ["1,234", "nan", "inf", "", "1/0", "two", "1e9999/1"])
+def test_what_is_not_one_number_is_refused(text):
+    with pytest.raises(InputError):
+        parse_number(text)
+
+
+@pytest.mark.parametrize(
+    ("tab", "label", "value", "cause"),
+    [
+        ("priors", "Prior of A, typed", "-0.1", "negative"),
+        ("priors", "Cost of deciding B when the truth is A", "NaN", "not a finite number"),
+        ("classes", "Correlation of x₁ and x₂ in A, typed", "1.2", "positive definite"),
+        ("classes", "Standard deviation of A along x₁, typed", "0", "positive definite"),
+        ("classes", "Class name", "B", "same name"),
+        ("sample", "Sample size of A", "1000001", "limit is 1,000,000"),
+        ("sample", "Sample size of A", "2.5", "size must be a valid integer"),
+        ("sample", "Seed", "-1", "seed must be greater"),
+    ],
+)
+def test_bad_values_name_their_cause(tab, label, value, cause):
+    assert cause in Tab().act({"ui": {"tab": tab}}).refusal(label, value)
+
+
+def test_a_mean_follows_the_drag_and_the_axes_stay():
+    tab = Tab()
+    before, axes = tab.position("Mean of B"), tab.reply["figures"]["regions"]["layout"]["xaxis"]["range"]
+    tab.drag("Mean of B", 150, -40)
+    assert tab.position("Mean of B") == pytest.approx(before + np.array([150, -40]), abs=1)
+    assert tab.reply["figures"]["regions"]["layout"]["xaxis"]["range"] == pytest.approx(axes)
+    groups = tab.scenario.classes
+    problem = Problem([g.mean for g in groups], [g.covariance for g in groups], [g.prior for g in groups])
+    for name in ("lda", "qda", "fisher"):
+        assert tab.read(f"error-{name}") == f"{problem.risk(problem.rule(name)).error:#.4g}"
+
+
+def test_an_axis_grip_turns_and_stretches_its_ellipse():
+    tab = Tab(stated([(0, 0), (6, 0)], [np.diag([1, 0.25]), np.eye(2)]))
+    across, _ = tab.position("Long axis of A") - tab.position("Mean of A")
+    tab.drag("Long axis of A", -across, -2 * abs(across))
+    assert np.array(tab.scenario.classes[0].covariance) == pytest.approx(np.diag([0.25, 4]), abs=0.02)
+    assert tab.scenario.classes[1].covariance == ((1, 0), (0, 1))
+
+
+@pytest.mark.parametrize("tie", ["σ²I", "One shared Σ"])
+def test_tied_covariances_change_together(tie):
+    tab = Tab().click("Classes").click(tie).drag("Long axis of B", 30, 25)
+    first, *others = (group.covariance for group in tab.scenario.classes)
+    assert others == [first, first]
+    assert (first[0][1] == 0 and first[0][0] == first[1][1]) == (tie == "σ²I")
+    assert tab.read("error-lda") == tab.read("error-qda")
+
+
+def test_costs_stay_with_their_classes_when_one_is_removed():
+    tab = Tab().enter("Cost of deciding A when the truth is C", "7").click("Classes").click("+ Add class")
+    assert tab.scenario.problem.priors == pytest.approx([0.375, 0.225, 0.15, 0.25])
+    tab.act({"ui": {"selected": 1}}).click("Remove class B")
+    assert tab.scenario.names == ["A", "C", "D"]
+    assert tab.scenario.costs == ((0, 1, 1), (7, 0, 1), (1, 1, 0))
+
+
+def test_changing_dimensions_keeps_what_it_can():
+    tab = Tab().click("3-D").click("2-D")
+    assert tab.scenario.classes == opening().classes
+    assert [group.mean for group in tab.click("1-D").scenario.classes] == [
+        g.mean[:1] for g in opening().classes
+    ]
+
+
+def test_fisher_says_that_it_ignores_priors_and_can_heed_them():
+    tab = Tab().click("Fisher")
+    assert "ignore priors and costs" in tab.text
+    assert tab.click("Apply them").read("error-fisher") == tab.read("error-lda")
+
+
+def test_a_class_without_a_region_is_named():
+    assert "B and C get no region" in Tab().enter("Prior of A, typed", "1").text
+
+
+def test_a_what_if_is_marked_and_reverts():
+    tab = Tab.of_table(TABLE, "g", ["x", "y"])
+    fitted = tab.scenario.classes
+    assert "What if" not in tab.text
+    assert "What if" in tab.drag("Mean of A", 60, 0).text
+    assert tab.click("Revert to the fit").scenario.classes == fitted
+    assert "What if" not in tab.text
+
+
+def test_priors_and_costs_follow_their_labels_when_a_class_vanishes():
+    tab = Tab.of_table(TABLE, "g", ["x", "y"]).enter("Prior of A, typed", "0.6")
+    tab.enter("Cost of deciding A when the truth is B", "9")
+    scenario = Dataset.of(table_of(TABLE), "g", ["x", "z"]).scenario(tab.scenario)
+    assert scenario.names == ["A", "B"]
+    assert scenario.problem.priors == pytest.approx([0.75, 0.25])
+    assert scenario.costs == ((0, 1), (9, 0))
+
+
+def test_a_thin_class_stops_only_qda():
+    tab = Tab.of_table("x,y,g\n0,0,A\n1,1,A\n2,2,A\n3,3,A\n5,0,B\n3,0,B\n4,1,B\n4,-1,B\n", "g", ["x", "y"])
+    assert "“A” is too thin" in tab.read("error-qda")
+    assert tab.read("apparent-lda") == "0 (0/8)"
+    assert tab.traces("regions", "boundary lda")
+
+
+def test_the_live_route_answers_an_upload_without_its_rows():
+    tab = Tab.of_table(TABLE, "g", ["x", "y"])
+    reply = tab.ask(desk=Desk())
+    assert reply["needsTables"]
+    assert not reply["linkable"]
+    assert not [trace for trace in reply["figures"]["regions"]["data"] if trace.get("meta") == "rows"]
+
+
+def test_a_slice_names_the_class_that_it_misses():
+    corners = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)])
+    shifts = {"A": (0, 0, 0), "B": (4, 0, 0), "C": (2, 0, 10)}
+    rows = "".join(f"{x},{y},{z},{name}\n" for name, shift in shifts.items() for x, y, z in corners + shift)
+    tab = Tab.of_table("x,y,z,g\n" + rows, "g", ["x", "y", "z"]).enter("Slice position, typed", "10/3")
+    assert "C has no region in this slice" in tab.text
+    assert tab.traces("slice", "mistakes")[0]["x"]["bdata"] == ""
+
+
+def test_a_picture_of_fewer_variables_says_so_and_gives_the_full_error():
+    tab = Tab().enter("Example", "iris")
+    assert "two-variable refit" in tab.text
+    assert "(apparent 0.02000)" in tab.read("full-model")
+    tab.click("Classes").click("Fisher's discriminants")
+    assert "a projection of 4 variables" in tab.text
+    assert tab.read("apparent-lda") == "0.02000 (3/150)"
+
+
+def test_a_million_points_are_counted_but_not_drawn():
+    scenario = opening().changed({"classes": [g.model_dump() | {"size": 333_333} for g in opening().classes]})
+    tab = Tab(scenario)
+    assert "subsample of 900" in tab.text
+    apparent = as_number(tab.read("apparent-qda").split()[0])
+    assert apparent == pytest.approx(as_number(tab.read("error-qda")), abs=1.5e-3)
+
+
+@pytest.mark.parametrize(
+    ("key", "shape"),
+    {
+        "shared": "a line",
+        "circle": "a circle",
+        "ellipse": "an ellipse",
+        "parabola": "a parabola",
+        "hyperbola": "a hyperbola",
+        "crossing": "two crossing lines",
+        "parallel": "two parallel lines",
+    }.items(),
+)
+def test_each_conic_preset_is_what_it_says(key, shape):
+    assert f"({shape})" in Tab(preset(key)).click("Rule").text
+
+
+def test_the_hidden_preset_separates_only_in_three_variables():
+    truth = preset("hidden").problem
+    assert truth.risk(truth.rule("lda")).error < 0.01
+    for pair in ([0, 1], [0, 2], [1, 2]):
+        flat = Problem(truth.means[:, pair], truth.covariances[:, pair][:, :, pair])
+        assert flat.risk(flat.rule("lda")).error > 0.3
+
+
+def test_the_printed_equation_has_its_constant():
+    tab = Tab.of_table("x,y,g\n1,0,A\n-1,0,A\n0,1,A\n0,-1,A\n5,0,B\n3,0,B\n4,1,B\n4,-1,B\n", "g", ["x", "y"])
+    assert "−6x₁ + 12 ≥ 0" in tab.click("Rule").text

@@ -1,0 +1,89 @@
+import io
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from discrim_core import Problem
+from discrim_core.risk import Risk
+from discrim_core.risk.integrals import Method
+from discrim_core.scenario.presets import opening, preset
+from discrim_core.views.exports import sample_csv
+from discrim_core.views.numbers import error_of, number, within
+from tests.app.tab import Tab, as_number
+from tests.serving import ROOT
+
+HOSTILE = ["<b>x</b>", "=1+1", "'''\"\"\"\\n</script>$a$"]
+
+
+def hostile(**changes):
+    classes = [
+        group.model_dump() | {"name": name} for group, name in zip(opening().classes, HOSTILE, strict=True)
+    ]
+    return opening().changed({"classes": classes, **changes})
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda: Tab(hostile(from_sample=True, reject_cost=0.3, rule={"name": "regularised", "blend": 0.2})),
+        lambda: Tab().enter("Example", "wine"),
+    ],
+)
+def test_the_script_prints_the_numbers_on_screen(start):
+    tab = start()
+    script = tab.ask(download="script")["file"]["text"]
+    printed = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
+    ).stdout
+    found = re.findall(r"^(\w+): error (\S+), expected cost (\S+),", printed, re.M)
+    assert len(found) >= 3
+    for name, error, cost in found:
+        shown = [as_number(tab.read(f"{what}-{name}")) for what in ("error", "cost")]
+        assert shown == pytest.approx([float(error), float(cost)], rel=6e-4)
+    for (name, *_), missed in zip(found, re.findall(r"\((\d+) of", printed), strict=False):
+        assert f"({missed}/" in tab.read(f"apparent-{name}")
+
+
+@pytest.mark.parametrize("page", ["explore", "report"])
+def test_names_stay_text_in_the_html(page):
+    html = Tab(hostile(), page).ask(download="html")["file"]["text"]
+    assert "&lt;b&gt;x&lt;/b&gt;" in html
+    assert "<b>x</b>" not in html
+    assert "</script>$a$" not in html
+
+
+def test_the_csv_is_the_sample_and_runs_no_formula():
+    scenario = hostile(from_sample=True)
+    frame = pd.read_csv(io.BytesIO(b"".join(sample_csv(scenario))))
+    assert list(frame["class"].unique()) == ["<b>x</b>", "'=1+1", HOSTILE[2]]
+    fitted = Problem.fit(frame[["x1", "x2"]], pd.factorize(frame["class"])[0], scenario.problem.priors)
+    assert f"{scenario.problem.risk(fitted.rule('qda')).error:#.4g}" == Tab(scenario).read("error-qda")
+
+
+def test_a_long_csv_has_one_header():
+    classes = [group.model_dump() | {"size": 25_000} for group in preset("line").classes]
+    frame = pd.read_csv(io.BytesIO(b"".join(sample_csv(preset("line").changed({"classes": classes})))))
+    assert frame.shape == (50_000, 2)
+    assert frame["x"].dtype == float
+
+
+@pytest.mark.parametrize(
+    ("value", "tolerance", "text"),
+    [(0.051234, 1e-9, "0.05123"), (0.051234, 1e-4, "0.051"), (0.5, 1e-9, "0.5000"), (3e-10, 1e-9, "< 1e-8")],
+)
+def test_only_the_right_digits_are_shown(value, tolerance, text):
+    assert within(value, tolerance) == text
+
+
+def test_a_sampled_error_has_its_margin():
+    confusion = np.array([[0.87654, 0.12346], [0.12346, 0.87654]])
+    risk = Risk(confusion, np.full(2, 0.5), 1 - np.eye(2), 0.0023, Method.SAMPLED)
+    assert error_of(risk) == "0.1235 ± 0.0023"
+
+
+def test_plain_numbers():
+    assert [number(value, 4) for value in (-0.0, -1.5, 123456.0, 2.5e-7)] == ["0", "−1.5", "123500", "2.5e-7"]

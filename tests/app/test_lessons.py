@@ -1,0 +1,156 @@
+"""Every number that a lesson states is a placeholder, and every placeholder is the core's own number."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal, norm
+
+from discrim_core import Problem, leave_one_out
+from discrim_core.samples.simulate import simulate
+from discrim_core.scenario import lessons as lesson_files
+from discrim_core.study.facts import FACTS
+from discrim_core.views.formulas import PLACEHOLDER
+from tests.app.tab import Tab, as_number, text_of
+
+LESSONS = lesson_files.lessons()
+STATES = [
+    (key, place, guess)
+    for key, lesson in LESSONS.items()
+    for place, step in enumerate(lesson.steps)
+    for guess in ([None, 0] if step.question else [None])
+]
+
+
+def at(key, step, guess):
+    return Tab(page="lessons").refresh([{"op": "open_step", "key": key, "step": step, "guess": guess}])
+
+
+def expected(scenario):
+    """Each fact, from the public interface and the textbook's formulas."""
+    means, covariances = (
+        np.array([getattr(g, part) for g in scenario.classes]) for part in ("mean", "covariance")
+    )
+    truth = Problem(means, covariances, [group.prior for group in scenario.classes], scenario.costs)
+    q, c, name, x = truth.priors, truth.costs, scenario.rule.name, scenario.view.probe
+    X, y = simulate(truth, scenario.sizes, scenario.seed)
+    rule = (Problem.fit(X, y, q, c) if scenario.from_sample else truth).rule(name)
+    risk, gap, pooled = truth.risk(rule), means[0] - means[1], covariances[:2].mean(axis=0)
+    direction, angle = np.linalg.solve(pooled, gap), np.radians(scenario.classroom.angle)
+    unit = np.array([np.cos(angle), np.sin(angle)])
+
+    def weighted():
+        return q * [multivariate_normal(*pair).pdf(x) for pair in zip(means, covariances, strict=True)]
+
+    def distances():
+        return np.array(
+            [(x - m) @ np.linalg.solve(s, x - m) for m, s in zip(means, covariances, strict=True)]
+        )
+
+    return {
+        "prior": lambda: q,
+        "size": lambda: scenario.sizes,
+        "variance": lambda: pooled[0, 0],
+        "log_det": lambda: np.log(np.linalg.det(covariances)),
+        "confusion": lambda: risk.confusion,
+        "error": lambda: risk.error,
+        "cost": lambda: risk.expected_cost,
+        "error_lda": lambda: truth.risk(truth.rule("lda")).error,
+        "error_qda": lambda: truth.risk(truth.rule("qda")).error,
+        "error_fisher": lambda: truth.risk(truth.rule("fisher")).error,
+        "cost_fisher": lambda: truth.risk(truth.rule("fisher")).expected_cost,
+        "bayes_error": lambda: truth.risk(truth.rule("qda")).error,
+        "apparent": lambda: (rule.predict(X) != y).mean(),
+        "left_out": lambda: (leave_one_out(X, y, name, q).predicted != y).mean(),
+        "weighted": weighted,
+        "log_weighted": lambda: np.log(weighted()),
+        "score": lambda: np.log(weighted() * 2 * np.pi),
+        "distance2": distances,
+        "posterior": lambda: weighted() / weighted().sum(),
+        "risk": lambda: weighted() @ c / weighted().sum(),
+        "ln_k": lambda: np.log(q[1] * c[1, 0] / (q[0] * c[0, 1])),
+        "class_risk": lambda: (risk.confusion * c).sum(axis=1),
+        "worst": lambda: (risk.confusion * c).sum(axis=1).max(),
+        "w": lambda: gap,
+        "x0": lambda: means.mean(axis=0) - pooled[0, 0] * np.log(q[0] / q[1]) * gap / (gap @ gap),
+        "l": lambda: direction,
+        "m": lambda: direction @ means.mean(axis=0),
+        "delta2": lambda: direction @ gap,
+        "delta": lambda: np.sqrt(direction @ gap),
+        "phi": lambda: norm.cdf(-np.sqrt(direction @ gap) / 2),
+        "ratio": lambda: (unit @ gap) ** 2 / (unit @ pooled @ unit),
+        "projected_error": lambda: norm.cdf(-abs(unit @ gap) / np.sqrt(unit @ pooled @ unit) / 2),
+        "decision": lambda: scenario.names[(weighted() @ c).argmin()],
+    }
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_no_number_is_written_into_a_lesson(key):
+    for step in LESSONS[key].steps:
+        prose = " ".join([step.title, step.text, step.question, *step.choices, step.because])
+        assert not re.search(r"[0-9]", PLACEHOLDER.sub("", prose).replace("0–1 loss", ""))
+        # A formula may have the 0, 1 and 2 of its algebra, and no decimal.
+        assert not re.search(r"[3-9]|\d[.\d]", PLACEHOLDER.sub("", step.formula))
+        assert {name.split(".")[0] for name in PLACEHOLDER.findall(prose + step.formula)} <= set(FACTS)
+
+
+@pytest.mark.parametrize(("key", "step", "guess"), STATES)
+def test_each_stated_number_is_the_cores(key, step, guess):
+    tab = at(key, step, guess)
+    formulas = expected(tab.scenario)
+    assert LESSONS[key].steps[step].title in tab.text
+    for node in tab.nodes:
+        name, *places = node[1].get("data-fact", "conic").split(".")
+        if name != "conic":
+            value = np.asarray(formulas[name]())[tuple(int(place) - 1 for place in places)].item()
+            shown = text_of(node)
+            assert (
+                shown == value if name == "decision" else as_number(shown) == pytest.approx(value, 6e-4, 1e-9)
+            )
+
+
+def fact(key, step, guess, name):
+    return next(text_of(node) for node in at(key, step, guess).nodes if node[1].get("data-fact") == name)
+
+
+def test_what_the_lessons_predict_is_what_happens():
+    def number(*where):
+        return as_number(fact(*where))
+
+    for entry in ("confusion.1.2", "confusion.2.1"):
+        assert number("01-regions", 1, 0, entry) > number("01-regions", 1, None, entry)
+    assert number("02-posteriors", 1, None, "posterior.1") > 0.5
+    assert fact("02-posteriors", 1, 0, "decision") == fact("02-posteriors", 2, 0, "decision") == "B"
+    assert number("02-posteriors", 2, 0, "posterior.1") > 0.5
+    assert 0 < number("04-spherical", 2, 0, "x0.1") < number("04-spherical", 1, 0, "x0.1")
+    assert number("05-shared-covariance", 0, 0, "distance2.1") < number(
+        "05-shared-covariance", 0, 0, "distance2.2"
+    )
+    assert number("05-shared-covariance", 2, 0, "phi") > number("05-shared-covariance", 2, None, "phi")
+    assert [fact("06-conics", 1, guess, "conic") for guess in (None, 0)] == ["an ellipse", "a hyperbola"]
+    risks = [number("07-cost-matrix", 1, 0, f"risk.{k}") for k in (1, 2, 3)]
+    assert np.argmin(risks) == 1
+    assert number("07-cost-matrix", 2, None, "cost") < number("07-cost-matrix", 2, None, "cost_fisher")
+    assert number("07-cost-matrix", 2, None, "error") > number("07-cost-matrix", 2, None, "error_fisher")
+    assert fact("09-minimax", 1, 0, "class_risk.1") == fact("09-minimax", 1, 0, "class_risk.2")
+    assert number("10-estimates", 0, 0, "error") > 2 * number("10-estimates", 0, 0, "apparent")
+
+
+def test_a_clicker_goes_through_every_step_and_back_to_the_contents():
+    tab = Tab(page="lessons")
+    for _ in range(len(STATES) + 1):
+        tab.act(next(node for node in tab.nodes if "PageDown" in node[1].get("data-keys", ""))[1]["on"])
+    assert tab.scenario.classroom.lesson is None
+
+
+def test_a_new_file_is_a_new_lesson_and_a_faulty_one_says_why(tmp_path, monkeypatch, request):
+    (tmp_path / "lessons").mkdir()
+    steps = '[[steps]]\ntitle = "Look"\ntext = "The error is [[error]]."\nset = { preset = "line" }\n'
+    (tmp_path / "lessons" / "mine.toml").write_text(f'title = "Mine"\nsummary = "Short."\n{steps}')
+    (tmp_path / "lessons" / "broken.toml").write_text('title = "Broken"\n')
+    monkeypatch.setattr(lesson_files, "ASSETS", tmp_path)
+    lesson_files.lessons.cache_clear()
+    request.addfinalizer(lesson_files.lessons.cache_clear)
+    tab = Tab(page="lessons")
+    assert "broken.toml can't be read" in tab.text
+    assert "The error is 0.1296." in tab.click("2. Mine").text
