@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from discrim_core.arrays import EPSILON, LARGEST, Floats, as_floats
+from discrim_core.cached import cached_property
 from discrim_core.errors import InputError
 from discrim_core.gaussian import check_covariance, independent_columns, regular_factors, support_factors
 from discrim_core.limits import MAX_CLASSES, MAX_VARIABLES

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from discrim_core.arrays import EPSILON, Floats, Integers, centred_columns, row_blocks
+from discrim_core.cached import cached_property
 from discrim_core.choice import Choice
 from discrim_core.variables import Variables
 

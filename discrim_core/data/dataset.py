@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from discrim_core.arrays import Floats, Integers
+from discrim_core.cached import cached_property
 from discrim_core.data.table import Table, example_table, examples
 from discrim_core.errors import InputError
 from discrim_core.memo import Memo

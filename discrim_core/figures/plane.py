@@ -85,12 +85,12 @@ def draw_boundaries(panel: Panel, rule: Rule, shapes: Outlines, leading: bool = 
     panel.lines(shapes.boundaries, colour, 2 if leading else 1.6, rule.name, name=f"boundary {rule.name}")
 
 
-def draw_posterior_contours(panel: Panel, rule: Rule) -> None:
+def draw_posterior_contours(panel: Panel, study: Study, rule: Rule) -> None:
     """A contour of the largest posterior is the boundary of Chow's rule, at the matching cost."""
     mistakes, edge = 1 - np.eye(len(rule.classes)), panel.area.window
     for level in POSTERIOR_LEVELS:
         doubting = replace(rule, costs=np.column_stack([mistakes, np.full(len(mistakes), 1 - level)]))
-        curves = trace_outlines(panel, doubting, margin=0).boundaries
+        curves = trace_outlines(panel, doubting, margin=0).boundaries if study.can_trace(doubting) else []
         panel.lines(curves, fade(panel.look.ink, 0.38), 1)
         places = [
             curve[np.abs(_height(curve, edge) - (level - 0.15)).argmin()]
@@ -182,19 +182,19 @@ def shorten(name: str, most: int = 24) -> str:
 def draw_plane(panel: Panel, study: Study, rule: Rule | None, overlaid: list[Rule]) -> None:
     view, truth, colours = study.scenario.view, study.truth, study.colours
     if rule is not None:
-        shapes = trace_outlines(panel, rule)
+        shapes = trace_outlines(panel, rule, margin=_MARGIN * study.can_trace(rule))
         draw_regions(panel, rule, shapes, colours)
         if "shading" in view.layers:
             draw_misclassified_mass(panel, study, rule)
         if "posterior" in view.layers:
-            draw_posterior_contours(panel, rule)
+            draw_posterior_contours(panel, study, rule)
     if "density" in view.layers:
         draw_ellipses(panel, truth, colours, (0.5, 1, 1.5, 2.5, 3), 0.6)
     draw_points(panel, study, rule, colours)
     if "ellipses" in view.layers:
         draw_ellipses(panel, truth, colours, (ELLIPSE_RADIUS,), 1.8)
     for other in overlaid:
-        draw_boundaries(panel, other, trace_outlines(panel, other), leading=False)
+        draw_boundaries(panel, other, trace_outlines(panel, other, margin=0), leading=False)
     if rule is not None:
         draw_boundaries(panel, rule, shapes)
     draw_means(panel, truth.means, truth.classes, colours)

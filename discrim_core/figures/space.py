@@ -1,5 +1,6 @@
 """The picture in three dimensions."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,8 @@ from discrim_core.rule import Rule
 from discrim_core.study.study import Study
 from discrim_core.titles import UNDECIDED
 
-_COARSE, _FINE = 13, 30
+_CELLS, _CELLS_WHEN_CROWDED = (13, 30), (8, 18)  # along an axis: in mid-gesture, and at rest
+_CROWDED = 8  # classes
 _SOFT_LIGHT = {"ambient": 0.72, "diffuse": 0.42, "specular": 0.12, "roughness": 0.7, "fresnel": 0.1}
 _FLAT_LIGHT = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}
 # Plotly's default drops the normals of small triangles, which leaves blotches.
@@ -123,11 +125,12 @@ def _space(study: Study, rule: Rule) -> Space:
         space.surfaces  # noqa: B018 (the slow part, which is what is worth remembering)
         return space
 
+    coarse_cells, fine_cells = _CELLS_WHEN_CROWDED if len(rule.classes) > _CROWDED else _CELLS
     curved = rule.whiteners is not None or rule.choice.general
     fine = study.later(
-        ("space", rule.name, study.key, window.tobytes()), lambda: build(_FINE), curved, bulky=True
+        ("space", rule.name, study.key, window.tobytes()), lambda: build(fine_cells), curved, bulky=True
     )
-    return fine or build(_COARSE)
+    return fine or build(coarse_cells)
 
 
 def _draw_boundaries(scene: Scene, study: Study, rule: Rule, space: Space) -> None:
@@ -140,10 +143,12 @@ def _draw_boundaries(scene: Scene, study: Study, rule: Rule, space: Space) -> No
         faces = list(space.surfaces.values())
         # A curved surface wraps the tighter class, and has its colour. A flat one has no inside.
         tightness = [*rule.log_scales, -np.inf]
+        by_colour: dict[str, list[Mesh]] = defaultdict(list)  # Plotly pays by the trace
         for (first, second), mesh in space.surfaces.items():
             inner = first if tightness[first] > tightness[second] else second
-            shade = colour[inner] if tightness[first] != tightness[second] else look.muted
-            scene.mesh(mesh, shade, 0.34, _SOFT_LIGHT, f"surface {first} {second}")
+            by_colour[colour[inner] if tightness[first] != tightness[second] else look.muted].append(mesh)
+        for shade, meshes in by_colour.items():
+            scene.mesh(Mesh.joined(meshes), shade, 0.34, _SOFT_LIGHT, "surfaces")
     rims = np.concatenate([np.zeros((0, 2, 3)), *(mesh.rim() for mesh in faces)])
     scene.lines(np.pad(rims, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan), mix(look.ink, look.muted), 3)
 
@@ -207,9 +212,10 @@ def draw_space(scene: Scene, study: Study, rule: Rule | None, cut: Slice | None)
         if cut is not None:
             _draw_slice(scene, study, space, cut)
     if "ellipses" in view.layers:
+        wires = _WIRES[1::3] if len(colours) > _CROWDED else _WIRES
         for mean, factor, colour in zip(truth.means, truth.factors, colours, strict=True):
             scene.lines(
-                with_gaps([mean + ELLIPSE_RADIUS * wire @ factor.T for wire in _WIRES], 3), colour, 1.5
+                with_gaps([mean + ELLIPSE_RADIUS * wire @ factor.T for wire in wires], 3), colour, 1.5
             )
     if "axes" in view.layers:
         _draw_axes(scene, study)

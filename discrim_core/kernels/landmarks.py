@@ -19,9 +19,9 @@ _CROWD = 192
 _THRONG = 2**15
 _CROWD_SLOTS = 251
 
-# A box's columns. CHILDREN is the row of the first of its four, or one of the two marks.
+# A box's columns. CHILDREN is the row of the first of its four, or one of the three marks.
 CHILDREN, LEADER, RIVALS, _MONOTONE = range(4)
-SETTLED, UNRESOLVED = -1, -2
+SETTLED, UNRESOLVED, _PINNED = -1, -2, -3
 
 
 class Search(NamedTuple):
@@ -103,7 +103,7 @@ def find_landmarks(
                     crowds[(boxes[parent, RIVALS] | 1 << boxes[parent, LEADER]) % _CROWD_SLOTS] += 1
         for parent in range(first, last):
             candidates = boxes[parent, RIVALS] | 1 << boxes[parent, LEADER]
-            if boxes[parent, CHILDREN] == SETTLED:
+            if boxes[parent, CHILDREN] != UNRESOLVED:
                 continue
             if born + 4 > _MAX_BOXES:
                 distance = centres[parent, 0] ** 2 + centres[parent, 1] ** 2
@@ -122,14 +122,13 @@ def find_landmarks(
                 y = centres[parent, 1] + (radius if corner & 2 else -radius)
                 _expand(cell, conics, x, y, radius)
                 leader, rivals, monotone = survey(cell, costs, candidates)
-                settled = is_settled(rivals, monotone)
+                mark = SETTLED if is_settled(rivals, monotone) else UNRESOLVED
                 fading = falloff * (max(abs(x) - radius, 0.0) ** 2 + max(abs(y) - radius, 0.0) ** 2)
-                if not settled and fading > (junction_range if monotone else tangent_range):
-                    settled = True
-                    if size < 0.02:  # a coarser one lies too far out to matter
+                if mark == UNRESOLVED and fading > (junction_range if monotone else tangent_range):
+                    mark = _PINNED if size < 0.02 else SETTLED  # a coarser one lies too far out to matter
+                    if mark == _PINNED:
                         count = insert(search.found, count, x, size, 1.0 - monotone)
-                centres[born, 0], centres[born, 1] = x, y
-                boxes[born, CHILDREN] = SETTLED if settled else UNRESOLVED
+                centres[born, 0], centres[born, 1], boxes[born, CHILDREN] = x, y, mark
                 boxes[born, LEADER], boxes[born, RIVALS], boxes[born, _MONOTONE] = leader, rivals, monotone
                 born += 1
         first, last = last, born

@@ -10,10 +10,11 @@ import numpy as np
 from discrim_core.arrays import Floats, Integers
 from discrim_core.kernels.compiler import inner, kernel
 from discrim_core.kernels.landmarks import Search, find_landmarks, insert
-from discrim_core.kernels.lines import MAX_SEGMENTS, Line, aim, split
+from discrim_core.kernels.lines import MAX_SEGMENTS, Line, aim, split_in_square
 
 SLANT = 0.3719
 OUTSIDE = -1
+_REACH = 1 + SLANT
 _CLOSEST = 1e-9
 _THINNEST = 1e-7  # where three decisions all but tie, rounding makes a thinner strip come and go
 _PATIENCE = 2000  # lines between two stops, after which changes are placed less exactly
@@ -23,23 +24,28 @@ _MAX_PENDING = 64
 
 
 @inner
-def _cut(conics: Floats, costs: Floats, s: float, line: Line, heights: Floats, sides: Integers) -> int:
+def _cut(
+    conics: Floats, costs: Floats, s: float, line: Line, boxes: Integers, heights: Floats, sides: Integers
+) -> int:
     """Store one line's crossings, the square's own sides included, and return how many.
 
     Crossing j has decision sides[j] below it and sides[j + 1] above.
     """
     aim(line, conics, 1, 0, s)
-    count = split(line, costs, max(-1.0, (s - 1) / SLANT), min(1.0, (s + 1) / SLANT))
-    kept, heights[0], sides[0] = 0, line.edges[0], OUTSIDE
+    count = split_in_square(line, costs, _REACH, boxes, s)
+    bottom, top = max(-1.0, (s - 1) / SLANT), min(1.0, (s + 1) / SLANT)
+    kept, heights[0], sides[0] = 0, bottom, OUTSIDE
     for j in range(count):
-        thin = line.edges[j + 1] - line.edges[j] < _THINNEST
-        if (thin and (kept or j + 1 < count)) or line.decisions[j] == sides[kept]:
-            continue
-        if kept:
-            heights[kept] = line.edges[j]
-        kept += 1
-        sides[kept] = line.decisions[j]
-    heights[kept], sides[kept + 1] = line.edges[count], OUTSIDE
+        start, end = max(line.edges[j], bottom), min(line.edges[j + 1], top)
+        last = line.edges[j + 1] >= top
+        if (end - start >= _THINNEST or (last and not kept)) and line.decisions[j] != sides[kept]:
+            if kept:
+                heights[kept] = start
+            kept += 1
+            sides[kept] = line.decisions[j]
+        if last:
+            break
+    heights[kept], sides[kept + 1] = top, OUTSIDE
     return kept + 1
 
 
@@ -75,7 +81,7 @@ def sweep(
 
     `conics` are in the coordinates (s, y). Returns −1 if `vertices` is too short.
     """
-    stops, reach = search.found, 1 + SLANT
+    stops, reach = search.found, _REACH
     count = find_landmarks(conics, costs, reach, 1e-10, 0.0, line.cell, search)
     for step in range(1, _FIRST_LINES):
         count = insert(stops, count, reach * (2 * step / _FIRST_LINES - 1) + 1e-3, 0.0, 0.0)
@@ -92,7 +98,7 @@ def sweep(
         positions[1] = stops[stop, 0] if stop >= 0 else _CLOSEST - reach
         if stop >= 0 and not positions[0] < positions[1] < reach:
             continue
-        counts[1] = _cut(conics, costs, positions[1], line, heights[1], sides[1])
+        counts[1] = _cut(conics, costs, positions[1], line, search.boxes, heights[1], sides[1])
         top, closest, tried = 1, _CLOSEST, 0
         while top:
             gap = positions[top] - positions[0]
@@ -102,7 +108,9 @@ def sweep(
             if apart:
                 middle, tried = top + 1, tried + 1
                 positions[middle] = positions[0] + gap / 2
-                counts[middle] = _cut(conics, costs, positions[middle], line, heights[middle], sides[middle])
+                counts[middle] = _cut(
+                    conics, costs, positions[middle], line, search.boxes, heights[middle], sides[middle]
+                )
                 if _needs_a_line_between(0, middle, top, gap, flatness, heights, sides, counts):
                     top = middle
                     continue

@@ -39,9 +39,12 @@ class Mesh:
         """The part in which every column of (n, k) `values`, interpolated linearly, is at least 0."""
         hopeless = np.asarray((values < 0)[self.triangles].all(axis=1)).any(axis=1)
         mesh = Mesh(np.hstack([self.vertices, values]), self.triangles[~hopeless])._compact()
-        for column in np.flatnonzero((mesh.vertices[:, 3:] < 0).any(axis=0)).tolist():
-            mesh = mesh._clipped(3 + column)
-        return Mesh(mesh.vertices[:, :3], mesh.triangles)._compact()
+        # Cutting by the worst column first leaves most of the others nothing to cut.
+        while (below := (mesh.vertices[:, 3:] < 0).sum(axis=0)).any():
+            column = 3 + int(below.argmax())
+            mesh = mesh._clipped(column)._compact()
+            mesh.vertices[:, column] = 1.0
+        return Mesh(mesh.vertices[:, :3], mesh.triangles)
 
     def _compact(self) -> "Mesh":
         used = np.zeros(len(self.vertices), bool)

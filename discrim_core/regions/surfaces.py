@@ -1,12 +1,12 @@
 """Regions in space. Each pair of decisions ties on one surface, which is cut back to where both win."""
 
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 from skimage.measure import marching_cubes
 
 from discrim_core.arrays import Floats, Integers
+from discrim_core.cached import cached_property
 from discrim_core.regions.meshes import Mesh
 from discrim_core.rule import Rule
 
@@ -100,9 +100,12 @@ class Space:
     def _where_best(self, mesh: Mesh, decision: int, partner: int) -> Mesh:
         scores = self._scores(mesh.vertices)
         rivals = [rival for rival in range(self._costs.shape[1]) if rival not in (decision, partner)]
-        # The nudge gives an exact tie to the earlier decision.
-        leads = [self._lead(scores, decision, rival) - 1e-12 * (rival < decision) for rival in rivals]
-        kept = mesh.where_positive(np.array(leads).reshape(len(rivals), len(mesh.vertices)).T)
+        if self._choice.general:
+            leads = np.array([self._lead(scores, decision, rival) for rival in rivals])
+        else:
+            leads = scores[decision] - scores[rivals]
+        nudges = 1e-12 * (np.array(rivals) < decision)  # an exact tie goes to the earlier decision
+        kept = mesh.where_positive(leads.reshape(len(rivals), len(mesh.vertices)).T - nudges)
         return Mesh(self._middle + self._half * kept.vertices, kept.triangles)
 
     def _neighbours(self, scores: Floats, shape: list[int]) -> list[tuple[int, int]]:

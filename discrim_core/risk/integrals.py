@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from discrim_core.arrays import EPSILON, Floats, Integers
+from discrim_core.cached import cached_property
 from discrim_core.choice import Choice
 from discrim_core.kernels.landmarks import Search
 from discrim_core.kernels.lines import Line, mean_masses, segments

@@ -11,7 +11,7 @@ from discrim_core.rule import Rule
 
 _REPLICATES = 16
 _STANDARD_ERRORS = 6.0  # Student's t with 15 degrees of freedom passes this once in 40,000
-_FEWEST_LINES, _MOST_LINES = 64, 8192  # in one replicate
+_FEWEST_LINES, _MOST_LINES = 16, 8192  # in one replicate
 _WORK = 6e9  # rough multiplications for a whole confusion matrix
 
 

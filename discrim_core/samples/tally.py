@@ -1,11 +1,11 @@
 """Errors counted on rows, weighted by the priors so that they estimate what the integrals give."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from discrim_core.arrays import Floats, Integers
+from discrim_core.cached import cached_property
 from discrim_core.risk.assessment import Outcome
 
 _Z = 1.959963984540054  # the 97.5% point of the standard normal

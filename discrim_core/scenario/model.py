@@ -1,13 +1,13 @@
 """The scenario. Links leave out default values, so changing a default here needs a new link version."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from discrim_core.arrays import Floats
+from discrim_core.cached import cached_property
 from discrim_core.errors import InputError
 from discrim_core.limits import MAX_CLASSES, MAX_NAME, MAX_ROWS, MAX_SIMULATED_POINTS, MAX_VARIABLES
 from discrim_core.population import check_size
@@ -29,7 +29,7 @@ Control = Literal["priors", "costs", "classes", "sample", "rule", "point"]
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, ignored_types=(cached_property,))
 
     @classmethod
     def parse(cls, data: Mapping[str, Any]) -> Self:

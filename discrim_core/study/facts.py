@@ -1,12 +1,12 @@
 """The numbers that a lesson can quote, as [[name]] or [[name.1]]. Classes and variables count from 1."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from discrim_core.arrays import Floats
+from discrim_core.cached import cached_property
 from discrim_core.errors import InputError
 from discrim_core.problem import Problem
 from discrim_core.risk import Risk

@@ -1,10 +1,9 @@
 """Two of a scenario's classes on their own, as the Fisher and Trade-offs pages study them."""
 
-from functools import cached_property
-
 import numpy as np
 
 from discrim_core.arrays import Floats
+from discrim_core.cached import cached_property
 from discrim_core.data.dataset import Rows
 from discrim_core.errors import InputError
 from discrim_core.problem import Problem

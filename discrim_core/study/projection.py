@@ -1,11 +1,11 @@
 """Two classes projected onto a direction that the user turns."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from discrim_core.arrays import Floats
+from discrim_core.cached import cached_property
 from discrim_core.errors import InputError
 from discrim_core.problem import Problem
 from discrim_core.risk import Risk

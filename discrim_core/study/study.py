@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
+from discrim_core.cached import cached_property
 from discrim_core.data.dataset import MOST_DRAWN, Dataset, Rows
 from discrim_core.data.table import Table
 from discrim_core.errors import InputError
@@ -22,6 +22,7 @@ from discrim_core.scenario.model import Scenario
 Value = TypeVar("Value")
 
 MAIN_RULES = ("lda", "qda", "fisher")
+_QUICK_TO_TRACE = 6  # classes, with general costs
 _QUICK_ROWS = 6000  # more than this are counted only once a gesture ends
 
 
@@ -112,6 +113,12 @@ class Study:
         """The chosen rule or, where that can't be built, LDA."""
         rules = (self.rule(name) for name in (self.scenario.rule.name, "lda"))
         return next((rule for rule in rules if isinstance(rule, Rule)), None)
+
+    def can_trace(self, rule: Rule) -> bool:
+        """Whether this pass has time for outlines that the picture can do without."""
+        slow = rule.choice.general and len(rule.classes) > _QUICK_TO_TRACE and not self.effort.thorough
+        self.effort.unfinished |= slow
+        return not slow
 
     def risk(self, rule: Rule) -> Risk | None:
         """As exact as this pass has time for. None if even a rough answer would hold up a gesture."""

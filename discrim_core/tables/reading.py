@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import pandas as pd
+import pyarrow as pa
 
 from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
@@ -48,4 +49,7 @@ def read_bytes(
     report = progress or (lambda fraction: None)
     read = next((read for signature, read in _SIGNATURES.items() if re.match(signature, data)), read_text)
     cells = read(data, options, lambda fraction: report(_PARSING_SHARE * fraction))
-    return build_reading(cells, lambda fraction: report(_PARSING_SHARE + (1 - _PARSING_SHARE) * fraction))
+    reading = build_reading(cells, lambda fraction: report(_PARSING_SHARE + (1 - _PARSING_SHARE) * fraction))
+    del cells
+    pa.default_memory_pool().release_unused()  # or the cells' memory would stay with Arrow during the fit
+    return reading

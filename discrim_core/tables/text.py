@@ -22,7 +22,7 @@ from .numerals import are_numbers
 from .options import SEPARATORS, Progress, ReadOptions
 from .size import MAX_COLUMNS, MAX_TEXT_CELLS, check_shape
 
-BLOCK_CHARACTERS = 2**21
+BLOCK_CHARACTERS = 2**19
 _SAMPLE_CHARACTERS = 2**18
 _MAX_LINE_CHARACTERS = 1_000_000
 _NOT_TEXT = (
@@ -168,7 +168,7 @@ def _beats_spaces(rival: str, leftovers: dict[str, list[str]]) -> bool:
 
 
 def _blocks(head: str, stream: io.TextIOWrapper) -> Iterator[str]:
-    """Whole lines, a few megabytes at a time, not cut inside a quoted cell."""
+    """Whole lines, half a megabyte at a time, not cut inside a quoted cell."""
     while block := head + stream.read(BLOCK_CHARACTERS) + _read_line(stream):
         head = ""
         if '"' in block and block.count('"') % 2:
@@ -207,7 +207,7 @@ def _parse_regular(block: bytes, separator: str, width: int) -> pa.Table | None:
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(block),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**19, 2**12 * width)),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=len(block) + 1, use_threads=False),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in block),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),

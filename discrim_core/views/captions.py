@@ -86,7 +86,11 @@ def _remarks(study: Study) -> Iterator[Child]:
             "Left out, as it adds nothing: "
             f"{listed([scenario.axis_names[column] for column in truth.left_out])}."
         )
-    if _is_sliced(study) and (absent := [name for name in Slice.of(study).absent(rule) if name not in empty]):
+    if (
+        _is_sliced(study)
+        and study.can_trace(rule)
+        and (absent := [name for name in Slice.of(study).absent(rule) if name not in empty])
+    ):
         yield f"{listed(absent)} {'has' if len(absent) == 1 else 'have'} no region in this slice."
 
 

@@ -32,7 +32,11 @@ def _identity(study: Study) -> str:
 
 def _overlaid(study: Study) -> list[Rule]:
     others = [study.rule(name) for name in MAIN_RULES] if study.scenario.view.compare == "overlay" else []
-    return [rule for rule in others if isinstance(rule, Rule) and rule is not study.shown]
+    return [
+        rule
+        for rule in others
+        if isinstance(rule, Rule) and rule is not study.shown and study.can_trace(rule)
+    ]
 
 
 def _panels(study: Study) -> list[tuple[Rule | None, str]]:
