@@ -39,10 +39,19 @@ let awaited = null;
 let turn = Promise.resolve();
 
 function post() {
-  component.setStateValue("message", { ...awaited.message, visit: component.data.visit });
+  component.setStateValue("message", awaited && { ...awaited.message, visit: component.data.visit });
+}
+
+// Streamlit drops what is posted while it is disconnected, and doesn't rerun the page when it reconnects.
+// Posting again recovers a lost request, and lets a new process learn of this tab.
+function postOnReconnecting() {
+  const app = document.querySelector(".stApp");
+  const observer = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && post());
+  observer.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
 export function attach(next) {
+  if (!component) postOnReconnecting();
   const moved = component?.data.visit !== next.data.visit;
   component = next;
   if (awaited && next.data.answered === awaited.message.id) {
