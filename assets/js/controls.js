@@ -1,6 +1,8 @@
 // Turns buttons, fields, sliders and shortcut keys into the actions that Python attached to them.
 
-import { withRefusedNeighbours } from "./faults.js";
+import { clear, withRefusedNeighbours } from "./faults.js";
+
+const CLICKER_KEYS = new Set(["PageUp", "PageDown"]);
 
 function valueOf(control) {
   if (control.type === "checkbox") return control.checked;
@@ -57,8 +59,19 @@ export function listenForControls(root, { submit, showUi, command }) {
   root.addEventListener("focusout", ({ target }) => (target.typing = false));
   root.addEventListener("close", () => showUi({ sharing: false, share_rows: false }), true);
 
+  // Escape gives up what was typed, whether or not it has been refused.
+  root.addEventListener("keydown", (event) => {
+    const box = event.target;
+    if (event.key !== "Escape" || box.type !== "text" || !(box.typing || box.ariaInvalid)) return;
+    event.preventDefault();
+    box.typing = false;
+    box.value = box.attributesGiven.value;
+    clear();
+    showUi({});
+  });
+
   addEventListener("keydown", (event) => {
-    const typing = event.target.matches?.("input[type=text], textarea, select, [contenteditable]");
+    const typing = !CLICKER_KEYS.has(event.key) && event.target.matches?.("input[type=text], textarea, select, [contenteditable]");
     const arrowsInUse = event.key.startsWith("Arrow") && event.target.matches?.("input, .scroll");
     if (event.defaultPrevented || typing || arrowsInUse || root.querySelector("dialog[open]")) return;
     const pressed = shortcut(event);

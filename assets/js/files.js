@@ -15,5 +15,5 @@ export async function copy(button) {
   // A classroom reaches a laptop over plain HTTP, where there is no navigator.clipboard.
   const copied = document.execCommand("copy");
   if (!copied) await navigator.clipboard.writeText(box.value);
-  button.textContent = "Copied";
+  button.firstChild.data = "Copied"; // the next paint puts the label back
 }

@@ -17,6 +17,7 @@ function dragEdit({ drag, start, end }) {
 export function listenForGestures(root, { submit, showUi }) {
   let pointer = null;
   let keys = null;
+  let lastKeys = null;
 
   root.addEventListener("pointerdown", (event) => {
     const plot = event.target.closest(".plot");
@@ -55,8 +56,10 @@ export function listenForGestures(root, { submit, showUi }) {
     const { drag, ui } = event.target.action ?? {};
     if (!drag || !(event.key in ARROWS)) return;
     event.preventDefault();
-    const start = [parseFloat(event.target.style.left), parseFloat(event.target.style.top)];
-    keys ??= { drag, start, end: start };
+    // A press can come before the last one's reply has moved the handle.
+    const ahead = root.ariaBusy === "true" && lastKeys?.handle === event.target;
+    const start = ahead ? lastKeys.end : [parseFloat(event.target.style.left), parseFloat(event.target.style.top)];
+    lastKeys = keys ??= { handle: event.target, drag, start, end: start };
     keys.end = keys.end.map((value, axis) => value + ARROWS[event.key][axis] * KEY_STEP * (event.shiftKey ? 5 : 1));
     submit({ edits: [dragEdit(keys)], moving: true, ui });
   });

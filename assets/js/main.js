@@ -7,6 +7,7 @@ import { patchChildren } from "./dom.js";
 import * as faults from "./faults.js";
 import { copy, save } from "./files.js";
 import { listenForGestures } from "./gestures.js";
+import { closeMenuOnChoice, fitFormulas, keepingPlace } from "./layout.js";
 import * as plots from "./plots.js";
 import * as store from "./store.js";
 
@@ -27,10 +28,11 @@ let errands = 0;
 
 const isDark = () => getComputedStyle(document.querySelector(".stApp")).colorScheme === "dark";
 
-function ask(details, tables) {
+async function ask(details, tables) {
   const touch = matchMedia("(pointer: coarse)").matches;
   const request = { id: ++lastId, page: host.page, state: store.state, ui, sizes: plots.sizes, dark: isDark(), touch, address };
-  return channel.send({ ...request, ...details }, { tables: tables || host.onServer, seen: seenPush });
+  const reply = await channel.send({ ...request, ...details }, { tables: tables || host.onServer, seen: seenPush });
+  return { ...reply, page: request.page };
 }
 
 function showBusy() {
@@ -47,8 +49,10 @@ function paint(reply, moving) {
   document.body.classList.toggle("discrim-presenting", reply.presenting);
   root.classList.toggle("moving", moving);
   root.dataset.route = channel.isLive() ? "live" : "streamlit";
+  root.dataset.page = reply.page;
   root.querySelector(".loading")?.remove();
-  patchChildren(root, reply.view[2], { isHeld, canvas: plots.canvas });
+  keepingPlace(root, () => patchChildren(root, reply.view[2], { isHeld, canvas: plots.canvas }));
+  if (!moving) fitFormulas(root);
   root.querySelectorAll("[data-command]").forEach((button) => (button.disabled = !store.can(button.dataset.command)));
   root.querySelector("dialog:not([open])")?.showModal();
   const resized = !moving && plots.measure(resizes);
@@ -90,20 +94,20 @@ function refuse(job, message) {
 }
 
 async function perform(job) {
-    if (job.prepare) job.prepare();
-    const { edits = [], moving = false } = job;
-    const tables = painted ? job.rows && painted.private : store.openedPrivately;
-    showBusy();
-    const [reply] = await Promise.all([ask({ edits, moving }, tables), plots.ready, styled]);
-    running = { settling: true };
-    if (reply.error) refuse(job, reply.error);
-    else {
-      if (edits.length) faults.clear();
-      if (moving && gesture) gesture.reached = reply.state;
-      if (!moving && edits.length) store.advance(reply.state);
-      if (!moving) store.settle(reply);
-      paint(reply, moving);
-    }
+  if (job.prepare) job.prepare();
+  const { edits = [], moving = false } = job;
+  const tables = painted ? job.rows && painted.private : store.openedPrivately;
+  showBusy();
+  const [reply] = await Promise.all([ask({ edits, moving }, tables), plots.ready, styled]);
+  running = { settling: true };
+  if (reply.error) refuse(job, reply.error);
+  else {
+    if (edits.length) faults.clear();
+    if (moving && gesture) gesture.reached = reply.state;
+    if (!moving && edits.length) store.advance(reply.state);
+    if (!moving) store.settle(reply);
+    paint(reply, moving);
+  }
 }
 
 async function run() {
@@ -146,10 +150,13 @@ async function command(button) {
   }
   errands += 1;
   showBusy();
-  const reply = await ask({ download, figure }, painted.private);
-  await (reply.error ? faults.show(reply.error, root) : save(reply.file));
-  errands -= 1;
-  showBusy();
+  try {
+    const reply = await ask({ download, figure }, painted.private);
+    await (reply.error ? faults.show(reply.error, root) : save(reply.file));
+  } finally {
+    errands -= 1;
+    showBusy();
+  }
 }
 
 const styled = new Promise((resolve) => {
@@ -167,6 +174,7 @@ function start() {
   channel.connect(address);
   const waiting = "Preparing the plot. The very first start of a server takes some seconds longer.";
   root.append(Object.assign(document.createElement("p"), { className: "loading", role: "status", textContent: waiting }));
+  closeMenuOnChoice();
   listenForGestures(root, { submit, showUi });
   listenForControls(root, { submit, showUi, command });
   new MutationObserver(followTheme).observe(document.querySelector(".stApp"), { attributeFilter: ["class"] });

@@ -41,13 +41,22 @@ export function measure(observer) {
 }
 
 function withHeldRows(figure, element, moving) {
-  if (!figure.lacksRows || element.picture !== figure.picture) return figure.data;
+  if (!figure.lacksRows || !element.traces || element.picture !== figure.picture) return figure.data;
   const data = [...figure.data];
   element.traces.forEach((trace, place) => {
-    const housed = (trace.scene ?? trace.xaxis.replace("x", "xaxis")) in figure.layout;
-    if (trace.meta === "rows" && housed) data.splice(place, 0, { ...trace, opacity: moving ? 0.35 : 1 });
+    const housed = trace.meta === "rows" && (trace.scene ?? trace.xaxis.replace("x", "xaxis")) in figure.layout;
+    if (housed) data.splice(place, 0, { ...trace, opacity: moving ? 0.35 : 1 });
   });
   return data;
+}
+
+// Plotly records a camera only when the mouse is released over the scene, so ask the scene itself.
+function keepCameras(layout, element) {
+  for (const name of Object.keys(layout).filter((key) => key.startsWith("scene"))) {
+    const camera = element._fullLayout?.[name]?._scene?.getCamera();
+    if (camera) layout[name] = { ...layout[name], camera };
+  }
+  return layout;
 }
 
 function listen(element, onZoom) {
@@ -71,14 +80,13 @@ export function draw(figures, moving, onZoom) {
     if (drawing === element.drawing && !panned) continue;
     const fresh = !element.drawing;
     Object.assign(element, { drawing, picture: figure.picture, traces: structuredClone(data) });
-    Plotly.react(element, data, figure.layout, { ...CONFIG, staticPlot: !figure.layout.dragmode && !figure.layout.scene });
+    Plotly.react(element, data, keepCameras(figure.layout, element), { ...CONFIG, staticPlot: !figure.layout.dragmode && !figure.layout.scene });
     if (fresh) listen(element, onZoom);
   }
 }
 
 export function toImage(figure, format) {
   const { width, height } = figure.layout;
-  const live = canvas("scene").layout?.scene?.camera;
-  if (live && figure.layout.scene) figure.layout.scene.camera = live;
+  keepCameras(figure.layout, canvas("scene"));
   return Plotly.toImage({ ...figure, config: CONFIG }, { format, width, height, scale: format === "png" ? 2 : 1 });
 }

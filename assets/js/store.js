@@ -21,6 +21,9 @@ export const openedPrivately = fromFragment !== null;
 export let state =
   fromFragment ?? new URLSearchParams(location.search).get("s") ?? tabStorage((storage) => storage.getItem(KEPT)) ?? "";
 
+// A link that differs from this page only in its fragment loads nothing by itself.
+addEventListener("hashchange", () => location.hash.startsWith("#s=") && location.reload());
+
 export function writeAddress() {
   const address = new URL(location.href);
   address.hash = "";

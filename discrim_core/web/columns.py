@@ -69,7 +69,7 @@ def _pickers(visit: Visit, table: Table, source: Source | None) -> Columns:
         state["variables"] = [name for name in state["variables"] if name != class_column]
     return (
         class_column,
-        right.multiselect("Variables", offered, key="variables"),
+        right.multiselect("Variables", offered, key="variables", wrap=True),
         bool(state.get("merge", wanted[2])),
     )
 

@@ -12,7 +12,7 @@ from discrim_core.views.controls import table
 from discrim_core.views.nodes import Node
 from discrim_core.web.widgets import say
 
-_ROWS, _COLUMNS = 5, 40
+_ROWS, _COLUMNS, _NOTES = 5, 40, 3
 _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": ("Separator", SEPARATORS),
     "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
@@ -68,5 +68,6 @@ def reading_options(reading: Reading | None, asked: ReadOptions, key: str) -> Re
 
 def show_preview(reading: Reading) -> None:
     say(frame_table(reading.frame, "The first rows", _ROWS), kind="preview")
-    for remark in reading.notes:
-        say(remark, kind="warning")
+    if notes := reading.notes:
+        more = len(notes) > _NOTES and f" And {len(notes) - _NOTES:,} more like these."
+        say(" ".join(notes[:_NOTES]), more, kind="warning")

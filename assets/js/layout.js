@@ -1,0 +1,34 @@
+// The little layout that CSS can't do by itself.
+
+const SMALLEST_FORMULA = 0.7;
+
+// Browsers don't break lines of MathML, so a long formula shrinks to its panel.
+export function fitFormulas(root) {
+  for (const formula of root.querySelectorAll(".formula:has(math)")) {
+    formula.style.fontSize = "";
+    const share = formula.clientWidth / formula.scrollWidth;
+    if (share < 1) formula.style.fontSize = `${Math.max(0.96 * share, SMALLEST_FORMULA)}em`;
+  }
+}
+
+// On a phone Streamlit's menu covers the page, and would stay open after a choice.
+export function closeMenuOnChoice() {
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest?.("[data-testid=stSidebarNavLink]")) {
+      document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+    }
+  });
+}
+
+// Runs `patch` without stranding the user: if the focused control goes, the keyboard carries on from
+// the same panel, and an answer that appears below the fold is brought into view.
+export function keepingPlace(root, patch) {
+  const focused = root.querySelector(":focus");
+  const side = focused?.closest(".side");
+  const outcome = root.querySelector(".question [role=status]:empty");
+  patch();
+  if (side?.isConnected && (!focused.isConnected || focused.disabled)) {
+    Object.assign(side, { tabIndex: -1 }).focus({ preventScroll: true });
+  }
+  if (outcome?.textContent) outcome.scrollIntoView({ block: "nearest" });
+}
