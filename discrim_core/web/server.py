@@ -26,7 +26,7 @@ from discrim_core.views.request import PAGE_TITLES
 from discrim_core.views.warm_up import warm_up
 from discrim_core.web.assets import serve_asset
 from discrim_core.web.live import serve_live
-from discrim_core.web.visits import free_departed, room_for
+from discrim_core.web.visits import free_departed, make_memory_returnable, return_memory, room_for
 
 _SWEEP_SECONDS = 2
 
@@ -94,7 +94,9 @@ def _prepare() -> None:
 async def _sweep() -> None:
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        free_departed()
+        if free_departed():
+            await asyncio.sleep(_SWEEP_SECONDS)  # Streamlit lets go of a closed session a little later
+            return_memory()
 
 
 @asynccontextmanager
@@ -103,6 +105,7 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
     # Streamlit would ask an outside service for this machine's address on seeing an unknown Origin.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     threadpool_limits(1)  # the matrices are small, and spinning BLAS threads would starve other visitors
+    make_memory_returnable()
     sys.setswitchinterval(0.001)
     threading.Thread(target=_prepare, daemon=True).start()
     sweeper = asyncio.create_task(_sweep())

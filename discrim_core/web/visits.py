@@ -1,8 +1,10 @@
 """What each visitor holds. It lives here, not in session state, so that it can be counted and freed."""
 
+import ctypes
 import gc
 import itertools
 import os
+import platform
 import threading
 import time
 import uuid
@@ -21,6 +23,8 @@ from discrim_core.scenario.model import Scenario
 from discrim_core.study.study import Desk
 
 UPLOAD_BUDGET = int(float(os.environ.get("DISCRIM_UPLOAD_BUDGET_MB", "1500")) * 2**20)
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's malloc.h
+_LARGE_BLOCK = 2**22  # bytes; more than a gesture needs at once
 
 
 @dataclass(eq=False)
@@ -88,8 +92,8 @@ def room_for(size: int, leeway: int = 0) -> Iterator[None]:
         del _reserved[ticket]
 
 
-def free_departed() -> None:
-    """End the visits that have been disconnected for a while."""
+def free_departed() -> bool:
+    """End the visits that have been disconnected for a while, and say whether any held tables."""
     # Streamlit only forgets an expired session, without closing it, so this has to come sooner.
     grace = 0.75 * st.get_option("server.disconnectedSessionTTL")
     now, runtime, had_tables = time.monotonic(), get_instance(), False
@@ -99,13 +103,22 @@ def free_departed() -> None:
         elif now - _visits[session].last_seen > grace:
             had_tables |= _visits.pop(session).weight > 0
             runtime.close_session(session)
-    if had_tables:
-        return_memory()
+    return had_tables
+
+
+def make_memory_returnable() -> None:
+    """Left alone, glibc and Arrow keep tens of megabytes for each thread that has read a table."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if platform.libc_ver()[0] == "glibc":
+        for setting in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(setting, _LARGE_BLOCK)
 
 
 def return_memory() -> None:
     import pyarrow
 
+    gc.unfreeze()  # a table uploaded during start-up was frozen with the libraries
     gc.collect()
+    gc.freeze()
     pyarrow.default_memory_pool().release_unused()
     pyarrow.system_memory_pool().release_unused()
