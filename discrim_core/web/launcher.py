@@ -32,10 +32,11 @@ def _announce(host: str, port: int, open_browser: bool) -> None:
         time.sleep(0.1)
     else:
         return
-    address = f"http://{f'[{own}]' if ':' in own else own}:{port}"
+    base = f"/{os.environ.get('STREAMLIT_SERVER_BASE_URL_PATH', '').strip('/')}".rstrip("/")
+    address = f"http://{f'[{own}]' if ':' in own else own}:{port}{base}"
     print(f"Discrim is at {address}  (Ctrl+C stops it)", flush=True)
     for other in room_addresses():
-        print(f"For the room: http://{other}:{port}", flush=True)
+        print(f"For the room: http://{other}:{port}{base}", flush=True)
     if open_browser:
         webbrowser.open(address)
 

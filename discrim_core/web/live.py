@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+import orjson
 import streamlit as st
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -39,14 +40,17 @@ def origin_is_ours(socket: WebSocket) -> bool:
 
 async def _reply(socket: WebSocket, request: Request, desk: Desk) -> None:
     lane = _LIGHT if is_light(request) else _HEAVY
-    text = await asyncio.get_running_loop().run_in_executor(lane, lambda: to_json(answer(request, desk)))
+    work = asyncio.get_running_loop().run_in_executor(lane, lambda: to_json(answer(request, desk)))
     with suppress(WebSocketDisconnect, RuntimeError):  # the visitor may have gone meanwhile
-        await socket.send_text(text)
+        try:
+            await socket.send_text(await work)
+        except orjson.JSONEncodeError:  # silence would leave the tab waiting for ever
+            await socket.close(_POLICY_VIOLATION, "The reply can't be written as JSON.")
 
 
 async def _converse(socket: WebSocket) -> None:
     """Answer one quick request at a time, and beside it one thorough one."""
-    desk, due = Desk(), time.monotonic()
+    desk, due = Desk(), time.monotonic() - _BURST / MAX_RATE
     background: asyncio.Task[None] | None = None
     await socket.send_text('{"ready":true}')
     while (message := await socket.receive())["type"] == "websocket.receive":
