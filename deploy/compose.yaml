@@ -1,0 +1,51 @@
+# docker compose -f deploy/compose.yaml up --build, then open http://localhost:8080/discrim/
+name: discrim
+
+x-confined: &confined
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-replica: &replica
+  <<: *confined
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+  mem_limit: 3g
+  memswap_limit: 3g # no swap, which would put uploads on the disk
+
+x-settings: &settings
+  STREAMLIT_SERVER_BASE_URL_PATH: discrim
+  DISCRIM_UPLOAD_BUDGET_MB: "1500"
+
+# nginx looks the replicas up once, so it restarts when Compose replaces one.
+x-needed: &needed
+  condition: service_healthy
+  restart: true
+
+services:
+  # Each replica has its own port, by which nginx.conf tells them apart.
+  replica1:
+    <<: *replica
+    environment:
+      <<: *settings
+      STREAMLIT_SERVER_PORT: "8501"
+
+  replica2:
+    <<: *replica
+    environment:
+      <<: *settings
+      STREAMLIT_SERVER_PORT: "8502"
+
+  proxy:
+    <<: *confined
+    image: nginx:stable-alpine
+    user: nginx
+    entrypoint: [nginx, -e, stderr, -p, /tmp/, -c, /etc/discrim/nginx.conf]
+    read_only: true
+    tmpfs: [/tmp]
+    volumes: ["./nginx.conf:/etc/discrim/nginx.conf:ro"]
+    ports: ["${DISCRIM_LISTEN:-127.0.0.1:8080}:8080"]
+    depends_on:
+      replica1: *needed
+      replica2: *needed
