@@ -143,7 +143,6 @@ def _onward(scenario: Scenario) -> None:
             "scenario.discrim.json",
             "application/json",
             on_click="ignore",
-            type="tertiary",
         )
 
 
@@ -163,6 +162,8 @@ def choose_columns(visit: Visit) -> None:
     scenario = visit.scenario
     assert scenario is not None
     stalled: Stalled | None = visit.held.get("stalled")
+    if stalled and scenario.source:
+        say(f"{scenario.source.name} stays in use until {stalled.file.name} can take its place.")
     if stalled and stalled.table is None:
         say(f"{stalled.file.name} can't be read. {stalled.reason}", kind="fault")
         with st.expander("Tell Discrim how to read it"):

@@ -25,6 +25,7 @@ class Component:
         visit = self.visit
         if visit.page != page:
             visit.page, visit.token, visit.scenario, visit.answered = page, uuid.uuid4().hex, None, None
+            visit.held.pop("stalled", None)  # leaving the Data page gives up a file that couldn't be used
         self._request: Request | None = None
         message: Any = (st.session_state.get(f"discrim-{page}") or {}).get("message")
         if not message or (visit.answered and visit.answered[0] == message["id"]):
