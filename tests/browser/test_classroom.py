@@ -1,0 +1,133 @@
+"""The Fisher, Trade-offs, Sampling and Lessons pages, and presenter mode."""
+
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+from scipy.stats import norm
+
+from discrim_core.scenario.lessons import lessons
+from discrim_core.scenario.presets import opening, preset
+from tests.browser.tab import agrees
+
+
+def stat(tab, name):
+    return tab.page.get_by_test_id(name).inner_text()
+
+
+def separation(scenario):
+    """The Mahalanobis distance between two classes with one covariance."""
+    first, second = scenario.classes
+    gap = np.subtract(first.mean, second.mean)
+    return float(np.sqrt(gap @ np.linalg.solve(first.covariance, gap)))
+
+
+def test_turning_a_direction_and_snapping_to_fishers(tab):
+    delta = separation(preset("shared"))
+    before = stat(tab.open("fisher", preset("shared")), "ratio")
+    with tab.dragging(tab.centre("Projection direction"), (-30, -90)):
+        assert stat(tab, "ratio") != before
+    assert float(stat(tab, "ratio")) < delta**2
+    tab.label("Snap to").get_by_role("button", name="Fisher").click()
+    assert agrees(stat(tab.idle(), "ratio"), delta**2)
+    assert agrees(stat(tab, "projected-error"), norm.cdf(-delta / 2))
+    tab.select("Example", "Iris")
+    tab.click("All discriminants")
+    first, second = (row[1] for row in tab.cells("Eigenvalues"))
+    assert agrees(first, 32.191929)
+    assert round(float(second), 6) == 0.285391
+
+
+def test_thresholds(tab):
+    delta = separation(preset("shared"))
+    tab.open("tradeoffs", preset("shared"))
+    assert agrees(stat(tab, "auc"), norm.cdf(delta / np.sqrt(2)))
+    first, second = float(stat(tab, "first-error")), float(stat(tab, "second-error"))
+    with tab.dragging(tab.centre("Threshold ln k"), (30, 0)):
+        assert float(stat(tab, "first-error")) > first
+        assert float(stat(tab, "second-error")) < second
+    tab.click("Minimax")
+    assert agrees(stat(tab, "first-error"), norm.cdf(-delta / 2))
+    tab.type("Error level α", 0.01)
+    tab.page.get_by_role("button", name="error at α").first.click()
+    assert agrees(stat(tab.idle(), "first-error"), 0.01)
+    assert agrees(stat(tab, "second-error"), norm.cdf(norm.isf(0.01) - delta))
+    tab.click("No priors", "Minimax")
+    assert agrees(stat(tab, "worst-cost"), norm.cdf(-delta / 2))
+
+
+def test_not_deciding(tab):
+    tab.open("tradeoffs").click("Don't decide")
+    assert stat(tab, "undecided") == "0"
+    tab.label("Allow “don't decide”").check()
+    problem = tab.idle().scenario.problem
+    assert agrees(stat(tab, "undecided"), problem.risk(problem.rule("qda")).undecided)
+    expect(tab.go("explore").text("Undecided")).to_be_visible()
+
+
+def test_sampling_stops_and_continues(tab):
+    tab.open(scenario=opening().changed({"classroom": {"repeats": 1000}}))
+    tab.page.get_by_role("link", name="Sampling").click()
+    progress = tab.page.get_by_test_id("sampling-progress")
+    expect(progress).to_have_text(re.compile("^[1-9]"))
+    tab.click("Stop")
+    stopped = progress.inner_text()
+    assert not stopped.startswith("1000")
+    tab.button("Continue").click()
+    expect(progress).not_to_have_text(stopped)
+    tab.label("Number of samples").fill("5")
+    tab.press("Enter")
+    expect(progress).to_have_text("5 of 5 samples")
+    expect(tab.button("Stop")).to_have_count(0)
+
+
+def test_a_clicker_steps_through_every_lesson_and_no_formula_is_cut(tab):
+    tab.open("lessons").click("Present")
+    cut = []
+    for key, lesson in lessons().items():
+        for step in lesson.steps:
+            for _ in range(2 if step.question else 1):
+                tab.press("PageDown")
+            assert tab.page.get_by_role("heading", level=1).inner_text() == step.title
+            cut += [f"{key}: {step.title}"] * tab.page.locator(".formula").evaluate_all(
+                "all => all.some(f => f.scrollWidth > f.clientWidth || f.scrollHeight > f.clientHeight + 4)"
+            )
+            assert not tab.alert.count()
+    assert not cut
+
+
+def test_predict_then_see(tab):
+    tab.open("lessons").page.get_by_role("button", name="1. Regions").click()
+    tab.idle().click("Next")
+    before = tab.errors
+    tab.button("Neither changes").focus()
+    tab.press("Enter")
+    expect(tab.text("Not quite.")).to_be_in_viewport()
+    assert tab.errors != before
+    assert tab.page.evaluate("Boolean(document.activeElement.closest('.discrim'))")
+    expect(tab.reload().text("Not quite.")).to_be_visible()
+    tab.press("PageUp")
+    assert tab.errors == before
+
+    tab.press("PageDown")
+    tab.press("PageDown")
+    tab.type("Cost of deciding B when the truth is A", 2)
+    tab.press("PageDown")  # a clicker works wherever the focus is
+    expect(tab.text("The rule says B more readily")).to_be_in_viewport()
+
+
+def test_presenter_mode_and_hidden_numbers(tab):
+    errors = tab.open(scenario=preset("disease")).errors
+    tab.click("View")
+    tab.label("Costs").check()
+    tab.idle().click("Present")
+    expect(tab.page.get_by_role("link", name="Data")).to_be_hidden()
+    expect(tab.button("Classes")).to_have_count(0)
+    expect(tab.label("Chosen cost")).to_be_in_viewport(ratio=1)
+    tab.press("b")
+    assert set(tab.reload().errors.values()) == {"?"}
+    assert errors["lda"] not in tab.page.content()
+    tab.click("Reveal numbers")
+    assert tab.errors == errors
+    tab.press("Escape")
+    expect(tab.page.get_by_role("link", name="Data")).to_be_visible()
