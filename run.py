@@ -1,4 +1,4 @@
-"""Set Discrim up in a local environment and start it. `python run.py test` runs the tests instead."""
+"""Set Discrim up in a local environment and start it. It can also run `test` or `benchmarks`."""
 
 import hashlib
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+DEVELOPER_TOOLS = {"test": "pytest", "benchmarks": "benchmarks"}
 
 
 def install(requirements: str) -> None:
@@ -30,9 +31,9 @@ def install(requirements: str) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this is how someone with an older one finds out)
         sys.exit("Discrim needs Python 3.11 or newer.")
-    testing = arguments[:1] == ["test"]
-    install("requirements-dev.txt" if testing else "requirements.txt")
-    command = [str(PYTHON), "-m", "pytest" if testing else "discrim_core.web.launcher", *arguments[testing:]]
+    tool = DEVELOPER_TOOLS.get(arguments[0]) if arguments else None
+    install("requirements-dev.txt" if tool else "requirements.txt")
+    command = [str(PYTHON), "-m", tool or "discrim_core.web.launcher", *arguments[1 if tool else 0 :]]
     os.chdir(ROOT)
     if os.name == "nt":  # where exec would return to the prompt at once
         sys.exit(subprocess.call(command))

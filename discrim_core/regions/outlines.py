@@ -85,7 +85,12 @@ def outlines(
         room *= 8
         vertices = np.empty((room, 5))
         written = sweep(
-            conics, rule.choice.costs, flatness, Line.allocate(len(conics)), Search.allocate(), vertices
+            conics,
+            rule.choice.costs,
+            flatness,
+            Line.allocate(len(conics)),
+            Search.allocate(len(conics), rule.choice.costs),
+            vertices,
         )
     vertices = vertices[np.argsort(vertices[:written, 2], kind="stable")]
     vertices = vertices[essential_vertices(vertices, flatness) > 0]

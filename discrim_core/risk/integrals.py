@@ -113,7 +113,7 @@ class Integrator:
 
     @cached_property
     def _plane(self) -> tuple[Search, Integral]:
-        return Search.allocate(), Integral.allocate(self.decisions)
+        return Search.allocate(self.scores, self.costs), Integral.allocate(self.decisions)
 
     def _on_a_line(self, quadrics: Floats) -> Floats:
         scores = (

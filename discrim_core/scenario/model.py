@@ -29,7 +29,9 @@ Control = Literal["priors", "costs", "classes", "sample", "rule", "point"]
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, ignored_types=(cached_property,))
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, ignored_types=(cached_property,)
+    )
 
     @classmethod
     def parse(cls, data: Mapping[str, Any]) -> Self:

@@ -45,7 +45,7 @@ class Interface(Frozen):
 
 
 class Request(Frozen):
-    id: int
+    id: Annotated[int, Field(ge=0, le=2**53)]
     page: Page
     state: Annotated[str, Field(max_length=2 * MAX_CODE)] = ""  # a link's code; empty for the opening example
     edits: Annotated[list[dict[str, Any]], Field(max_length=12)] = []  # noqa: RUF012 (pydantic copies it)

@@ -1,0 +1,1 @@
+"""Discrim beside its peers. `python run.py benchmarks` prints the tables in docs/benchmarks.md."""

@@ -1,0 +1,192 @@
+"""Many visitors at once, on loopback. Every run stops by itself after a fixed time."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack, suppress
+
+import numpy as np
+import orjson
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
+
+from benchmarks.common import HEAD, baseline_server, compared, duration, random_classes, random_costs, verdict
+from discrim_core.scenario.presets import opening
+from discrim_core.scenario.saved import encode
+from tests.serving import Server
+
+_SECONDS = 12
+_AREA = {"left": 56, "top": 8, "width": 850, "height": 490, "x": [-6, 6.5], "y": [-3.2, 4]}
+
+
+class BaselineVisitor:
+    async def arrive(self, stack, server):
+        self.root = server.url.replace("http", "ws")
+        self.session = await stack.enter_async_context(
+            connect(f"{self.root}_stcore/stream", max_size=None, ping_interval=None, open_timeout=120)
+        )
+        self.slider = None
+        await self.rerun(BackMsg(rerun_script={}))
+        return self
+
+    async def rerun(self, message):
+        await self.session.send(message.SerializeToString())
+        while not (reply := ForwardMsg.FromString(await self.session.recv())).HasField("script_finished"):
+            assert not reply.delta.new_element.HasField("exception")
+            self.slider = self.slider or reply.delta.new_element.slider.id
+
+    async def change(self, random):
+        state = {"id": self.slider, "double_array_value": {"data": [random.uniform(-1, 1)]}}
+        await self.rerun(BackMsg(rerun_script={"widget_states": {"widgets": [state]}}))
+
+
+class Visitor(BaselineVisitor):
+    """Holds a Streamlit session, as a real tab does, and drags over the live route."""
+
+    def __init__(self, scenario=None, thorough=False):
+        self.state, self.thorough = encode(scenario or opening()), thorough
+
+    async def arrive(self, stack, server):
+        await super().arrive(stack, server)
+        self.live = await stack.enter_async_context(
+            connect(f"{self.root}discrim/live", max_size=None, ping_interval=None, close_timeout=0.1)
+        )
+        await self.live.recv()
+        return self
+
+    def message(self, random):
+        move = {
+            "op": "move",
+            "index": 0,
+            "axes": [0, 1],
+            "area": _AREA,
+            "start": [0, 0],
+            "end": random.uniform(-60, 60, 2).tolist(),
+        }
+        sizes = dict.fromkeys(("regions", "scene", "slice"), (920, 546))
+        request = {"id": 1, "page": "explore", "state": self.state, "edits": [move], "sizes": sizes}
+        return orjson.dumps(request | {"thorough": self.thorough}).decode()
+
+    async def change(self, random):
+        await self.live.send(self.message(random))
+        assert (await self.live.recv()).startswith('{"state"')
+
+
+async def _changing(visitor, random, period, until):
+    """Each change's wait, counted from when it was due. With no period, one follows another."""
+    waits, due = [], time.perf_counter() + random.uniform(0, period)
+    while due < until and time.perf_counter() < until:
+        await asyncio.sleep(max(due - time.perf_counter(), 0))
+        await visitor.change(random)
+        waits.append(time.perf_counter() - due)
+        due = due + period if period else time.perf_counter()
+    return waits
+
+
+async def _crowd(server, kind, count, period, random, nuisance=None, on_arrival=lambda: None):
+    async with AsyncExitStack() as stack:
+        visitors = [await kind().arrive(stack, server) for _ in range(count)]
+        other = nuisance and asyncio.create_task(nuisance(stack, server, random))
+        until = time.perf_counter() + _SECONDS
+        waits = await asyncio.gather(*(_changing(visitor, random, period, until) for visitor in visitors))
+        elapsed = time.perf_counter() - until + _SECONDS
+        on_arrival()
+        if other:
+            other.cancel()
+        return waits, elapsed
+
+
+async def _thirty_classes(stack, server, random):
+    means, covariances, _ = random_classes(random, 30, 3)
+    classes = [
+        {"name": f"{i}", "mean": means[i].tolist(), "covariance": covariances[i].tolist()} for i in range(30)
+    ]
+    scenario = opening().changed({"classes": classes, "costs": random_costs(random, 30).round().tolist()})
+    await _changing(
+        await Visitor(scenario, thorough=True).arrive(stack, server),
+        random,
+        0,
+        time.perf_counter() + _SECONDS,
+    )
+
+
+async def _flood(stack, server, random):
+    visitor = await Visitor().arrive(stack, server)
+    message = visitor.message(random)
+
+    async def send():
+        for _ in range(20_000):
+            await visitor.live.send(message)
+            await asyncio.sleep(0)
+
+    async def receive():
+        async for _ in visitor.live:
+            pass
+
+    with suppress(ConnectionClosed):
+        await asyncio.gather(send(), receive())
+
+
+def _percentile(waits):
+    return np.percentile(np.concatenate(waits), 95)
+
+
+def run(random):
+    def crowd(server, *arguments, **options):
+        return asyncio.run(_crowd(server, *arguments, random, **options))
+
+    with baseline_server() as server:
+        waits, elapsed = crowd(server, BaselineVisitor, 30, 0)
+        peer_rate, peer_wait = (
+            sum(map(len, waits)) / elapsed,
+            _percentile(crowd(server, BaselineVisitor, 100, 2)[0]),
+        )
+    with Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "4"}) as server:
+        process, memory = psutil.Process(server.process.pid), []
+        crowd(server, Visitor, 2, 0.5)
+        memory.append(process.memory_info().rss)
+        wait = _percentile(
+            crowd(server, Visitor, 100, 2, on_arrival=lambda: memory.append(process.memory_info().rss))[0]
+        )
+        time.sleep(10)
+        each, left = ((rss - memory[0]) / 100e6 for rss in (memory[1], process.memory_info().rss))
+        waits, elapsed = crowd(server, Visitor, 30, 0)
+        counts = [len(own) for own in waits]
+        nuisances = {
+            "nobody else": None,
+            "a flood of messages": _flood,
+            "30 classes in 3-D with general costs": _thirty_classes,
+        }
+        beside = {
+            name: _percentile(crowd(server, Visitor, 5, 0.2, nuisance=other)[0])
+            for name, other in nuisances.items()
+        }
+    return [
+        HEAD,
+        compared(
+            "Updates a second, 30 clients dragging",
+            "the baseline",
+            sum(counts) / elapsed,
+            peer_rate,
+            5,
+            "{:.0f}".format,
+            True,
+        ),
+        [
+            "The least-served client's share of the best-served's",
+            "",
+            f"{min(counts) / max(counts):.0%}",
+            "",
+            "",
+            "",
+        ],
+        compared("95th-percentile response, 100 visitors", "the baseline", wait, peer_wait, 5),
+        ["Memory a visitor", "", f"{each:.2f} MB", "", "", verdict("5 MB", each < 5)],
+        ["Still held a visitor after they leave", "", f"{left:.2f} MB", "", "", ""],
+        *(
+            [f"95th-percentile response beside {name}", "", duration(value), "", "", ""]
+            for name, value in beside.items()
+        ),
+    ]

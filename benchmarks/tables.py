@@ -1,0 +1,90 @@
+"""From a CSV file to a fitted picture: time and peak memory, each size in a fresh process."""
+
+import io
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import duration, seconds, verdict, write_table
+from tests.serving import ROOT
+
+_VARIABLES = 6
+
+
+def ours(data):
+    from discrim_core.data.dataset import Dataset
+    from discrim_core.data.table import Table
+    from discrim_core.scenario.presets import opening
+    from discrim_core.study.study import Desk, Study
+    from discrim_core.tables import guess_columns, read_bytes
+
+    table = Table("table.csv", read_bytes(data), "digest", data)
+    study = Study(
+        Dataset.of(table, *guess_columns(table.reading.frame)).scenario(opening()), Desk(True, table)
+    )
+    return study.apparent(study.shown).missed
+
+
+def theirs(data):
+    import pandas as pd
+    from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+
+    frame = pd.read_csv(io.BytesIO(data))
+    y = frame.pop("group")
+    return QuadraticDiscriminantAnalysis().fit(frame, y).score(frame, y)
+
+
+def _memory(name):
+    return 1024 * int(re.search(rf"{name}:\s+(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+def _measure(which, small, path):
+    """A small file first, so that importing libraries counts as neither time nor memory."""
+    work = {"ours": ours, "theirs": theirs}[which]
+    work(Path(small).read_bytes())
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = _memory("VmRSS")
+    print(json.dumps([seconds(work, Path(path).read_bytes()), _memory("VmHWM") - before]))
+
+
+def run(random):
+    rows = [
+        [
+            "Rows",
+            "File",
+            "Discrim",
+            "pandas and scikit-learn",
+            "Ratio",
+            "Peak memory",
+            "Peer's",
+            "3× file + 5× table",
+        ]
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        small = write_table(random, Path(folder) / "small.csv", 3000, 3, _VARIABLES)
+        for count in (100_000, 1_000_000):
+            path = write_table(random, Path(folder) / "large.csv", count, 3, _VARIABLES)
+            commands = [
+                [sys.executable, "-m", "benchmarks.tables", which, small, path]
+                for which in ("ours", "theirs")
+            ]
+            runs = [
+                [json.loads(subprocess.check_output(command, cwd=ROOT)) for command in commands]
+                for _ in range(3)
+            ]
+            (time, peak), (peer_time, peer_peak) = np.median(runs, axis=0)
+            size = path.stat().st_size
+            allowed = 3 * size + 5 * 8 * count * _VARIABLES
+            memory = [f"{value / 1e6:.0f} MB" for value in (size, peak, peer_peak, allowed)]
+            times = [duration(time), duration(peer_time), f"{peer_time / time:.1f}×"]
+            rows.append([f"{count:,}", memory[0], *times, *memory[1:3], verdict(memory[3], peak <= allowed)])
+    return rows
+
+
+if __name__ == "__main__":
+    _measure(*sys.argv[1:])

@@ -1,0 +1,44 @@
+import doctest
+import json
+import re
+import tomllib
+
+import pytest
+
+from discrim_core.editing.lessons import scenario_at
+from discrim_core.scenario.lessons import Lesson
+from discrim_core.scenario.model import Scenario
+from discrim_core.study.facts import FACTS
+from tests.serving import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.S)
+
+
+@pytest.mark.parametrize("name", ["api.md", "other-software.md"])
+def test_the_examples_print_what_they_say(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, tried = doctest.testfile(str(ROOT / "docs" / name), module_relative=False, encoding="utf-8")
+    assert tried
+    assert not failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_pictures_exist(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_sample_preset_lesson_and_link_are_valid():
+    preset, lesson = map(tomllib.loads, blocks("extending.md", "toml"))
+    assert Scenario.parse({key: preset["twins"][key] for key in ("rule", "classes")}).names == ["A", "B"]
+    assert scenario_at(Lesson.parse(lesson), 0, revealed=True).problem.priors == pytest.approx([0.95, 0.05])
+    assert Scenario.parse(json.loads(blocks("sharing.md", "json")[0])["scenario"]).rule.name == "lda"
+
+
+def test_every_fact_is_documented():
+    named = re.findall(r"`(\w+)[.`]", (ROOT / "docs" / "extending.md").read_text(encoding="utf-8"))
+    assert set(FACTS) <= set(named)
