@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_DRAWN = 900
 MOST_RANKED = 3000
+_FEW_VALUES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,6 +158,8 @@ class Dataset:
         }
         if earlier.source and earlier.source.class_column == self.source.class_column:
             _carry_over(earlier, labels, data)
+        elif len(labels) > 3:  # three rules' boundaries would be a tangle
+            data["view"]["compare"] = "one"
         return Scenario.parse(data)
 
     def _first_picture(self, earlier: Scenario) -> Sequence[str]:
@@ -166,7 +169,10 @@ class Dataset:
         same_classes = earlier.source and earlier.source.class_column == self.source.class_column
         if same_classes and set(earlier.variables) <= set(names):
             return earlier.variables
-        return [names[column] for column in self.ranked_pairs[0][:2]] if self.ranked_pairs else names[:2]
+        # A variable with a handful of values makes a picture of stripes, however well it separates.
+        smooth = [len(np.unique(column)) > _FEW_VALUES for column in self.drawn.points.T]
+        pairs = sorted(self.ranked_pairs, key=lambda pair: not (smooth[pair[0]] and smooth[pair[1]]))
+        return [names[column] for column in pairs[0][:2]] if pairs else names[:2]
 
     def match(self, table: Table) -> "Cases":
         """Another table's rows, lined up with the chosen variables."""

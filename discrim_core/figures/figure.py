@@ -176,7 +176,7 @@ class Panel:
         self, points: ArrayLike, texts: Sequence[str], position: str = "middle center", colour: str = ""
     ) -> None:
         font = {"size": 14 * self.look.scale, "color": colour or self.look.ink, "weight": 600}
-        font["shadow"] = f"0 0 3px {self.look.paper}, 0 0 3px {self.look.paper}"
+        font["shadow"] = ", ".join([f"0 0 3px {self.look.paper}"] * 4)
         self.scatter(
             points, mode="text", text=[plain(text) for text in texts], textposition=position, textfont=font
         )

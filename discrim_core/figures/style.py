@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 # Okabe and Ito's colour-blind-safe set, deepened for a light page and lifted for a dark one.
-_LIGHT = ("#0072b2", "#e08a00", "#009468", "#c4589b", "#cf4a00", "#3fa7dc", "#9c9000", "#6b6f7b")
-_DARK = ("#4db2f5", "#f5ad33", "#2ecc9a", "#e58fc2", "#ff7f45", "#a5dcff", "#e6d84a", "#a9aebb")
+_LIGHT = ("#0072b2", "#e08a00", "#009468", "#c4589b", "#c43a1c", "#3fa7dc", "#9c9000", "#6b6f7b")
+_DARK = ("#4db2f5", "#f5ad33", "#2ecc9a", "#e58fc2", "#ff6b6b", "#a5dcff", "#e6d84a", "#a9aebb")
 # Seven shapes against eight colours, so that no two of 30 classes share both.
 _MARKERS = ("circle", "square", "diamond", "cross", "x", "square-open", "diamond-open")
 _GLYPHS = "●■◆✚✖□◇"

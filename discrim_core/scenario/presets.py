@@ -43,7 +43,11 @@ def opening() -> Scenario:
 
 def keeping_presentation(scenario: Scenario, earlier: Scenario) -> Scenario:
     """Loading something new doesn't drop an instructor out of presenter mode."""
-    return scenario.changed({"view": earlier.view.model_dump(include={"presenter", "concealed", "controls"})})
+    view = earlier.view
+    controls = list(dict.fromkeys(scenario.view.controls + view.controls * view.presenter))
+    return scenario.changed(
+        {"view": {"presenter": view.presenter, "concealed": view.concealed, "controls": controls}}
+    )
 
 
 def fresh_start(earlier: Scenario) -> Scenario:

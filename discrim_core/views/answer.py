@@ -43,8 +43,8 @@ def read_request(text: str | bytes) -> Request:
         raise InputError("The message is not JSON.") from None
 
 
-def starting_point(request: Request) -> saved.Saved:
-    return saved.decode(request.state) if request.state else saved.Saved(opening())
+def starting_point(state: str) -> saved.Saved:
+    return saved.decode(state) if state else saved.Saved(opening())
 
 
 def is_light(request: Request) -> bool:
@@ -58,7 +58,7 @@ def is_light(request: Request) -> bool:
     ):
         return False
     try:
-        scenario = starting_point(request).scenario
+        scenario = starting_point(request.state).scenario
     except InputError:
         return True
     replacing = any(edit.get("op") not in _LIGHT_EDITS for edit in request.edits)
@@ -85,7 +85,7 @@ def _render(frame: Frame) -> dict[str, Any]:
 
 
 def respond(request: Request, desk: Desk) -> dict[str, Any]:
-    before, rows = starting_point(request)
+    before, rows = starting_point(request.state)
     if rows is not None and before.source is not None and before.private and desk.holds_tables:
         desk.upload = table_from_rows(before.source, rows)
     scenario: Scenario = apply_edits(before, request.edits, desk.upload) if request.edits else before

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from discrim_core.errors import InputError
 from discrim_core.figures.slices import Slice
 from discrim_core.rule import Rule
 from discrim_core.scenario.presets import presets
@@ -49,15 +50,14 @@ def full_model_errors(study: Study) -> Child:
 
     def describe() -> str:
         assert full is not None and dataset is not None
+        lead = ""
         try:
             rule = full.rule(name, **study.scenario.rule.options(name, full))
-        except ValueError:
-            return f"{RULE_TITLES[name]} can't be fitted on all of them."
+        except InputError:
+            rule, lead = full.rule("lda"), f"{RULE_TITLES[name]} can't be fitted and "
         apparent = significant(count_errors(full, rule, dataset.rows).outcome.error)
-        return (
-            f"On all {len(source.variables)}, "
-            f"{RULE_TITLES[name]}'s plug-in error is {error_of(full.risk(rule))} (apparent {apparent})."
-        )
+        error = f"{RULE_TITLES[rule.name]}'s plug-in error is {error_of(full.risk(rule))}"
+        return f"On all {len(source.variables)}, {lead}{error} (apparent {apparent})."
 
     return h(
         "span", awaited(full and study.later(("full", name, study.key), describe)), data_testid="full-model"
@@ -147,7 +147,7 @@ def caption(frame: Frame, with_subject: bool = True) -> Node:
     )
     remarks = [h("span.remark", remark) for remark in _remarks(study)]
     hint = not (remarks or frame.exporting or scenario.view.presenter) and h(
-        "span.hint", _HINTS[scenario.dimensions]
+        "span.hint", _HINTS[scenario.dimensions].replace("click", "tap" if frame.request.touch else "click")
     )
     return h(
         "p.caption",

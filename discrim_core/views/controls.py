@@ -116,7 +116,7 @@ def note(*text: Child) -> Node:
 def class_name(name: str, index: int, look: Look) -> Node:
     return h(
         "span.class",
-        h("span.glyph", glyph(index), style=f"color:{look.colour(index)}", aria_hidden="true"),
+        h("span.glyph", data_glyph=glyph(index), style=f"color:{look.colour(index)}", aria_hidden="true"),
         h("span", name),
     )
 

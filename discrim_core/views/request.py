@@ -38,6 +38,8 @@ class Interface(Frozen):
     cell: tuple[ClassIndex, ClassIndex] = (0, 1)
     as_matrix: bool = False
     zoom: Zoom | None = None
+    weighing: bool = False  # the Report page shows the priors and costs
+    share_presenting: bool = False
     sharing: bool = False
     share_rows: bool = False
     network: Annotated[int, Field(ge=0, le=50)] = 0

@@ -80,6 +80,8 @@ def _holds(frame: Frame) -> Child:
 def _code(frame: Frame) -> str | None:
     """None if it is too large for a link."""
     scenario, rows = frame.scenario, None
+    if not frame.ui.share_presenting:  # a class wants the controls and the numbers
+        scenario = scenario.changed({"view": {"presenter": False, "concealed": False}})
     if frame.ui.share_rows and scenario.private and (dataset := frame.study.dataset):
         if dataset.rows.points.size > _MOST_CELLS_IN_A_LINK:
             return None
@@ -153,6 +155,11 @@ def dialog(frame: Frame) -> Node:
                 h("img.qr", src=image, alt="QR code of the link"),
                 h("details", h("summary", "Large, for a projector")),
             )
+    staged = (frame.scenario.view.presenter or frame.scenario.view.concealed) and checkbox(
+        "Open it as it is presented here", frame.ui.share_presenting, {"uiField": "share_presenting"}
+    )
     closing = h("form", h("button", "Close"), method="dialog")
-    body = section("Share", h("div.sharing", h("section", _holds(frame), reach, links), qr), aside=closing)
+    body = section(
+        "Share", h("div.sharing", h("section", _holds(frame), staged, reach, links), qr), aside=closing
+    )
     return h("dialog", h("div.body", body, _downloads(frame)), aria_label="Share", key="share")

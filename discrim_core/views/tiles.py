@@ -35,7 +35,11 @@ def _figures(frame: Frame, rule: Rule) -> Child:
                 h("span.name", "Cost "),
                 h("span", shown(cost_of(risk) if risk else None), data_testid=f"cost-{rule.name}"),
             ),
-            h("span", h("span.name", "Apparent "), h("span", apparent, data_testid=f"apparent-{rule.name}")),
+            h(
+                "span",
+                h("span.name", "Apparent ", title="Counted on the sample, and weighted by the priors"),
+                h("span", apparent, data_testid=f"apparent-{rule.name}"),
+            ),
             rejecting
             and h(
                 "span",

@@ -1,5 +1,6 @@
 """The Data page's table: its preview, and the choice of class column and variables."""
 
+import uuid
 from dataclasses import replace
 
 import streamlit as st
@@ -56,22 +57,25 @@ def _pickers(visit: Visit, table: Table, source: Source | None) -> Columns:
     wanted: Columns = (
         (source.class_column, list(source.variables), source.merge_case) if source else (*guessed, False)
     )
-    state = st.session_state
-    if visit.held.get("columns") != (table.digest, table.name, wanted) or "class column" not in state:
-        visit.held["columns"] = (table.digest, table.name, wanted)
-        state["class column"], state["variables"], state["merge"] = wanted
+    shown, start, key = visit.held.get("pickers", (None, wanted, ""))
+    if shown != (visit.token, table.digest, table.name, wanted):
+        # New widgets, since a value set on the old ones could be undone by a message already on its way.
+        start, key = wanted, uuid.uuid4().hex
+        visit.held["pickers"] = ((visit.token, table.digest, table.name, wanted), start, key)
     left, right = st.columns([1, 3])
-    class_column = left.selectbox(
-        "Class column", list(dict.fromkeys([*classes, *frame.columns])), None, key="class column"
-    )
-    offered = [name for name in dict.fromkeys([*numbers, *wanted[1]]) if name != class_column]
-    if class_column in state["variables"]:
-        state["variables"] = [name for name in state["variables"] if name != class_column]
-    return (
-        class_column,
-        right.multiselect("Variables", offered, key="variables", wrap=True),
-        bool(state.get("merge", wanted[2])),
-    )
+    columns = list(dict.fromkeys([*classes, *frame.columns]))
+    first = columns.index(start[0]) if start[0] in columns else None
+    class_column = left.selectbox("Class column", columns, first, key=f"class-{key}")
+    offered = [name for name in dict.fromkeys([*numbers, *start[1]]) if name != class_column]
+    chosen = [name for name in start[1] if name != class_column]
+    variables = right.multiselect("Variables", offered, chosen, key=f"variables-{key}", wrap=True)
+    merge = st.session_state.get(f"merge-{key}", wanted[2])
+    return class_column, [name for name in variables if name != class_column], bool(merge)
+
+
+def _keep_pickers(visit: Visit, table: Table, picked: Columns) -> None:
+    """The scenario is about to follow the widgets, so they needn't follow it."""
+    visit.held["pickers"] = ((visit.token, table.digest, table.name, picked), *visit.held["pickers"][1:])
 
 
 def _remarks(visit: Visit, table: Table, dataset: Dataset) -> None:
@@ -103,7 +107,8 @@ def _remarks(visit: Visit, table: Table, dataset: Dataset) -> None:
             f"{listed([' / '.join(group) for group in selection.case_clashes])}.",
             kind="warning",
         )
-        st.checkbox("Merge labels that differ only in letter case", key="merge")
+        key = f"merge-{visit.held['pickers'][2]}"
+        st.checkbox("Merge labels that differ only in letter case", dataset.source.merge_case, key=key)
     marks = table.reading.missing_marks.get(class_column, {})
     if (marks := {mark: count for mark, count in marks.items() if mark}) and table.asked is not None:
         kept = [mark for mark in table.asked.keep_marks if mark in marks]
@@ -200,6 +205,7 @@ def choose_columns(visit: Visit) -> None:
         if changed or waiting or (source is None and st.button("Use this table", type="primary")):
             visit.held.pop("notice", None)
             adopt(visit, table, dataset.scenario(scenario if source else fresh_start(scenario)))
+            _keep_pickers(visit, table, (class_column, variables, merge))
             st.rerun()
         _remarks(visit, table, dataset)
         if source:

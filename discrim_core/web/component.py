@@ -8,7 +8,6 @@ import streamlit as st
 
 from discrim_core.errors import InputError
 from discrim_core.locations import ASSETS
-from discrim_core.scenario import saved
 from discrim_core.views.answer import answer, read_request, starting_point, to_json
 from discrim_core.views.request import DOCUMENTS, PAGE_TITLES, Page, Request
 from discrim_core.web.assets import VERSION
@@ -37,17 +36,23 @@ class Component:
         except InputError as refusal:
             visit.answered = (message["id"], to_json({"error": str(refusal)}))
             return
-        if not visit.push and not self._request.edits:
-            with suppress(InputError):  # the answer will say why
-                visit.scenario = starting_point(self._request).scenario
+        # An edit is answered now, so that the page's widgets see its result. The rest can wait for them.
+        state = self._answer().get("state") if self._request.edits else self._request.state
+        if state is not None and not visit.push:
+            with suppress(InputError):  # the answer says why
+                visit.scenario = starting_point(state).scenario
+
+    def _answer(self) -> dict[str, Any]:
+        assert self._request is not None
+        request, self._request = self._request, None
+        reply = answer(request, self.visit.desk)
+        self.visit.answered = (request.id, to_json(reply))
+        return reply
 
     def show(self) -> None:
         visit = self.visit
         if self._request is not None:
-            reply = answer(self._request, visit.desk)
-            if "state" in reply and not visit.push and self._request.edits and not self._request.moving:
-                visit.scenario = saved.decode(reply["state"]).scenario
-            visit.answered = (self._request.id, to_json(reply))
+            self._answer()
         answered, reply_text = visit.answered or (None, None)
         data = {
             "page": self.page,

@@ -12,7 +12,7 @@ from discrim_core.scenario.model import Scenario
 from discrim_core.scenario.presets import fresh_start
 from discrim_core.tables import ReadOptions, guess_columns
 from discrim_core.views.nodes import h
-from discrim_core.web.visits import Visit, room_for
+from discrim_core.web.visits import NoRoom, Visit, room_for
 from discrim_core.web.widgets import File, empty_widget, finish_upload, fresh_key, read, say, take_upload
 
 _GUESS_EVERYTHING = ReadOptions()
@@ -88,6 +88,8 @@ def open_file(visit: Visit, file: File, options: ReadOptions = _GUESS_EVERYTHING
             return
         table = read(file, options)
         adopt(visit, table, _first_scenario(visit, table, visit.scenario))
+    except NoRoom as reason:
+        visit.held["refusal"] = str(reason)
     except InputError as reason:
         stalled = Stalled(file, options, table, str(reason))
         try:

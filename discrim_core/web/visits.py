@@ -27,6 +27,10 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's malloc.h
 _LARGE_BLOCK = 2**22  # bytes; more than a gesture needs at once
 
 
+class NoRoom(InputError):
+    """The server's fault, not the file's."""
+
+
 @dataclass(eq=False)
 class Visit:
     desk: Desk = field(default_factory=lambda: Desk(holds_tables=True))
@@ -80,7 +84,7 @@ def room_for(size: int, leeway: int = 0) -> Iterator[None]:
             sum(_reserved.values()) + sum(visit.weight for visit in list(_visits.values())) + size
             > UPLOAD_BUDGET + leeway
         ):
-            raise InputError(
+            raise NoRoom(
                 "Sorry, this server has no room for that file just now, "
                 "because its memory for uploads is in use. "
                 "Try a smaller file, try again later, or run Discrim on your own computer."

@@ -97,7 +97,7 @@ class Tab:
 
     @property
     def text(self):
-        return text_of(self.reply["view"]).replace("\u2009", "").replace("\ufe0e", "")
+        return text_of(self.reply["view"]).replace("\u2009", "")
 
     def find(self, label):
         """By label, test id or, for a button, its text."""

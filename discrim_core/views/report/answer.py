@@ -40,7 +40,7 @@ def scope(frame: Frame, analysis: Analysis) -> Node:
         and f"Left out, as adding nothing: {listed([names[column] for column in problem.left_out])}. ",
         f"Priors are {priors}, and ",
         "every mistake costs the same" if problem.zero_one else "costs are as you set them",
-        "." if frame.exporting else "; change them on the Explore page.",
+        ".",
         scenario.source
         and scenario.source.original
         and " The report is of the real fit, not of your “what if”.",
@@ -54,10 +54,12 @@ def box_reading(analysis: Analysis) -> str:
     evidence = f"Box's M, p {'' if p < 1e-4 else '= '}{p_value(p)}"
     if p < _BOX_LEVEL:
         return f"The classes' covariances differ ({evidence}), so QDA has something to work with."
-    return (
-        f"There is no strong evidence that the covariances differ ({evidence}), "
-        "so LDA's assumption is reasonable."
-    )
+    if p < 0.05:
+        return (
+            f"The covariances may differ ({evidence}): that passes 5%, "
+            f"but not the {_BOX_LEVEL:.1%} level customary for this test."
+        )
+    return f"There is no evidence that the covariances differ ({evidence}), which suits LDA."
 
 
 def normality_reading(analysis: Analysis) -> str:
@@ -99,10 +101,7 @@ def _best(analysis: Analysis) -> tuple[str, ...]:
     return (
         f"{RULE_TITLES[name]} {'is as good as any' if tied else 'does best'} on left-out rows, "
         f"with {result}.",
-        f" {listed(close)} {'is' if len(close) == 1 else 'are'} within that interval, "
-        "so the difference may be chance."
-        if close
-        else "",
+        f" {listed(close)} {'is' if len(close) == 1 else 'are'} within that interval too." if close else "",
     )
 
 
