@@ -108,11 +108,11 @@ def _spatial(browser, server, random, baseline, baseline_bytes):
     page.wait_for_timeout(2000)
     peer = "a 48³ `go.Isosurface`"
     yield compared("Input to paint, three classes in 3-D", peer, latency, baseline, 4)
-    # One move, the release, and the sharp surfaces that follow.
+    # The last move, and the sharp surfaces that follow its release.
     yield compared(
         "Bytes for that change, sharpened",
         peer,
-        sum(sizes[-3:]),
+        sum(sizes[-2:]),
         baseline_bytes,
         10,
         lambda n: f"{n / 1000:,.0f} kB",

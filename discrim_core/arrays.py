@@ -35,7 +35,8 @@ def as_floats(values: ArrayLike, what: str) -> Floats:
 
 def row_blocks(rows: int, width: int) -> list[slice]:
     """Slices of rows whose temporaries, `width` numbers a row, stay in the processor's cache."""
-    step = max(512, 2**16 // max(width, 1))
+    # Wide rows are mostly matrix products, which want longer blocks.
+    step = max(512, (2**19 if width >= 32 else 2**16) // max(width, 1))
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 

@@ -21,7 +21,7 @@ let host = null; // what the Streamlit page last said
 let seenPush = null;
 let lastId = Math.floor(Math.random() * 2 ** 40);
 let running = null;
-let gesture = null; // the latest move of a gesture under way, and the last state it reached
+let gesture = null; // the latest move of a gesture under way, and the last one that was drawn
 let painted = null;
 let finishing = false;
 let errands = 0;
@@ -30,13 +30,17 @@ const isDark = () => getComputedStyle(document.querySelector(".stApp")).colorSch
 
 async function ask(details, tables) {
   const touch = matchMedia("(pointer: coarse)").matches;
-  const request = { id: ++lastId, page: host.page, state: store.state, ui, sizes: plots.sizes, dark: isDark(), touch, address };
+  const request = { id: ++lastId, page: host.page, state: store.state, ui, sizes: plots.sizes, drawn: plots.drawn, dark: isDark(), touch, address };
   const reply = await channel.send({ ...request, ...details }, { tables: tables || host.onServer, seen: seenPush });
   return { ...reply, page: request.page };
 }
 
 function showBusy() {
   root.setAttribute("aria-busy", String(Boolean(running || finishing || errands)));
+}
+
+function showHistory() {
+  root.querySelectorAll("[data-command]").forEach((button) => (button.disabled = !store.can(button.dataset.command)));
 }
 
 function isHeld(element) {
@@ -53,7 +57,7 @@ function paint(reply, moving) {
   root.querySelector(".loading")?.remove();
   keepingPlace(root, () => patchChildren(root, reply.view[2], { isHeld, canvas: plots.canvas }));
   if (!moving) fitFormulas(root);
-  root.querySelectorAll("[data-command]").forEach((button) => (button.disabled = !store.can(button.dataset.command)));
+  showHistory();
   root.querySelector("dialog:not([open])")?.showModal();
   const resized = !moving && plots.measure(resizes);
   // The errors wait for their regions, so that the two appear together.
@@ -85,8 +89,8 @@ function refuse(job, message) {
   if (!painted && store.state) {
     store.forget();
     refresh();
-  } else if (job.reached) {
-    store.advance(job.reached); // a gesture that ends somewhere invalid keeps its last valid state
+  } else if (!job.moving && job.gesture?.reply) {
+    store.advance(job.gesture.reply.state); // a gesture that ends somewhere invalid keeps its last valid state
     refresh();
   }
   faults.show(message, root, job.control, job.edits?.at(-1));
@@ -96,6 +100,14 @@ function refuse(job, message) {
 async function perform(job) {
   if (job.prepare) job.prepare();
   const { edits = [], moving = false } = job;
+  const asked = JSON.stringify(edits);
+  if (!moving && job.gesture?.asked === asked) {
+    // Let go where it was last drawn, so only the thorough pass is left to do.
+    store.advance(job.gesture.reply.state);
+    store.settle(job.gesture.reply);
+    painted = { ...painted, unfinished: true };
+    return showHistory();
+  }
   const tables = painted ? job.rows && painted.private : store.openedPrivately;
   showBusy();
   const [reply] = await Promise.all([ask({ edits, moving }, tables), plots.ready, styled]);
@@ -103,7 +115,7 @@ async function perform(job) {
   if (reply.error) refuse(job, reply.error);
   else {
     if (edits.length) faults.clear();
-    if (moving && gesture) gesture.reached = reply.state;
+    if (moving) Object.assign(job.gesture, { asked, reply });
     if (!moving && edits.length) store.advance(reply.state);
     if (!moving) store.settle(reply);
     paint(reply, moving);
@@ -123,8 +135,8 @@ async function run() {
 function submit(job) {
   Object.assign(ui, job.ui);
   if (job.edits) {
-    job.reached = job.moving ? null : gesture?.reached;
-    gesture = job.moving ? { ...gesture, job } : null;
+    job.gesture = job.moving ? Object.assign(gesture ?? {}, { job }) : gesture;
+    gesture = job.moving ? job.gesture : null;
   }
   const last = queue.at(-1);
   if (last && (last.moving || last.refreshing)) queue.pop();

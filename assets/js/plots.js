@@ -23,6 +23,7 @@ export function canvas(name) {
 const onPage = () => [...canvases].filter(([, element]) => element.isConnected);
 
 export const sizes = {};
+export const drawn = {}; // Python leaves out a figure whose digest is here
 
 // Returns whether a plot is now of another size than Python was last told.
 export function measure(observer) {
@@ -40,14 +41,15 @@ export function measure(observer) {
   return changed;
 }
 
-function withHeldRows(figure, element, moving) {
-  if (!figure.lacksRows || !element.traces || element.picture !== figure.picture) return figure.data;
-  const data = [...figure.data];
-  element.traces.forEach((trace, place) => {
-    const housed = trace.meta === "rows" && (trace.scene ?? trace.xaxis.replace("x", "xaxis")) in figure.layout;
-    if (housed) data.splice(place, 0, { ...trace, opacity: moving ? 0.35 : 1 });
-  });
-  return data;
+// While the rows are out of reach, what was drawn from them stays where it was, dimmed in a gesture.
+function holdRows({ data, layout, picture }, before, moving) {
+  if (before.picture !== picture) return;
+  for (const [items, earlier] of [[data, before.data], [layout.shapes, before.layout.shapes]]) {
+    earlier?.forEach((item, place) => {
+      const housed = item.legendgroup === "rows" && (item.scene ?? item.xref.replace("x", "xaxis")) in layout;
+      if (housed) items.splice(place, 0, { ...item, opacity: moving ? 0.35 : 1 });
+    });
+  }
 }
 
 // Plotly records a camera only when the mouse is released over the scene, so ask the scene itself.
@@ -59,13 +61,15 @@ function keepCameras(layout, element) {
   return layout;
 }
 
-function listen(element, onZoom) {
+function listen(name, element, onZoom) {
   element.on("plotly_relayouting", (change) => {
     if (!element.layout.scene && change) element.parentElement.classList.add("panning");
   });
   element.on("plotly_relayout", () => {
     const { xaxis, yaxis, dragmode } = element.layout;
-    if (dragmode === "pan") onZoom({ picture: element.picture, x: xaxis.range, y: yaxis.range });
+    if (dragmode !== "pan") return;
+    drawn[name] = null;
+    onZoom({ picture: element.picture, x: xaxis.range, y: yaxis.range });
   });
 }
 
@@ -73,15 +77,14 @@ export function draw(figures, moving, onZoom) {
   for (const [name, element] of onPage()) {
     const figure = figures[name];
     if (!figure) continue;
-    const data = withHeldRows(figure, element, moving);
-    const drawing = JSON.stringify([data, figure.layout]);
-    const panned = element.parentElement.classList.contains("panning");
+    if (figure.lacksRows && element.drawing) holdRows(figure, JSON.parse(element.drawing), moving);
     element.parentElement.classList.remove("panning");
-    if (drawing === element.drawing && !panned) continue;
     const fresh = !element.drawing;
-    Object.assign(element, { drawing, picture: figure.picture, traces: structuredClone(data) });
-    Plotly.react(element, data, keepCameras(figure.layout, element), { ...CONFIG, staticPlot: !figure.layout.dragmode && !figure.layout.scene });
-    if (fresh) listen(element, onZoom);
+    Object.assign(element, { drawing: JSON.stringify(figure), picture: figure.picture });
+    drawn[name] = figure.lacksRows ? null : figure.digest;
+    const { data, layout } = figure;
+    Plotly.react(element, data, keepCameras(layout, element), { ...CONFIG, staticPlot: !layout.dragmode && !layout.scene });
+    if (fresh) listen(name, element, onZoom);
   }
 }
 

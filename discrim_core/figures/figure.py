@@ -9,13 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from discrim_core.arrays import Floats
+from discrim_core.figures.paths import Pen
 from discrim_core.figures.style import DASHES, FONT, Look, fade, marker
 from discrim_core.scenario.area import Area
 
 Trace = dict[str, Any]
 Box = tuple[float, float, float, float]  # left, top, width and height in pixels
 
-FROM_ROWS = "rows"  # the `meta` of traces that the browser holds on to while the rows are out of reach
+# Marks what the browser holds on to while the rows are out of reach.
+FROM_ROWS: dict[str, Any] = {"legendgroup": "rows"}
+_NO_LINE = {"width": 0}
+_OPPOSITES = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
 
 
 def plain(text: str) -> str:
@@ -33,12 +37,6 @@ def packed(values: ArrayLike, dtype: str | None = None) -> dict[str, str]:
         dtype = "f4" if 1e-30 < max(-low, high) < min(300 * (high - low), 1e30) else "f8"
     spec = {"dtype": dtype, "bdata": base64.b64encode(array.astype(f"<{dtype}").tobytes()).decode()}
     return spec | {"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else spec
-
-
-def with_gaps(pieces: Iterable[Floats], width: int = 2) -> Floats:
-    """Several polylines as one, broken by NaN."""
-    gap = np.full((1, width), np.nan)
-    return np.concatenate([part for piece in pieces for part in (piece, gap)] or [gap])[:-1]
 
 
 class Figure:
@@ -82,7 +80,10 @@ class Figure:
 
 
 class Panel:
-    """One pair of axes. With `equal`, the window grows so that both have the same scale."""
+    """One pair of axes. With `equal`, the window grows so that both have the same scale.
+
+    It draws with shapes. Plotly repaints those alone in a fifth of the time that traces take.
+    """
 
     def __init__(
         self,
@@ -109,7 +110,8 @@ class Panel:
         )
         figure.panels.append(self)
         number = str(len(figure.panels)) if len(figure.panels) > 1 else ""
-        self._axes = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+        self._axes = {"xref": f"x{number}", "yref": f"y{number}"}
+        self._pen, self._shapes = Pen(area), figure.layout.setdefault("shapes", [])
         across = [area.left / figure.width, min((area.left + width) / figure.width, 1)]
         up = [max(1 - (area.top + height) / figure.height, 0), 1 - area.top / figure.height]
         self.x_axis = figure.layout[f"xaxis{number}"] = self._axis(titles[0], area.x, across, f"y{number}")
@@ -126,17 +128,18 @@ class Panel:
             "title": {"text": plain(title), "standoff": 4, "font": {"size": 14 * self.look.scale}},
             "gridcolor": fade(self.look.muted, 0.13),
             "zeroline": False,
+            "ticks": "",
             "nticks": 8,
             "exponentformat": "e",
             "minexponent": 5,
         }
 
     def add(self, trace: Trace) -> None:
-        self.figure.traces.append(trace | self._axes)
+        self.figure.traces.append(trace | {"xaxis": self._axes["xref"], "yaxis": self._axes["yref"]})
 
-    def scatter(self, points: ArrayLike, **style: Any) -> None:
-        array = np.asarray(points, dtype=float).reshape(-1, 2)
-        self.add({"type": "scatter", "x": packed(array[:, 0]), "y": packed(array[:, 1]), **style})
+    def _shape(self, path: str, **style: Any) -> None:
+        # An empty one keeps its place, so that the list is the same from frame to frame.
+        self._shapes.append({"type": "path", "path": path, "visible": bool(path), **self._axes, **style})
 
     def lines(
         self, pieces: Iterable[ArrayLike], colour: str, width: float = 2, rule: str = "qda", **style: Any
@@ -144,42 +147,55 @@ class Panel:
         """`rule` names the dash pattern; QDA's is solid."""
         width *= self.look.scale
         dash = ",".join(f"{length * width:g}px" for length in DASHES[rule]) or "solid"
-        line = {"color": colour, "width": width, "dash": dash, "simplify": False}
-        self.scatter(
-            with_gaps(np.asarray(piece, dtype=float) for piece in pieces), mode="lines", line=line, **style
-        )
+        self._shape(self._pen.path(pieces), line={"color": colour, "width": width, "dash": dash}, **style)
 
     def fill(self, rings: Iterable[Floats], colour: str, opacity: float, **style: Any) -> None:
-        line = {"width": 0, "simplify": False}
-        self.scatter(
-            with_gaps(rings), mode="lines", line=line, fill="toself", fillcolor=fade(colour, opacity), **style
+        self._shape(
+            self._pen.path(rings, closed=True), line=_NO_LINE, fillcolor=fade(colour, opacity), **style
         )
+
+    def marks(
+        self, points: ArrayLike, colour: str, size: float, symbol: str = "circle", **style: Any
+    ) -> None:
+        hollow = symbol.endswith("-open")
+        paint = (
+            {"line": {"color": colour, "width": 1.2}} if hollow else {"line": _NO_LINE, "fillcolor": colour}
+        )
+        path = self._pen.markers(points, symbol, size * self.look.scale)
+        self._shape(path, fillrule="nonzero", **paint | style)
 
     def dots(
         self, points: ArrayLike, colour: str, size: float = 9, symbol: str = "circle", **style: Any
     ) -> None:
         """Markers that stand out from what is under them."""
-        edge = {"color": self.look.paper, "width": 1.5}
-        spot = {"color": colour, "size": size * self.look.scale, "symbol": symbol, "line": edge}
-        self.scatter(points, mode="markers", marker=spot, **style)
+        edge = {"line": {"color": self.look.paper, "width": 1.5}}
+        solid = not symbol.endswith("-open")
+        self.marks(
+            points, colour, size, symbol, **(edge if solid else {"fillcolor": self.look.paper}) | style
+        )
 
-    def cloud(self, points: Floats, index: int, size: float = 5, **style: Any) -> None:
+    def cloud(self, points: Floats, index: int, size: float = 5) -> None:
         """One class's sample points."""
-        spot = {
-            "color": fade(self.look.colour(index), 0.72),
-            "size": size * self.look.scale,
-            "symbol": marker(index),
-        }
-        self.scatter(points, mode="markers", marker=spot, meta=FROM_ROWS, **style)
+        self.marks(
+            points, fade(self.look.colour(index), 0.72), size, marker(index), name="points", **FROM_ROWS
+        )
+
+    def rings(self, points: Floats) -> None:
+        """Around the misclassified points."""
+        self.marks(points, self.look.ink, 11, "circle-open", name="mistakes", **FROM_ROWS)
 
     def labels(
         self, points: ArrayLike, texts: Sequence[str], position: str = "middle center", colour: str = ""
     ) -> None:
+        """`position` is where the text lies from its point, such as "top center" or "middle left"."""
         font = {"size": 14 * self.look.scale, "color": colour or self.look.ink, "weight": 600}
-        font["shadow"] = ", ".join([f"0 0 3px {self.look.paper}"] * 4)
-        self.scatter(
-            points, mode="text", text=[plain(text) for text in texts], textposition=position, textfont=font
-        )
+        font["shadow"] = ", ".join([f"0 0 3px {self.look.paper}"] * 3)
+        up, across = (_OPPOSITES.get(word, word) for word in position.split())
+        for (x, y), text in zip(np.reshape(points, (-1, 2)).tolist(), texts, strict=True):
+            label = {"text": plain(text), "font": font, "xanchor": across, "yanchor": up, "padding": 0}
+            place = {"type": "rect", "x0": x, "x1": x, "y0": y, "y1": y, **self._axes}
+            shown = min(self.area.x) <= x <= max(self.area.x) and self.area.y[0] <= y <= self.area.y[1]
+            self._shapes.append(place | {"line": _NO_LINE, "label": label, "visible": shown})
 
     def upright(self, x: float, colour: str, width: float = 2, rule: str = "qda") -> None:
         self.lines([[(x, self.area.y[0]), (x, self.area.y[1])]], colour, width, rule)

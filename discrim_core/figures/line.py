@@ -3,7 +3,7 @@
 import numpy as np
 
 from discrim_core.arrays import Floats
-from discrim_core.figures.figure import FROM_ROWS, Panel, under
+from discrim_core.figures.figure import Panel, under
 from discrim_core.figures.plane import draw_means, draw_probe, mistaken
 from discrim_core.figures.style import fade
 from discrim_core.problem import Problem
@@ -84,8 +84,7 @@ def draw_line(panel: Panel, study: Study, rule: Rule | None, overlaid: list[Rule
         for index, colour in enumerate(colours):
             panel.cloud(places[rows.codes == index], colour)
         if rule and "mistakes" in view.layers:
-            ring = {"symbol": "circle-open", "size": 11 * panel.look.scale, "color": panel.look.ink}
-            panel.scatter(places[mistaken(rule, rows)], mode="markers", marker=ring, meta=FROM_ROWS)
+            panel.rings(places[mistaken(rule, rows)])
     panel.figure.lacks_rows = "points" in view.layers and study.rows_on_their_way
     draw_means(panel, np.column_stack([truth.means, peaks(truth)]), truth.classes, colours)
     if view.probe:

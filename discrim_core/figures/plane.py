@@ -6,7 +6,7 @@ import numpy as np
 
 from discrim_core.arrays import Floats, Integers
 from discrim_core.data.dataset import Rows
-from discrim_core.figures.figure import FROM_ROWS, Panel, packed
+from discrim_core.figures.figure import Panel, packed
 from discrim_core.figures.style import fade, marker
 from discrim_core.gaussian import log_densities, regular_factors
 from discrim_core.population import Population
@@ -134,10 +134,7 @@ def draw_points(
     for index, colour in enumerate(colours):
         panel.cloud(places[rows.codes == index], colour, 5 if panel.area.width > 420 else 4)
     if "mistakes" in layers and rule is not None:
-        ring = {"symbol": "circle-open", "size": 11 * panel.look.scale, "color": panel.look.ink}
-        panel.scatter(
-            places[mistaken(rule, rows)], mode="markers", marker=ring, meta=FROM_ROWS, name="mistakes"
-        )
+        panel.rings(places[mistaken(rule, rows)])
 
 
 def mistaken(rule: Rule, rows: Rows) -> Integers:
@@ -153,10 +150,8 @@ def draw_ellipses(
 
 
 def draw_means(panel: Panel, means: Floats, names: list[str], colours: list[int]) -> None:
-    look = panel.look
-    spot = {"color": [look.colour(i) for i in colours], "symbol": [marker(i) for i in colours]}
-    edge = {"size": 12 * look.scale, "line": {"color": look.paper, "width": 2}}
-    panel.scatter(means, mode="markers", marker=spot | edge, name="means")
+    for mean, index in zip(means, colours, strict=True):
+        panel.dots(mean, panel.look.colour(index), 12, marker(index), name="mean")
     if len(names) <= _TOLD_APART_BY_COLOUR:
         panel.labels(_stacked(panel, means), [shorten(name) for name in names], "top center")
 

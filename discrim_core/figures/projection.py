@@ -68,7 +68,7 @@ def draw_projected(figure: Figure, projection: Projection) -> None:
             counts, edges = np.histogram(scores[rows.codes == index], _BINS, (-reach, reach))
             bars = flat.priors[index] * counts / max((rows.codes == index).sum(), 1) / (edges[1] - edges[0])
             steps = under(np.repeat(edges, 2)[1:-1], np.repeat(bars, 2))
-            panel.lines([steps], fade(panel.look.colour(colour), 0.6), 1, meta=FROM_ROWS)
+            panel.lines([steps], fade(panel.look.colour(colour), 0.6), 1, **FROM_ROWS)
     draw_densities(panel, projection.line, projection.line_rule, study.colours)
 
 

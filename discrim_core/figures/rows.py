@@ -7,7 +7,7 @@ import numpy as np
 from discrim_core.data.dataset import Rows
 from discrim_core.figures.figure import Figure, Panel
 from discrim_core.figures.plane import shorten
-from discrim_core.figures.style import fade, marker
+from discrim_core.figures.style import fade
 from discrim_core.samples.diagnostics import Quantiles
 
 
@@ -16,12 +16,6 @@ def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str
     count, look = len(columns) - 1, figure.look
     left, bottom = 52 * look.scale, 38 * look.scale
     width, height = (figure.width - left) / count, (figure.height - bottom) / count
-    colours = [fade(look.colour(code), 0.75) for code in rows.codes.tolist()]
-    spot = {
-        "size": 4 if count < 4 else 3,
-        "color": colours,
-        "symbol": [marker(code) for code in rows.codes.tolist()],
-    }
     for across, down in combinations(range(len(columns)), 2):
         points = rows.points[:, [columns[across], columns[down]]]
         low, high = points.min(axis=0), points.max(axis=0)
@@ -39,7 +33,8 @@ def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str
                 "showgrid": False,
             }
             axis |= {} if outer else {"title": None, "showticklabels": False}
-        panel.scatter(points, mode="markers", marker=spot)
+        for index in np.unique(rows.codes).tolist():
+            panel.cloud(points[rows.codes == index], index, 4 if count < 4 else 3)
 
 
 def draw_quantiles(figure: Figure, quantiles: Quantiles) -> None:
@@ -50,4 +45,4 @@ def draw_quantiles(figure: Figure, quantiles: Quantiles) -> None:
     panel = Panel(figure, [(0, right), (0, top)], ("χ² quantile", "Squared distance to the class mean"))
     panel.lines([[(0, 0), (right, right)]], figure.look.muted, 1.5, "lda")
     points = np.column_stack([quantiles.expected, quantiles.observed])
-    panel.scatter(points, mode="markers", marker={"color": figure.look.accent, "size": 5})
+    panel.marks(points, figure.look.accent, 5)

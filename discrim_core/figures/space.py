@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from discrim_core.arrays import Floats
-from discrim_core.figures.figure import FROM_ROWS, Box, Figure, packed, plain, with_gaps
+from discrim_core.figures.figure import FROM_ROWS, Box, Figure, packed, plain
 from discrim_core.figures.plane import ELLIPSE_RADIUS, mistaken, shorten
 from discrim_core.figures.slices import Slice
 from discrim_core.figures.style import marker, mix
@@ -18,13 +18,13 @@ from discrim_core.rule import Rule
 from discrim_core.study.study import Study
 from discrim_core.titles import UNDECIDED
 
-_CELLS, _CELLS_WHEN_CROWDED = (13, 30), (8, 18)  # along an axis: in mid-gesture, and at rest
+_CELLS, _CELLS_WHEN_CROWDED = (11, 25), (8, 18)  # along an axis: in mid-gesture, and at rest
 _CROWDED = 8  # classes
 _SOFT_LIGHT = {"ambient": 0.72, "diffuse": 0.42, "specular": 0.12, "roughness": 0.7, "fresnel": 0.1}
 _FLAT_LIGHT = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}
 # Plotly's default drops the normals of small triangles, which leaves blotches.
 _TRUE_NORMALS = {"vertexnormalsepsilon": 0, "facenormalsepsilon": 0}
-_TURN = np.linspace(0, 2 * np.pi, 41)
+_TURN = np.linspace(0, 2 * np.pi, 29)
 
 
 def _wire_sphere() -> list[Floats]:
@@ -39,6 +39,12 @@ def _wire_sphere() -> list[Floats]:
 _WIRES = _wire_sphere()
 _LATTICE = np.stack(np.meshgrid(*[np.linspace(0.08, 0.92, 7)] * 3), axis=-1).reshape(-1, 3)
 _SHOWPLACE = np.array([0.5, 0.5, 0.55])  # tags lean towards here, so that they stay among the classes
+
+
+def _with_gaps(pieces: list[Floats]) -> Floats:
+    """Several polylines as one, broken by NaN."""
+    gap = np.full((1, 3), np.nan)
+    return np.concatenate([gap, *(part for piece in pieces for part in (piece, gap))])
 
 
 class Scene:
@@ -149,8 +155,7 @@ def _draw_boundaries(scene: Scene, study: Study, rule: Rule, space: Space) -> No
             by_colour[colour[inner] if tightness[first] != tightness[second] else look.muted].append(mesh)
         for shade, meshes in by_colour.items():
             scene.mesh(Mesh.joined(meshes), shade, 0.34, _SOFT_LIGHT, "surfaces")
-    rims = np.concatenate([np.zeros((0, 2, 3)), *(mesh.rim() for mesh in faces)])
-    scene.lines(np.pad(rims, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan), mix(look.ink, look.muted), 3)
+    scene.lines(_with_gaps([line for mesh in faces for line in mesh.rim()]), mix(look.ink, look.muted), 3)
 
 
 def _name_regions(scene: Scene, study: Study, rule: Rule) -> None:
@@ -196,7 +201,7 @@ def _draw_axes(scene: Scene, study: Study) -> None:
         ends.append(
             truth.centre + 0.9 * np.array([[np.nanmax(steps[:, 0])], [np.nanmin(steps[:, 1])]]) * direction
         )
-    scene.lines(with_gaps(ends, 3), scene.look.accent, 5)
+    scene.lines(_with_gaps(ends), scene.look.accent, 5)
     scene.labels(
         [end[1] for end in ends], [f"l{'₁₂₃'[number]}" for number in range(len(ends))], scene.look.accent
     )
@@ -214,21 +219,17 @@ def draw_space(scene: Scene, study: Study, rule: Rule | None, cut: Slice | None)
     if "ellipses" in view.layers:
         wires = _WIRES[1::3] if len(colours) > _CROWDED else _WIRES
         for mean, factor, colour in zip(truth.means, truth.factors, colours, strict=True):
-            scene.lines(
-                with_gaps([mean + ELLIPSE_RADIUS * wire @ factor.T for wire in wires], 3), colour, 1.5
-            )
+            scene.lines(_with_gaps([mean + ELLIPSE_RADIUS * wire @ factor.T for wire in wires]), colour, 1.5)
     if "axes" in view.layers:
         _draw_axes(scene, study)
     if "points" in view.layers and (rows := study.drawn):
         for index, colour in enumerate(colours):
             spot = {"color": colour, "size": 2.6 * look.scale, "symbol": marker(study.colours[index])}
-            scene.add(
-                "scatter3d", rows.points[rows.codes == index], mode="markers", marker=spot, meta=FROM_ROWS
-            )
+            scene.add("scatter3d", rows.points[rows.codes == index], mode="markers", marker=spot, **FROM_ROWS)
         if rule is not None and "mistakes" in view.layers:
             ring = {"symbol": "circle-open", "size": 6.5 * look.scale, "color": look.ink}
             scene.add(
-                "scatter3d", rows.points[mistaken(rule, rows)], mode="markers", marker=ring, meta=FROM_ROWS
+                "scatter3d", rows.points[mistaken(rule, rows)], mode="markers", marker=ring, **FROM_ROWS
             )
     scene.figure.lacks_rows = "points" in view.layers and study.rows_on_their_way
     spot = {"color": colours, "size": 6 * look.scale, "line": {"color": look.ink, "width": 1}}

@@ -43,7 +43,7 @@ def draw_roc(figure: Figure, pair: Pair, curves: ScoreCurves, sample: Floats | N
     panel.lines([[(0, 0), (1, 1)]], look.muted, 1, "fisher")
     figure.lacks_rows = sample is None and not pair.study.whole.file_missing
     if sample is not None:
-        panel.lines([sample], look.muted, 1.3, meta=FROM_ROWS)
+        panel.lines([sample], look.muted, 1.3, **FROM_ROWS)
     panel.lines([curves.roc], look.accent, 2.4)
     panel.dots([(pair.errors[1], 1 - pair.errors[0])], look.ink, 13, name="operating point")
 

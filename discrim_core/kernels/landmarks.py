@@ -14,6 +14,7 @@ from discrim_core.kernels.compiler import inner
 from discrim_core.kernels.contest import VALUE, XX, XY, YY, X, Y, count_decisions, is_settled, survey
 
 MAX_LANDMARKS = 512
+_MAX_BOXES = 2**20  # far more than is usual, but untouched memory costs nothing
 _CROWD = 192
 _THRONG = 2**15
 _CROWD_SLOTS = 251
@@ -33,12 +34,10 @@ class Search(NamedTuple):
     overlooked: Floats  # one number: the weight of the boxes for which there was no room
 
     @classmethod
-    def allocate(cls, scores: int, costs: Floats) -> "Search":
-        # Many times what is usual. Everyday problems get a block small enough for the allocator to reuse.
-        boxes = min(2**12 * scores ** (2 if costs.size else 1), 2**20)
+    def allocate(cls) -> "Search":
         return cls(
-            np.empty((boxes, 4), np.int64),
-            np.empty((boxes, 2)),
+            np.empty((_MAX_BOXES, 4), np.int64),
+            np.empty((_MAX_BOXES, 2)),
             np.empty(_CROWD_SLOTS, np.int64),
             np.empty((MAX_LANDMARKS, 3)),
             np.zeros(1),
@@ -106,7 +105,7 @@ def find_landmarks(
             candidates = boxes[parent, RIVALS] | 1 << boxes[parent, LEADER]
             if boxes[parent, CHILDREN] != UNRESOLVED:
                 continue
-            if born + 4 > len(boxes):
+            if born + 4 > _MAX_BOXES:
                 distance = centres[parent, 0] ** 2 + centres[parent, 1] ** 2
                 search.overlooked[0] += size**2 * math.exp(-falloff * distance)
                 continue

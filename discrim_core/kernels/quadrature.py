@@ -35,7 +35,8 @@ def _gauss_kronrod() -> tuple[Floats, Floats, Floats]:
 
 _NODES, _WEIGHTS, _ERROR_WEIGHTS = _gauss_kronrod()
 _NODE_COUNT = len(_NODES)
-_WIDEST_PANEL = 3.0
+_WIDEST_PANEL, _WIDEST_ROUGH_PANEL = 3.0, 4.0
+_ROUGH_REACH = 5.5  # a shorter reach means that less accuracy was asked for
 _MAX_PANELS = 4000  # of one integral; past this its panels are accepted and their errors reported
 _START, _END, _START_SLOPE, _END_SLOPE, _FROM, _TO = range(6)
 
@@ -65,7 +66,7 @@ def _open_panels(panels: Floats, cuts: Floats, count: int, reach: float) -> int:
         if not start < end <= reach:
             continue
         end_slope = 1 - cuts[cut, 2] if cut < count else 1.0
-        parts = math.ceil((end - start) / _WIDEST_PANEL)
+        parts = math.ceil((end - start) / (_WIDEST_ROUGH_PANEL if reach < _ROUGH_REACH else _WIDEST_PANEL))
         for part in range(parts):
             panels[top, _START] = start + (end - start) * part / parts
             panels[top, _END] = start + (end - start) * (part + 1) / parts

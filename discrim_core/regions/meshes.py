@@ -1,5 +1,6 @@
 """Triangle meshes, and cutting them along the zero of a function."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,12 +29,30 @@ class Mesh:
         vertices = [mesh.vertices for mesh in meshes]
         return cls(np.vstack([np.zeros((0, 3)), *vertices]), np.vstack([np.zeros((0, 3), int), *triangles]))
 
-    def rim(self) -> Floats:
-        """The edges that have a triangle on one side only, as (e, 2, 3)."""
-        count = len(self.vertices)
-        edges = np.sort(self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).astype(np.int64), axis=1)
-        keys, uses = np.unique(edges[:, 0] * count + edges[:, 1], return_counts=True)
-        return self.vertices[np.column_stack(np.divmod(keys[uses == 1], count))]
+    def rim(self) -> list[Floats]:
+        """The edges that have a triangle on one side only, joined into polylines."""
+        edges = self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).astype(np.int64)
+        keys = edges.min(axis=1) * len(self.vertices) + edges.max(axis=1)
+        _, first, uses = np.unique(keys, return_index=True, return_counts=True)
+        following, lines = defaultdict(list), []
+        for start, end in edges[first[uses == 1]].tolist():
+            following[start].append(end)
+        for start, ends in list(following.items()):
+            while ends:
+                line = [start]
+                while following[line[-1]]:
+                    line.append(following[line[-1]].pop())
+                lines.append(self.vertices[line])
+        return lines
+
+    def coarsened(self, labels: Integers) -> "Mesh":
+        """A `sheet` in which each run of cells whose corners all have one label is a single cell."""
+        cells = self.triangles.reshape(-1, 6)
+        side, corners = round(len(cells) ** 0.5), labels[cells]
+        kinds = np.where((corners == corners[:, :1]).all(axis=1), corners[:, 0], -1)
+        begins = (kinds < 0) | (kinds != np.roll(kinds, 1)) | (np.arange(len(cells)) % side == 0)
+        first, last = cells[begins], cells[np.roll(begins, -1)]
+        return Mesh(self.vertices, np.where([1, 1, 0, 1, 0, 0], first, last).reshape(-1, 3))
 
     def where_positive(self, values: Floats) -> "Mesh":
         """The part in which every column of (n, k) `values`, interpolated linearly, is at least 0."""

@@ -89,7 +89,7 @@ def outlines(
             rule.choice.costs,
             flatness,
             Line.allocate(len(conics)),
-            Search.allocate(len(conics), rule.choice.costs),
+            Search.allocate(),
             vertices,
         )
     vertices = vertices[np.argsort(vertices[:written, 2], kind="stable")]

@@ -7,6 +7,7 @@ from skimage.measure import marching_cubes
 
 from discrim_core.arrays import Floats, Integers
 from discrim_core.cached import cached_property
+from discrim_core.kernels.contest import decide
 from discrim_core.regions.meshes import Mesh
 from discrim_core.rule import Rule
 
@@ -53,6 +54,7 @@ class Space:
         sheet = Mesh.sheet(
             (corner - self._middle) / self._half, across / self._half, up / self._half, self._cells
         )
+        sheet = sheet.coarsened(decide(self._scores(sheet.vertices), self._choice.costs))
         sheet = sheet.where_positive(1 + 1e-9 + np.hstack([sheet.vertices, -sheet.vertices]))
         parts = {
             int(decision): self._where_best(sheet, k, k) for k, decision in enumerate(self._choice.decisions)

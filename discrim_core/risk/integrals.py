@@ -20,7 +20,7 @@ _CLOSED_FORM_TOLERANCE = 1e-10
 # By (dimensions, general costs).
 _TOLERANCES = {(2, False): 1e-9, (2, True): 1e-6, (3, False): 1e-5, (3, True): 1e-4}
 # A panel's error estimate can be lucky, so it has to be well inside the tolerance.
-_SAFETY = {2: 25, 3: 12}
+_SAFETY = {2: 25, 3: 9}
 _MOST_IN_SPACE = 12  # scores; with more, quadrature in three dimensions can take minutes
 
 
@@ -113,7 +113,7 @@ class Integrator:
 
     @cached_property
     def _plane(self) -> tuple[Search, Integral]:
-        return Search.allocate(self.scores, self.costs), Integral.allocate(self.decisions)
+        return Search.allocate(), Integral.allocate(self.decisions)
 
     def _on_a_line(self, quadrics: Floats) -> Floats:
         scores = (

@@ -3,6 +3,7 @@
 import importlib
 import logging
 import traceback
+import zlib
 from typing import Any
 
 import orjson
@@ -65,6 +66,12 @@ def is_light(request: Request) -> bool:
     return len(scenario.classes) <= 5 and scenario.dimensions < 3 and not replacing
 
 
+def _unless_drawn(figure: dict[str, Any], drawn: int | None) -> dict[str, Any] | None:
+    """None where the tab already shows this very figure."""
+    digest = zlib.crc32(orjson.dumps(figure, option=orjson.OPT_SERIALIZE_NUMPY))
+    return None if digest == drawn else figure | {"digest": digest}
+
+
 def _render(frame: Frame) -> dict[str, Any]:
     request, scenario = frame.request, frame.scenario
     # Each page is imported when first seen, so that the first screen doesn't wait for the others' libraries.
@@ -78,7 +85,9 @@ def _render(frame: Frame) -> dict[str, Any]:
         "private": scenario.private,
         "presenting": presenting,
         "view": h("div", toolbar(frame), page, dialog),
-        "figures": frame.figures,
+        "figures": {
+            name: _unless_drawn(figure, request.drawn.get(name)) for name, figure in frame.figures.items()
+        },
         "unfinished": frame.study.effort.unfinished,
         "needsTables": frame.study.effort.needs_tables,
     }

@@ -39,7 +39,9 @@ class Frame:
         if size and min(size) >= 60:
             figure = Figure(size[0], size[1], self.look)
             overlay = draw(figure)
-            if figure.traces:  # otherwise its numbers are on their way, and the last picture stays
+            if (
+                figure.traces or figure.panels
+            ):  # otherwise its numbers are on their way, and the last picture stays
                 self.figures[name] = figure.spec() | extras
         canvas = h("div.canvas", plot=name, role="img", aria_label=label)
         return h(f"div.plot.{kind}", canvas, None if self.exporting else h("div.handles", overlay), key=name)

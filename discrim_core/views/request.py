@@ -57,6 +57,7 @@ class Request(Frozen):
     figure: Annotated[str, Field(max_length=40)] = ""  # which plot a picture is to be of
     ui: Interface = Interface()
     sizes: Annotated[dict[str, tuple[Side, Side]], Field(max_length=24)] = {}  # noqa: RUF012
+    drawn: Annotated[dict[str, int | None], Field(max_length=24)] = {}  # noqa: RUF012 (each figure's digest)
     dark: bool = False
     touch: bool = False
     address: Annotated[str, Field(max_length=500)] = (

@@ -1,6 +1,5 @@
 """A browser tab without the browser: it sends requests to `answer` and reads the tree that comes back."""
 
-import base64
 import warnings
 from collections import defaultdict
 
@@ -28,10 +27,6 @@ def walk(node):
 
 def text_of(node):
     return node if isinstance(node, str) else "".join(map(text_of, node[2]))
-
-
-def unpack(array):
-    return np.frombuffer(base64.b64decode(array["bdata"]), array["dtype"]).astype(float)
 
 
 def as_number(text):
@@ -148,7 +143,9 @@ class Tab:
             pixels["start"] = start.tolist()
         return self.act(action, **pixels)
 
-    def traces(self, figure, name):
+    def shapes(self, figure, name):
         return [
-            trace for trace in self.reply["figures"][figure]["data"] if trace.get("name", "").startswith(name)
+            shape
+            for shape in self.reply["figures"][figure]["layout"]["shapes"]
+            if shape.get("name", "").startswith(name)
         ]

@@ -61,7 +61,7 @@ def test_not_deciding_follows_chows_rule_here_and_in_explore():
     cut = np.log(4) / DELTA  # the posterior 0.8 that a cost of 0.2 asks for
     error = norm.sf(cut + DELTA / 2)
     assert read(tab, "reject-error", "undecided") == [error, norm.cdf(cut - DELTA / 2) - error]
-    assert tab.go("explore").traces("regions", "region 2")[0]["x"]["bdata"]
+    assert tab.go("explore").shapes("regions", "region 2")[0]["path"]
 
 
 def test_the_experiment_is_seeded_and_shows_the_known_biases():

@@ -123,7 +123,7 @@ def test_a_thin_class_stops_only_qda():
     tab = Tab.of_table("x,y,g\n0,0,A\n1,1,A\n2,2,A\n3,3,A\n5,0,B\n3,0,B\n4,1,B\n4,-1,B\n", "g", ["x", "y"])
     assert "“A” is too thin" in tab.read("error-qda")
     assert tab.read("apparent-lda") == "0 (0/8)"
-    assert tab.traces("regions", "boundary lda")
+    assert tab.shapes("regions", "boundary lda")[0]["path"]
 
 
 def test_the_live_route_answers_an_upload_without_its_rows():
@@ -131,7 +131,8 @@ def test_the_live_route_answers_an_upload_without_its_rows():
     reply = tab.ask(desk=Desk())
     assert reply["needsTables"]
     assert not reply["linkable"]
-    assert not [trace for trace in reply["figures"]["regions"]["data"] if trace.get("meta") == "rows"]
+    assert tab.shapes("regions", "points")
+    assert "points" not in [shape.get("name") for shape in reply["figures"]["regions"]["layout"]["shapes"]]
 
 
 def test_a_slice_names_the_class_that_it_misses():
@@ -140,7 +141,7 @@ def test_a_slice_names_the_class_that_it_misses():
     rows = "".join(f"{x},{y},{z},{name}\n" for name, shift in shifts.items() for x, y, z in corners + shift)
     tab = Tab.of_table("x,y,z,g\n" + rows, "g", ["x", "y", "z"]).enter("Slice position, typed", "10/3")
     assert "C has no region in this slice" in tab.text
-    assert tab.traces("slice", "mistakes")[0]["x"]["bdata"] == ""
+    assert tab.shapes("slice", "mistakes")[0]["path"] == ""
 
 
 def test_a_picture_of_fewer_variables_says_so_and_gives_the_full_error():

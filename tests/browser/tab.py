@@ -163,13 +163,15 @@ class Tab:
 
     @property
     def drawing(self):
-        return self.plot("JSON.stringify(plot.data)")
+        return self.plot("JSON.stringify([plot.data, plot.layout.shapes])")
 
     @property
     def points(self):
         """How many rows are drawn."""
-        traces = self.plot("plot._fullData.map(t => [t.meta, t.marker?.symbol, t.x?.length])")
-        return sum(count for meta, symbol, count in traces if meta == "rows" and symbol != "circle-open")
+        paths = self.plot(
+            "plot.layout.shapes.filter(shape => shape.name === 'points').map(shape => shape.path)"
+        )
+        return sum(path.count("M") for path in paths)
 
     def centre(self, label):
         box = self.label(label).bounding_box()

@@ -35,8 +35,7 @@ def tour(tab):
 def test_axe_finds_nothing_serious(new_tab, theme):
     tab, axe = new_tab(theme=theme), Axe()
     # A plot is one labelled image to a screen reader, and its thousands of marks are slow to check.
-    # A class's glyph is the plot's marker repeated beside its name, not text to be read.
-    scope = {"include": [".discrim"], "exclude": [".plot-container", ".glyph"]}
+    scope = {"include": [".discrim"], "exclude": [".plot-container"]}
     found = [
         (place, violation["id"], violation["nodes"][0]["html"][:150])
         for place in tour(tab)

@@ -1,0 +1,55 @@
+"""Lines, areas and markers as the path strings of Plotly's shapes."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from discrim_core.arrays import Floats
+from discrim_core.scenario.area import Area
+
+
+def _polygon(corners: int, radii: ArrayLike = 1.0, turn: float = 0.0) -> Floats:
+    angles = turn + 2 * np.pi * np.arange(corners) / corners
+    return np.resize(radii, (corners, 1)) * np.column_stack([np.sin(angles), np.cos(angles)])
+
+
+@cache
+def _outline(symbol: str, size: int) -> Floats:
+    """A marker of radius about 1, by Plotly's names. A circle has about one corner for each pixel across."""
+    arm = np.array([(-0.4, 1.2), (0.4, 1.2), (0.4, 0.4)])
+    cross = np.vstack([arm, arm[:, ::-1] * (1, -1), -arm, arm[:, ::-1] * (-1, 1)])
+    return {
+        "circle": _polygon(size + 2, 1.05),
+        "square": _polygon(4, 1.3, np.pi / 4),
+        "diamond": _polygon(4, 1.3),
+        "cross": cross,
+        "x": cross @ np.array([[1, 1], [-1, 1]]) / np.sqrt(2),
+        "star": _polygon(10, [1.4, 0.6]),
+    }[symbol.removesuffix("-open")]
+
+
+class Pen:
+    """Writes paths with the digits that place a point within a tenth of a pixel of one area."""
+
+    def __init__(self, area: Area) -> None:
+        self._scale = area.scale
+        digits = np.ceil(np.log10(np.abs(area.window).max(axis=1) / self._scale)).astype(int) + 1
+        self._point = "%.{}g,%.{}g".format(*np.clip(digits, 4, 17).tolist())
+
+    def path(self, pieces: Iterable[ArrayLike], closed: bool = False) -> str:
+        arrays = (np.asarray(piece, dtype=float).reshape(-1, 2) for piece in pieces)
+        return "".join(
+            self._template(len(points), closed) % tuple(points.ravel().tolist())
+            for points in arrays
+            if len(points)
+        )
+
+    def markers(self, points: ArrayLike, symbol: str, size: float) -> str:
+        outline = _outline(symbol, round(size)) * size / 2 * self._scale
+        corners = np.asarray(points, dtype=float).reshape(-1, 1, 2) + outline
+        return self._template(len(outline), closed=True) * len(corners) % tuple(corners.ravel().tolist())
+
+    def _template(self, count: int, closed: bool) -> str:
+        return "M" + "L".join([self._point] * count) + "Z" * closed
