@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
+from functools import partial
 
 import numpy as np
 import orjson
@@ -10,7 +11,6 @@ import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed
 
 from benchmarks.common import HEAD, baseline_server, compared, duration, random_classes, random_costs, verdict
 from discrim_core.scenario.presets import opening
@@ -45,7 +45,8 @@ class BaselineVisitor:
 class Visitor(BaselineVisitor):
     """Holds a Streamlit session, as a real tab does, and drags over the live route."""
 
-    def __init__(self, scenario=None, thorough=False):
+    def __init__(self, scenario=None, thorough=False, moving=False):
+        self.moving = moving
         self.state, self.thorough = encode(scenario or opening()), thorough
 
     async def arrive(self, stack, server):
@@ -67,7 +68,7 @@ class Visitor(BaselineVisitor):
         }
         sizes = dict.fromkeys(("regions", "scene", "slice"), (920, 546))
         request = {"id": 1, "page": "explore", "state": self.state, "edits": [move], "sizes": sizes}
-        return orjson.dumps(request | {"thorough": self.thorough}).decode()
+        return orjson.dumps(request | {"thorough": self.thorough, "moving": self.moving}).decode()
 
     async def change(self, random):
         await self.live.send(self.message(random))
@@ -95,6 +96,7 @@ async def _crowd(server, kind, count, period, random, nuisance=None, on_arrival=
         on_arrival()
         if other:
             other.cancel()
+            await asyncio.wait([other])
         return waits, elapsed
 
 
@@ -125,8 +127,10 @@ async def _flood(stack, server, random):
         async for _ in visitor.live:
             pass
 
-    with suppress(ConnectionClosed):
+    try:
         await asyncio.gather(send(), receive())
+    finally:
+        visitor.live.transport.abort()  # a polite close would wait behind the backlog
 
 
 def _percentile(waits):
@@ -135,7 +139,7 @@ def _percentile(waits):
 
 def run(random):
     def crowd(server, *arguments, **options):
-        return asyncio.run(_crowd(server, *arguments, random, **options))
+        return asyncio.run(asyncio.wait_for(_crowd(server, *arguments, random, **options), 10 * _SECONDS))
 
     with baseline_server() as server:
         waits, elapsed = crowd(server, BaselineVisitor, 30, 0)
@@ -152,7 +156,7 @@ def run(random):
         )
         time.sleep(10)
         each, left = ((rss - memory[0]) / 100e6 for rss in (memory[1], process.memory_info().rss))
-        waits, elapsed = crowd(server, Visitor, 30, 0)
+        waits, elapsed = crowd(server, partial(Visitor, moving=True), 30, 0)
         counts = [len(own) for own in waits]
         nuisances = {
             "nobody else": None,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
+import orjson
 from numpy.typing import ArrayLike
 
 from discrim_core.arrays import Floats
@@ -35,21 +36,18 @@ class Pen:
 
     def __init__(self, area: Area) -> None:
         self._scale = area.scale
-        digits = np.ceil(np.log10(np.abs(area.window).max(axis=1) / self._scale)).astype(int) + 1
-        self._point = "%.{}g,%.{}g".format(*np.clip(digits, 4, 17).tolist())
+        self._steps = 10.0 ** np.ceil(0.8 - np.log10(self._scale))
 
     def path(self, pieces: Iterable[ArrayLike], closed: bool = False) -> str:
-        arrays = (np.asarray(piece, dtype=float).reshape(-1, 2) for piece in pieces)
-        return "".join(
-            self._template(len(points), closed) % tuple(points.ravel().tolist())
-            for points in arrays
-            if len(points)
-        )
+        arrays = (np.reshape(piece, (1, -1, 2)) for piece in pieces)
+        return "".join(self._write(points, "Z" * closed) for points in arrays if points.size)
 
     def markers(self, points: ArrayLike, symbol: str, size: float) -> str:
-        outline = _outline(symbol, round(size)) * size / 2 * self._scale
-        corners = np.asarray(points, dtype=float).reshape(-1, 1, 2) + outline
-        return self._template(len(outline), closed=True) * len(corners) % tuple(corners.ravel().tolist())
+        corners = np.reshape(points, (-1, 1, 2)) + _outline(symbol, round(size)) * (size / 2 * self._scale)
+        return self._write(corners, "Z") if corners.size else ""
 
-    def _template(self, count: int, closed: bool) -> str:
-        return "M" + "L".join([self._point] * count) + "Z" * closed
+    def _write(self, polylines: Floats, end: str) -> str:
+        """(n, corners, 2) as JSON is a path but for its brackets, and is far quicker to write."""
+        rounded = np.ascontiguousarray(np.rint(polylines * self._steps) / self._steps)
+        text = orjson.dumps(rounded, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+        return f"M{text[3:-3].replace(']],[[', f'{end}M').replace('],[', 'L')}{end}"

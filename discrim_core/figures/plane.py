@@ -177,7 +177,7 @@ def shorten(name: str, most: int = 24) -> str:
 def draw_plane(panel: Panel, study: Study, rule: Rule | None, overlaid: list[Rule]) -> None:
     view, truth, colours = study.scenario.view, study.truth, study.colours
     if rule is not None:
-        shapes = trace_outlines(panel, rule, margin=_MARGIN * study.can_trace(rule))
+        shapes = trace_outlines(panel, rule, margin=0 if study.effort.moving else _MARGIN)
         draw_regions(panel, rule, shapes, colours)
         if "shading" in view.layers:
             draw_misclassified_mass(panel, study, rule)

@@ -35,8 +35,6 @@ def _gauss_kronrod() -> tuple[Floats, Floats, Floats]:
 
 _NODES, _WEIGHTS, _ERROR_WEIGHTS = _gauss_kronrod()
 _NODE_COUNT = len(_NODES)
-_WIDEST_PANEL, _WIDEST_ROUGH_PANEL = 3.0, 4.0
-_ROUGH_REACH = 5.5  # a shorter reach means that less accuracy was asked for
 _MAX_PANELS = 4000  # of one integral; past this its panels are accepted and their errors reported
 _START, _END, _START_SLOPE, _END_SLOPE, _FROM, _TO = range(6)
 
@@ -51,7 +49,7 @@ class Integral(NamedTuple):
     @classmethod
     def allocate(cls, decisions: int) -> "Integral":
         return cls(
-            np.empty((MAX_LANDMARKS + 128, 6)),
+            np.empty((MAX_LANDMARKS + 160, 6)),
             np.empty((_NODE_COUNT, decisions)),
             np.empty((MAX_LANDMARKS, 3)),
         )
@@ -60,13 +58,15 @@ class Integral(NamedTuple):
 @inner
 def _open_panels(panels: Floats, cuts: Floats, count: int, reach: float) -> int:
     """Cover ±reach with panels that end at the cuts, and return how many."""
+    # About the width at which a plain normal curve passes; a longer reach means more accuracy was asked for.
+    widest = max(min(10.6 - 1.3 * reach, 4.0), 1.0)
     top, start, start_slope = 0, -reach, 1.0
     for cut in range(count + 1):
         end = cuts[cut, 0] if cut < count else reach
         if not start < end <= reach:
             continue
         end_slope = 1 - cuts[cut, 2] if cut < count else 1.0
-        parts = math.ceil((end - start) / (_WIDEST_ROUGH_PANEL if reach < _ROUGH_REACH else _WIDEST_PANEL))
+        parts = math.ceil((end - start) / widest)
         for part in range(parts):
             panels[top, _START] = start + (end - start) * part / parts
             panels[top, _END] = start + (end - start) * (part + 1) / parts

@@ -90,8 +90,8 @@ def sweep(
 
     # Row 0 is the last line drawn. Rows 1…top wait their turn, nearest last.
     positions, counts = np.zeros(_MAX_PENDING), np.zeros(_MAX_PENDING, np.int64)
-    heights = np.zeros((_MAX_PENDING, MAX_SEGMENTS + 2))
-    sides = np.zeros((_MAX_PENDING, MAX_SEGMENTS + 2), np.int64)
+    heights = np.empty((_MAX_PENDING, MAX_SEGMENTS + 2))
+    sides = np.empty((_MAX_PENDING, MAX_SEGMENTS + 2), np.int64)
     curves = np.zeros((2, MAX_SEGMENTS + 2), np.int64)
     written = curve_count = 0
     for stop in range(-1, count):

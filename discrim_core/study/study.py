@@ -48,6 +48,7 @@ class Effort:
     """A quick pass skips slow work and notes it here; a thorough pass then follows."""
 
     thorough: bool = True
+    moving: bool = False  # in mid-gesture, which a thorough pass always follows
     unfinished: bool = False
     needs_tables: bool = False
 
@@ -129,8 +130,10 @@ class Study:
             tolerance = 1e-5 if rule.choice.general else 1e-6
         elif spatial and time > 1500:
             tolerance = 2e-3
+        elif not spatial and self.effort.moving:
+            tolerance = 1e-6 if rule.choice.general else 4e-7
         exact = self.later(
-            ("risk", rule.name, self.key), lambda: self.truth.risk(rule, tolerance), slow=time > 8
+            ("risk", rule.name, self.key, tolerance), lambda: self.truth.risk(rule, tolerance), slow=time > 8
         )
         if exact is None and time < 100:
             return self.truth.risk(rule, 1e-3 if spatial else 1e-5)

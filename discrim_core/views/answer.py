@@ -98,7 +98,7 @@ def respond(request: Request, desk: Desk) -> dict[str, Any]:
     if rows is not None and before.source is not None and before.private and desk.holds_tables:
         desk.upload = table_from_rows(before.source, rows)
     scenario: Scenario = apply_edits(before, request.edits, desk.upload) if request.edits else before
-    study = Study(scenario, desk, Effort(thorough=request.thorough or request.download is not None))
+    study = Study(scenario, desk, Effort(request.thorough or request.download is not None, request.moving))
     look = Look(request.dark, _PRESENTER_SCALE if scenario.view.presenter and not request.touch else 1.0)
     frame = Frame(study, request, look, before if request.moving else scenario)
     if request.download:

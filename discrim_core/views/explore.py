@@ -17,6 +17,7 @@ _TABS = {
     "point": "Point",
     "view": "View",
 }
+_DRAGS, _UNMOVED_BY_DRAGS = ("move", "stretch"), ("priors", "sample", "view")
 
 
 def stage(frame: Frame, words: Node) -> Node:
@@ -42,6 +43,9 @@ def _side(frame: Frame) -> Node | None:
     if scenario.view.presenter:
         chosen = [PANELS[name](frame) for name in PANELS if name in scenario.view.controls]
         return h("div.side", h("div.body", tuple(chosen)), key="side") if chosen else None
+    dragging = frame.request.moving and all(change.get("op") in _DRAGS for change in frame.request.edits)
+    if dragging and tab in _UNMOVED_BY_DRAGS:
+        return h("div.side", stale=True, key="side")
     tabs = (button(text, show(tab=name), aria_pressed=flag(name == tab)) for name, text in _TABS.items())
     return h(
         "div.side",

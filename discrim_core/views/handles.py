@@ -72,6 +72,12 @@ def spread_handles(panel: Panel, study: Study) -> list[Node]:
     ]
 
 
+def _rim(panel: Panel, outline: Floats, index: int) -> Node:
+    pixels = np.clip(panel.area.to_pixels(outline[::3]), -1e5, 1e5).round().astype(int)
+    action = {"drag": _stretch(panel, index), "ui": {"selected": index}}
+    return h("polyline.rim", points=" ".join(map(str, pixels.ravel().tolist())), key=f"{index}", on=action)
+
+
 def ellipse_handles(panel: Panel, study: Study, selected: int) -> list[Node]:
     """The whole of each ellipse can be gripped by a pointer, and the ends of its axes by the keyboard too."""
     truth, area = study.truth, panel.area
@@ -80,13 +86,8 @@ def ellipse_handles(panel: Panel, study: Study, selected: int) -> list[Node]:
     rims, grips = [], []
     for place, (name, index) in enumerate(zip(truth.classes, study.colours, strict=True)):
         drag, mean = _stretch(panel, index), truth.means[place]
-        outline = (
-            np.clip(area.to_pixels(ellipse(mean, truth.factors[place])[::3]), -1e5, 1e5).round().astype(int)
-        )
-        points = " ".join(map(str, outline.ravel().tolist()))
-        rims.append(
-            h("polyline.rim", points=points, key=f"{index}", on={"drag": drag, "ui": {"selected": index}})
-        )
+        if not study.effort.moving:
+            rims.append(_rim(panel, ellipse(mean, truth.factors[place]), index))
         if len(truth.classes) <= _ALWAYS_GRIPPED or index == selected:
             for tip, which in zip(tips[place].T[::-1], ("Long", "Short"), strict=True):
                 # Of an axis's two ends, take the one that points away from the other classes.
@@ -106,4 +107,5 @@ def ellipse_handles(panel: Panel, study: Study, selected: int) -> list[Node]:
                 )
     frame = f"{area.left:.1f} {area.top:.1f} {area.width:.1f} {area.height:.1f}"
     style = f"left:{area.left:.1f}px;top:{area.top:.1f}px;width:{area.width:.1f}px;height:{area.height:.1f}px"
-    return [h("svg.rims", rims, viewBox=frame, style=style, aria_hidden="true", key="rims"), *grips]
+    box = {"viewBox": frame, "style": style, "aria_hidden": "true"}
+    return [h("svg.rims", rims, key="rims", stale=study.effort.moving, **box), *grips]

@@ -7,9 +7,9 @@ from discrim_core.views.answer import answer
 from discrim_core.views.request import Request
 
 
-def warm_up() -> None:
+def warm_up(spatial: bool = True) -> None:
     sizes = dict.fromkeys(("regions", "scene", "slice"), (600.0, 400.0))
-    for scenario in (opening(), *map(preset, ("own", "line", "middle", "space"))):
+    for scenario in (opening(), *map(preset, ["own", "line", "middle", *["space"] * spatial])):
         answer(Request(id=0, page="explore", state=encode(scenario), sizes=sizes), Desk())
 
 

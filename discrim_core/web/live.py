@@ -12,8 +12,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from discrim_core.errors import InputError
 from discrim_core.study.study import Desk
-from discrim_core.views.answer import answer, is_light, read_request, to_json
+from discrim_core.views.answer import is_light, read_request
 from discrim_core.views.request import Request
+from discrim_core.web.pool import Pool, in_thread
 
 MAX_MESSAGE = 2**17  # characters
 MAX_RATE = 150  # messages a second from one connection; any more wait their turn
@@ -25,6 +26,7 @@ _POLICY_VIOLATION, _TOO_BIG, _TRY_LATER = 1008, 1009, 1013
 # Heavy ones have their own threads, and spend most of their time in kernels that release it.
 _LIGHT = ThreadPoolExecutor(1, "discrim-light")
 _HEAVY = ThreadPoolExecutor(6, "discrim-heavy")
+_POOL = Pool(_LIGHT)
 _connections: set[int] = set()
 
 
@@ -39,8 +41,12 @@ def origin_is_ours(socket: WebSocket) -> bool:
 
 
 async def _reply(socket: WebSocket, request: Request, desk: Desk) -> None:
-    lane = _LIGHT if is_light(request) else _HEAVY
-    work = asyncio.get_running_loop().run_in_executor(lane, lambda: to_json(answer(request, desk)))
+    if not is_light(request):
+        work = in_thread(_HEAVY, request, desk)
+    else:
+        # A helper has no memory of earlier answers, which only the Explore page can do without.
+        shareable = request.moving and request.page == "explore"
+        work = _POOL.answer(request, desk) if shareable else in_thread(_LIGHT, request, desk)
     with suppress(WebSocketDisconnect, RuntimeError):  # the visitor may have gone meanwhile
         try:
             await socket.send_text(await work)
@@ -60,7 +66,8 @@ async def _converse(socket: WebSocket) -> None:
             return
         now = time.monotonic()
         due = max(due, now - _BURST / MAX_RATE) + 1 / MAX_RATE
-        await asyncio.sleep(max(due - now, 0))
+        if due > now:
+            await asyncio.sleep(due - now)
         try:
             request = read_request(text)
         except InputError as refusal:
