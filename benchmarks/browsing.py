@@ -6,7 +6,10 @@ IDLE = ".discrim[aria-busy=false]"
 
 # Measures from the next `trigger` event until the watched text has changed and been painted.
 _ARM = """([selector, trigger]) => {
-  const text = () => document.querySelector(selector)?.textContent;
+  const text = () => {
+    const element = document.querySelector(selector);
+    return element?.matches(".handles") ? element.innerHTML : element?.textContent;
+  };
   const before = text();
   let start = null;
   addEventListener(trigger, (event) => (start = event.timeStamp), { once: true, capture: true });
@@ -24,7 +27,7 @@ _ARM = """([selector, trigger]) => {
         afterPaint.port2.postMessage(0);
       });
     });
-    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
   });
 }"""
 
@@ -43,7 +46,7 @@ def centre(locator):
 def input_to_paint(page, selector, trigger, act):
     page.evaluate(_ARM, [selector, trigger])
     act()
-    return page.evaluate("Promise.race([painted, new Promise((_, fail) => setTimeout(fail, 60000))])") / 1000
+    return page.evaluate("Promise.race([painted, new Promise((_, fail) => setTimeout(fail, 20000))])") / 1000
 
 
 def wander(random, steps, reach=40):

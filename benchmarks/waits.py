@@ -66,7 +66,7 @@ def _journey(browser, server, path, random):
     times["Explore, in 3-D"] = seconds(switch, "Explore", ".gl-container canvas")
     times["Switch to 2-D"] = seconds(press, "2-D", ".rims")
     handle = page.get_by_label("Mean of c01", exact=True)
-    times["One move of a drag"] = drag_latency(page, random, handle, ".tiles", 12)
+    times["One move of a drag"] = drag_latency(page, random, handle, ".handles", 12)
     times["Share dialog"] = seconds(press, "Share", "dialog[open]")
     times |= {f"Export {name}": seconds(download, name) for name in ("PNG", "HTML page")}
     page.keyboard.press("Escape")
