@@ -27,7 +27,8 @@ _ARM = """([selector, trigger]) => {
         afterPaint.port2.postMessage(0);
       });
     });
-    observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
+    const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+    observer.observe(document.body, everything);
   });
 }"""
 

@@ -1,9 +1,11 @@
 """Many visitors at once, on loopback. Every run stops by itself after a fixed time."""
 
 import asyncio
+import tempfile
 import time
 from contextlib import AsyncExitStack
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import orjson
@@ -12,10 +14,20 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from benchmarks.common import HEAD, baseline_server, compared, duration, random_classes, random_costs, verdict
+from benchmarks.browsing import new_page
+from benchmarks.common import (
+    HEAD,
+    baseline_server,
+    compared,
+    duration,
+    random_classes,
+    random_costs,
+    verdict,
+    write_table,
+)
 from discrim_core.scenario.presets import opening
 from discrim_core.scenario.saved import encode
-from tests.serving import Server
+from tests.serving import Server, chromium
 
 _SECONDS = 12
 _AREA = {"left": 56, "top": 8, "width": 850, "height": 490, "x": [-6, 6.5], "y": [-3.2, 4]}
@@ -133,6 +145,18 @@ async def _flood(stack, server, random):
         visitor.live.transport.abort()  # a polite close would wait behind the backlog
 
 
+async def _uploads(path, stack, server, random):
+    def upload_again_and_again():
+        with chromium() as browser:
+            page, until = new_page(browser), time.perf_counter() + _SECONDS
+            while time.perf_counter() < until:
+                page.goto(f"{server.url}data")
+                page.locator("input[type=file]").set_input_files(path)
+                page.wait_for_selector(".plot.matrix .main-svg", state="attached")
+
+    await asyncio.to_thread(upload_again_and_again)
+
+
 def _percentile(waits):
     return np.percentile(np.concatenate(waits), 95)
 
@@ -147,7 +171,10 @@ def run(random):
             sum(map(len, waits)) / elapsed,
             _percentile(crowd(server, BaselineVisitor, 100, 2)[0]),
         )
-    with Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "4"}) as server:
+    with (
+        Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "4"}) as server,
+        tempfile.TemporaryDirectory() as folder,
+    ):
         process, memory = psutil.Process(server.process.pid), []
         crowd(server, Visitor, 2, 0.5)
         memory.append(process.memory_info().rss)
@@ -158,10 +185,12 @@ def run(random):
         each, left = ((rss - memory[0]) / 100e6 for rss in (memory[1], process.memory_info().rss))
         waits, elapsed = crowd(server, partial(Visitor, moving=True), 30, 0)
         counts = [len(own) for own in waits]
+        large = write_table(random, Path(folder) / "large.csv", 1_000_000, 3, 10)
         nuisances = {
             "nobody else": None,
             "a flood of messages": _flood,
             "30 classes in 3-D with general costs": _thirty_classes,
+            f"uploads of {large.stat().st_size / 1e6:.0f} MB": partial(_uploads, large),
         }
         beside = {
             name: _percentile(crowd(server, Visitor, 5, 0.2, nuisance=other)[0])

@@ -41,6 +41,12 @@ class Rule:
     def choice(self) -> Choice:
         return Choice.of(self.priors, self.costs, self._twins())
 
+    @cached_property
+    def signature(self) -> int:
+        """The same for rules that are the same whatever their names, as Fisher's and LDA often are."""
+        parts = (self.centre, self.projection, self.means, self.whiteners, self.priors, self.costs)
+        return hash(tuple(part.tobytes() for part in parts if part is not None))
+
     def _twins(self) -> Integers | None:
         """For each class the first that the rule can't tell from it; None if it tells them all apart."""
         gaps = np.abs(self.means[:, None] - self.means).max(axis=2, initial=0)

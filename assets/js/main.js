@@ -31,7 +31,12 @@ const isDark = () => getComputedStyle(document.querySelector(".stApp")).colorSch
 async function ask(details, tables) {
   const touch = matchMedia("(pointer: coarse)").matches;
   const request = { id: ++lastId, page: host.page, state: store.state, ui, sizes: plots.sizes, drawn: plots.drawn, dark: isDark(), touch, address };
-  const reply = await channel.send({ ...request, ...details }, { tables: tables || host.onServer, seen: seenPush });
+  const post = (changes, onServer) => channel.send({ ...request, ...changes }, { tables: onServer, seen: seenPush });
+  let reply = await post(details, tables || host.onServer);
+  if (reply.missing && store.rowsOf(reply.missing)) {
+    await post({ id: ++lastId, state: store.rowsOf(reply.missing) }, true);
+    reply = await post({ ...details, id: ++lastId }, true);
+  }
   return { ...reply, page: request.page };
 }
 
@@ -48,6 +53,7 @@ function isHeld(element) {
   return element.localName === "input" && (element.typing || pending || element === gesture?.job.control || faults.isRefused(element));
 }
 
+// Returns whether a plot has changed its size, and so needs drawing again.
 function paint(reply, moving) {
   painted = reply;
   document.body.classList.toggle("discrim-presenting", reply.presenting);
@@ -63,7 +69,7 @@ function paint(reply, moving) {
   // The errors wait for their regions, so that the two appear together.
   root.classList.toggle("unplotted", resized && Object.keys(reply.figures).length === 0);
   plots.draw(reply.figures, moving, (zoom) => showUi({ zoom }));
-  if (resized) refresh();
+  return resized;
 }
 
 // Fills in whatever the quick pass left out. A reply that an edit has overtaken is dropped.
@@ -79,7 +85,8 @@ async function finish() {
       faults.show(reply.error, root);
       break;
     }
-    paint(reply, false);
+    // If this pass has changed the layout, another of its kind redraws it, so the two can't undo each other.
+    if (paint(reply, false)) painted = { ...reply, unfinished: true, needsTables: basis.needsTables };
   }
   finishing = false;
   showBusy();
@@ -115,10 +122,11 @@ async function perform(job) {
   if (reply.error) refuse(job, reply.error);
   else {
     if (edits.length) faults.clear();
+    if (reply.brought) store.keepRows(reply.brought, store.state);
     if (moving) Object.assign(job.gesture, { asked, reply });
     if (!moving && edits.length) store.advance(reply.state);
     if (!moving) store.settle(reply);
-    paint(reply, moving);
+    if (paint(reply, moving)) refresh();
   }
 }
 

@@ -47,6 +47,13 @@ export function settle(reply) {
   writeAddress();
 }
 
+// A link that came with rows is kept, since its reader has no file to upload again after a reload.
+export function keepRows(digest, link) {
+  tabStorage((storage) => storage.setItem(`${KEPT} rows ${digest}`, link));
+}
+
+export const rowsOf = (digest) => tabStorage((storage) => storage.getItem(`${KEPT} rows ${digest}`));
+
 export function advance(next) {
   if (next === state) return;
   past.push(state);

@@ -103,8 +103,8 @@ class Dataset:
             directions = self.problem.discriminants.directions[:, : len(shown)]
             if directions.shape[1] < len(shown):
                 raise InputError(
-                    f"These classes have only {directions.shape[1]} discriminant(s). Show fewer, "
-                    "or show variables."
+                    f"These classes have too few discriminants for that: {directions.shape[1]}. "
+                    "Show fewer, or show variables."
                 )
             return directions, -self.problem.centre @ directions
         names = self.selection.variables

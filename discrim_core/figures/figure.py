@@ -44,6 +44,7 @@ class Figure:
         self.width, self.height, self.look = width, height, look
         self.traces: list[Trace] = []
         self.panels: list[Panel] = []
+        self.labels: list[dict[str, Any]] = []  # shapes too, drawn after all the others
         self.lacks_rows = False
         self.layout: dict[str, Any] = {
             "width": width,
@@ -76,7 +77,8 @@ class Figure:
         )
 
     def spec(self) -> dict[str, Any]:
-        return {"data": self.traces, "layout": self.layout, "lacksRows": self.lacks_rows}
+        shapes = {"shapes": self.layout.get("shapes", []) + self.labels}
+        return {"data": self.traces, "layout": self.layout | shapes, "lacksRows": self.lacks_rows}
 
 
 class Panel:
@@ -98,7 +100,7 @@ class Panel:
         left, top, width, height = box or figure.box
         scale = self.look.scale
         before, above = (56 if titles[1] else 34) * scale, (26 if heading else 8) * scale
-        width, height = max(width - before - 10, 20), max(height - above - 42 * scale, 20)
+        width, height = max(width - before - 10, 20), max(height - above - 46 * scale, 20)
         ends = np.array(window, dtype=float)
         ends[ends[:, 0] == ends[:, 1], 1] += 1  # a chart with nothing in it still needs axes
         if equal:
@@ -129,6 +131,7 @@ class Panel:
             "gridcolor": fade(self.look.muted, 0.13),
             "zeroline": False,
             "ticks": "",
+            "ticklabelstandoff": 2,
             "nticks": 8,
             "exponentformat": "e",
             "minexponent": 5,
@@ -195,7 +198,7 @@ class Panel:
             label = {"text": plain(text), "font": font, "xanchor": across, "yanchor": up, "padding": 0}
             place = {"type": "rect", "x0": x, "x1": x, "y0": y, "y1": y, **self._axes}
             shown = min(self.area.x) <= x <= max(self.area.x) and self.area.y[0] <= y <= self.area.y[1]
-            self._shapes.append(place | {"line": _NO_LINE, "label": label, "visible": shown})
+            self.figure.labels.append(place | {"line": _NO_LINE, "label": label, "visible": shown})
 
     def upright(self, x: float, colour: str, width: float = 2, rule: str = "qda") -> None:
         self.lines([[(x, self.area.y[0]), (x, self.area.y[1])]], colour, width, rule)

@@ -14,7 +14,7 @@ from discrim_core.samples.diagnostics import Quantiles
 def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str, ...]) -> None:
     """The lower triangle, with titles and ticks on its outer edges only."""
     count, look = len(columns) - 1, figure.look
-    left, bottom = 52 * look.scale, 38 * look.scale
+    left, bottom = 52 * look.scale, 42 * look.scale
     width, height = (figure.width - left) / count, (figure.height - bottom) / count
     for across, down in combinations(range(len(columns)), 2):
         points = rows.points[:, [columns[across], columns[down]]]

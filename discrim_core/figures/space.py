@@ -143,8 +143,8 @@ def _draw_boundaries(scene: Scene, study: Study, rule: Rule, space: Space) -> No
     look, colour = scene.look, scene.look.decision_colours(study.colours)
     solid = study.scenario.view.solid
     if solid is not None:
-        faces = space.solid(solid)
-        scene.mesh(Mesh.joined(faces), colour[solid], 0.55, _SOFT_LIGHT, f"solid {solid}")
+        faces = [mesh for pair, mesh in space.surfaces.items() if solid in pair]
+        scene.mesh(Mesh.joined(space.solid(solid)), colour[solid], 0.55, _SOFT_LIGHT, f"solid {solid}")
     else:
         faces = list(space.surfaces.values())
         # A curved surface wraps the tighter class, and has its colour. A flat one has no inside.
@@ -164,7 +164,7 @@ def _name_regions(scene: Scene, study: Study, rule: Rule) -> None:
     places = np.vstack([_LATTICE, (study.truth.means - low) / spans])
     decided = rule.decide(low + spans * places)
     depths = np.where(decided[:, None] != decided, cdist(places, places), 1).min(axis=1)
-    merits = depths - 0.8 * np.linalg.norm(places - _SHOWPLACE, axis=1)
+    merits = depths - 0.45 * np.linalg.norm(places - _SHOWPLACE, axis=1)
     names, colours = [*study.truth.classes, UNDECIDED], scene.look.decision_colours(study.colours)
     solid, tags = study.scenario.view.solid, []
     for decision in np.unique(decided).tolist():

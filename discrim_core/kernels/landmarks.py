@@ -5,6 +5,7 @@ that interval bounds prove free of both, so no island is missed, whatever the co
 """
 
 import math
+import mmap
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,11 @@ CHILDREN, LEADER, RIVALS, _MONOTONE = range(4)
 SETTLED, UNRESOLVED, _PINNED = -1, -2, -3
 
 
+def _untouched(size: int) -> mmap.mmap:
+    """NumPy would ask for huge pages, and clearing those takes longer than an everyday search."""
+    return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+
+
 class Search(NamedTuple):
     """Working memory: the quadtree, and the landmarks as sorted rows (x, size, is a tangent)."""
 
@@ -36,8 +42,8 @@ class Search(NamedTuple):
     @classmethod
     def allocate(cls) -> "Search":
         return cls(
-            np.empty((_MAX_BOXES, 4), np.int64),
-            np.empty((_MAX_BOXES, 2)),
+            np.ndarray((_MAX_BOXES, 4), np.int64, _untouched(32 * _MAX_BOXES)),
+            np.ndarray((_MAX_BOXES, 2), float, _untouched(16 * _MAX_BOXES)),
             np.empty(_CROWD_SLOTS, np.int64),
             np.empty((MAX_LANDMARKS, 3)),
             np.zeros(1),

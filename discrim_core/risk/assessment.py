@@ -1,5 +1,7 @@
 """A rule's confusion matrix under a truth: reduce each class to its fewest dimensions, then integrate."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -11,6 +13,9 @@ from discrim_core.population import Population
 from discrim_core.risk import integrals
 from discrim_core.risk.many_dimensions import sampled_masses
 from discrim_core.rule import Rule
+
+_WORTH_SHARING = 10  # milliseconds
+_MOST_THREADS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,25 +105,43 @@ def decision_columns(truth: Population, rule: Rule) -> list[int]:
     return [*named, *range(count, rule.costs.shape[1])]
 
 
+def milliseconds(rule: Rule) -> float:
+    """Roughly how long one core takes over the rule's risk, at the usual tolerance."""
+    scores, dimensions = len(rule.choice.classes), rule.means.shape[1]
+    if scores <= 2 or dimensions < 2:
+        return 0.0
+    plane = (0.03 if rule.whiteners is None else 0.08) * scores**2 * (scores if rule.choice.general else 1)
+    return plane * (30 if dimensions > 2 else 1)
+
+
+def _integrate(rule: Rule, frames: list[Floats], tolerance: float | None) -> list[integrals.Masses]:
+    integrator = integrals.Integrator(rule.choice, tolerance)
+    return [
+        integrator.masses(rule.contenders(frame))
+        if integrator.can_take(frame)
+        else sampled_masses(rule, frame, tolerance)
+        for frame in frames
+    ]
+
+
+def _in_parallel(rule: Rule, frames: list[Floats], tolerance: float | None) -> list[integrals.Masses]:
+    """The classes are independent, and the kernels release the GIL."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        return list(threads.map(lambda frame: _integrate(rule, [frame], tolerance)[0], frames))
+
+
 def assess(
     truth: Population, priors: Floats, costs: Floats, rule: Rule, tolerance: float | None = None
 ) -> Risk:
     if tolerance is not None and not 1e-13 <= tolerance <= 0.01:
         raise InputError(f"The tolerance must be from 1e-13 to 0.01, not {tolerance}.")
     places = np.array(decision_columns(truth, rule))
-    choice = rule.choice
-    columns = places[choice.decisions]
+    columns = places[rule.choice.decisions]
     if rule.costs.shape[1] > costs.shape[1]:  # only the rule knows what its extra decisions cost
         costs = np.hstack([costs, rule.costs[np.argsort(places[: len(costs)]), costs.shape[1] :]])
-    integrator = integrals.Integrator(choice, tolerance)
+    frames = standard_frames(truth, rule)
+    found = (_in_parallel if milliseconds(rule) > _WORTH_SHARING else _integrate)(rule, frames, tolerance)
     confusion = np.zeros(costs.shape)
-    worst, method = 0.0, integrals.Method.CLOSED_FORM
-    for row, frame in zip(confusion, standard_frames(truth, rule), strict=True):
-        masses = (
-            integrator.masses(rule.contenders(frame))
-            if integrator.can_take(frame)
-            else sampled_masses(rule, frame, tolerance)
-        )
-        row[columns] = masses.values
-        worst, method = max(worst, masses.tolerance), max(method, masses.method)
+    confusion[:, columns] = [masses.values for masses in found]
+    worst, method = max(masses.tolerance for masses in found), max(masses.method for masses in found)
     return Risk(confusion, priors, costs, min(max(worst, _rounding(rule)), 1.0), method)

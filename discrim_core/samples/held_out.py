@@ -27,7 +27,7 @@ class HeldOut:
 
     rule: Rule
     decisions: Integers
-    posterior: Floats  # (n, g); NaN in the impossible rows
+    posterior: Floats  # (n, g); NaN in the impossible rows. (n, 0) unless asked for
     impossible: Integers  # the rows, from 0, without which the rule can't be fitted; they aren't counted
     tally: Tally
 
@@ -58,25 +58,29 @@ def leave_one_out(
 ) -> HeldOut:
     """Classify each row by "lda", "qda" or "fisher" fitted without it. `options` go to `Problem.rule`."""
     problem, points, codes = Problem.fit_rows(X, y, priors, costs)
-    return hold_out(problem, problem.rule(rule, **options), points, codes)
+    return hold_out(problem, problem.rule(rule, **options), points, codes, posteriors=True)
 
 
-def hold_out(problem: Problem, rule: Rule, points: Floats, codes: Integers) -> HeldOut:
+def hold_out(
+    problem: Problem, rule: Rule, points: Floats, codes: Integers, posteriors: bool = False
+) -> HeldOut:
     """`leave_one_out` where `problem` is already the fit to these rows, and `rule` is one of its rules."""
     if rule.name not in ("lda", "qda", "fisher"):
         raise InputError(f"Leave-one-out works for lda, qda and fisher, not “{rule.name}”.")
     decisions, possible = np.empty(len(points), np.int8), np.empty(len(points), bool)
-    posterior = np.empty((len(problem.classes), len(points)))
+    posterior = np.empty((len(problem.classes) * posteriors, len(points)))
     choice = Choice.of(rule.priors, rule.costs)  # classes that are twins in the full fit differ without a row
     with np.errstate(divide="ignore", invalid="ignore"):
         for block, scores, sound in (_quadratic if rule.name == "qda" else _linear)(
             problem, rule, points, codes
         ):
             decisions[block], possible[block] = choice.decide(scores), sound
-            weigh(scores, rule.priors, out=posterior[:, block])
+            if posteriors:
+                weigh(scores, rule.priors, out=posterior[:, block])
     for row, scores in _refitted(problem, rule, points, codes, np.flatnonzero(~possible)):
         decisions[row], possible[row] = choice.decide(scores)[0], True
-        posterior[:, row] = weigh(scores, rule.priors)[:, 0]
+        if posteriors:
+            posterior[:, row] = weigh(scores, rule.priors)[:, 0]
     impossible = np.flatnonzero(~possible)
     posterior[:, impossible] = np.nan
     counted = possible if len(impossible) else slice(None)

@@ -114,7 +114,7 @@ def _assess(
         except InputError as reason:
             test = str(reason)
     return Assessment(
-        problem.risk(rule),
+        study.risk_under(problem, rule),
         Tally.of(rows.codes, decided, problem.priors, problem.costs),
         held.tally,
         numbers[held.impossible].tolist(),

@@ -34,7 +34,7 @@ class PairStudy(Study):
                 "reject_cost": None,
                 "source": source,
                 "rule": {"name": rule},
-                "view": {"window": scenario.window.tolist(), "solid": None, "compare": "one", "probe": None},
+                "view": {"window": scenario.window.tolist(), "solid": None, "probe": None},
                 "classroom": {"pair": (0, 1)},
             }
         )

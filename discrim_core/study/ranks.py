@@ -6,8 +6,11 @@ from discrim_core.data.table import Table
 from discrim_core.errors import InputError
 from discrim_core.problem import Problem
 from discrim_core.risk import Risk
+from discrim_core.risk.assessment import milliseconds
 from discrim_core.samples.tally import Tally
 from discrim_core.study.study import Study, count_errors
+
+_AFFORDABLE = 200  # milliseconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +30,7 @@ def by_rank(study: Study, model: Problem) -> list[AtRank]:
     rows, found = dataset.rows if dataset else study.rows, []
     for rank in range(1, len(model.discriminants.eigenvalues) + 1):
         rule = model.rule("fisher", rank=rank, weighted=study.scenario.rule.weighted)
-        risk = model.risk(rule, 1e-3 if rank > 2 else None)
+        risk = model.risk(rule, 1e-3 if rank > 3 or milliseconds(rule) > _AFFORDABLE else None)
         found.append(
             AtRank(risk, count_errors(model, rule, rows), count_errors(model, rule, test) if test else None)
         )

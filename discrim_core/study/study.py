@@ -13,6 +13,7 @@ from discrim_core.errors import InputError
 from discrim_core.memo import Memo
 from discrim_core.problem import Problem
 from discrim_core.risk import Risk
+from discrim_core.risk.assessment import milliseconds
 from discrim_core.rule import Rule
 from discrim_core.samples.selection import share_out
 from discrim_core.samples.simulate import fit_simulated, simulate
@@ -22,6 +23,7 @@ from discrim_core.scenario.model import Scenario
 Value = TypeVar("Value")
 
 MAIN_RULES = ("lda", "qda", "fisher")
+_QUICK_RISK, _ROUGH_RISK, _ENDLESS_RISK = 8, 100, 1500  # milliseconds
 _QUICK_TO_TRACE = 6  # classes, with general costs
 _QUICK_ROWS = 6000  # more than this are counted only once a gesture ends
 
@@ -123,21 +125,18 @@ class Study:
 
     def risk(self, rule: Rule) -> Risk | None:
         """As exact as this pass has time for. None if even a rough answer would hold up a gesture."""
-        time, spatial = _milliseconds(rule), rule.means.shape[1] > 2
-        # In 3-D, four digits need more than the usual accuracy, and many classes need less.
-        tolerance = None
-        if spatial and time < 100:
-            tolerance = 1e-5 if rule.choice.general else 1e-6
-        elif spatial and time > 1500:
-            tolerance = 2e-3
-        elif not spatial and self.effort.moving:
-            tolerance = 1e-6 if rule.choice.general else 4e-7
-        exact = self.later(
-            ("risk", rule.name, self.key, tolerance), lambda: self.truth.risk(rule, tolerance), slow=time > 8
-        )
-        if exact is None and time < 100:
-            return self.truth.risk(rule, 1e-3 if spatial else 1e-5)
+        time, spatial = milliseconds(rule), rule.means.shape[1] > 2
+        if self.effort.moving and not spatial and time <= _QUICK_RISK:
+            return self.risk_under(self.truth, rule, 1e-6 if rule.choice.general else 4e-7)
+        key = _risk_key(self.truth, rule, None)
+        exact = self.later(key, lambda: self.risk_under(self.truth, rule), slow=time > _QUICK_RISK)
+        if exact is None and time < _ROUGH_RISK:
+            return self.risk_under(self.truth, rule, 1e-3 if spatial else 1e-5)
         return exact
+
+    def risk_under(self, truth: Problem, rule: Rule, tolerance: float | None = None) -> Risk:
+        key = _risk_key(truth, rule, tolerance)
+        return self.desk.memo.get(key, lambda: truth.risk(rule, tolerance or _tolerance_for(rule)))
 
     @cached_property
     def dataset(self) -> Dataset | None:
@@ -208,13 +207,19 @@ class Study:
         return self.full_model() or fit_simulated(self.truth, self.scenario.sizes, self.scenario.seed)
 
 
-def _milliseconds(rule: Rule) -> float:
-    """Roughly how long the rule's risk takes at the usual tolerance."""
-    scores, dimensions = len(rule.choice.classes), rule.means.shape[1]
-    if scores <= 2 or dimensions < 2:
-        return 0.0
-    plane = (0.03 if rule.whiteners is None else 0.08) * scores**2 * (scores if rule.choice.general else 1)
-    return plane * (30 if dimensions > 2 else 1)
+def _risk_key(truth: Problem, rule: Rule, tolerance: float | None) -> Hashable:
+    parts = (truth.means, truth.covariances, truth.priors, truth.costs)
+    return ("risk", rule.signature, hash(tuple(part.tobytes() for part in parts)), tolerance)
+
+
+def _tolerance_for(rule: Rule) -> float | None:
+    """In 3-D, four digits need more than the usual accuracy, and many classes need less."""
+    if rule.means.shape[1] != 3:
+        return None
+    time = milliseconds(rule)
+    if time < _ROUGH_RISK:
+        return 1e-5 if rule.choice.general else 1e-6
+    return 2e-3 if time > _ENDLESS_RISK else None
 
 
 def count_errors(problem: Problem, rule: Rule, rows: Rows) -> Tally:

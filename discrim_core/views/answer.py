@@ -63,7 +63,8 @@ def is_light(request: Request) -> bool:
     except InputError:
         return True
     replacing = any(edit.get("op") not in _LIGHT_EDITS for edit in request.edits)
-    return len(scenario.classes) <= 5 and scenario.dimensions < 3 and not replacing
+    few_points = scenario.private or sum(scenario.sizes) <= 20_000
+    return len(scenario.classes) <= 5 and scenario.dimensions < 3 and few_points and not replacing
 
 
 def _unless_drawn(figure: dict[str, Any], drawn: int | None) -> dict[str, Any] | None:
@@ -83,6 +84,7 @@ def _render(frame: Frame) -> dict[str, Any]:
         "state": state,
         "linkable": not scenario.private and saved.fits_a_link(state),
         "private": scenario.private,
+        "missing": scenario.source.digest if scenario.source and frame.study.file_missing else None,
         "presenting": presenting,
         "view": h("div", toolbar(frame), page, dialog),
         "figures": {
@@ -95,15 +97,16 @@ def _render(frame: Frame) -> dict[str, Any]:
 
 def respond(request: Request, desk: Desk) -> dict[str, Any]:
     before, rows = starting_point(request.state)
+    brought = None
     if rows is not None and before.source is not None and before.private and desk.holds_tables:
-        desk.upload = table_from_rows(before.source, rows)
+        desk.upload, brought = table_from_rows(before.source, rows), before.source.digest
     scenario: Scenario = apply_edits(before, request.edits, desk.upload) if request.edits else before
     study = Study(scenario, desk, Effort(request.thorough or request.download is not None, request.moving))
     look = Look(request.dark, _PRESENTER_SCALE if scenario.view.presenter and not request.touch else 1.0)
     frame = Frame(study, request, look, before if request.moving else scenario)
     if request.download:
         return {"file": importlib.import_module("discrim_core.views.exports").download(frame)}
-    return _render(frame)
+    return _render(frame) | {"brought": brought}
 
 
 def answer(request: Request, desk: Desk) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def full_model_errors(study: Study) -> Child:
         except InputError:
             rule, lead = full.rule("lda"), f"{RULE_TITLES[name]} can't be fitted and "
         apparent = significant(count_errors(full, rule, dataset.rows).outcome.error)
-        error = f"{RULE_TITLES[rule.name]}'s plug-in error is {error_of(full.risk(rule))}"
+        error = f"{RULE_TITLES[rule.name]}'s plug-in error is {error_of(study.risk_under(full, rule))}"
         return f"On all {len(source.variables)}, {lead}{error} (apparent {apparent})."
 
     return h(

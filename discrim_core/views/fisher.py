@@ -35,7 +35,7 @@ from discrim_core.views.controls import (
 from discrim_core.views.frame import Frame
 from discrim_core.views.handles import handle, mean_handles
 from discrim_core.views.nodes import Child, Node, h
-from discrim_core.views.numbers import error_of, linear_form, number, significant
+from discrim_core.views.numbers import counted, error_of, linear_form, number, significant
 from discrim_core.views.panels.point import probe_fields
 from discrim_core.views.panels.rule import legend, symbols
 from discrim_core.views.teaching import board, concealable, nothing, page, pair_picker, stats, words
@@ -189,7 +189,8 @@ def _all_classes(frame: Frame) -> tuple[Child, Child]:
     study, scenario = frame.study, frame.scenario
     model = study.full_model() or study.truth
     if study.rows_on_their_way:
-        return h("div.board", stale=True, key="board"), h("div", stale=True, key="ranks")
+        held = h("div.board", stale=True, key="board"), h("p.caption", stale=True, key="caption", tabindex=0)
+        return held, h("div.field", stale=True, key="ranks")
     directions, eigenvalues = model.discriminants.directions[:, :2], model.discriminants.eigenvalues
     if not len(eigenvalues):
         return nothing(h("p", "No Fisher direction exists, because the class means coincide.")), None
@@ -240,7 +241,8 @@ def _all_classes(frame: Frame) -> tuple[Child, Child]:
     )
     count = directions.shape[1]
     text = (
-        f"A projection of {model.variables.count} variable(s) onto the first {count} discriminant(s), "
+        f"A projection of {counted(model.variables.count, 'variable')} onto "
+        f"{counted(count, 'discriminant')}, "
         "with the regions of Fisher's rule at that rank."
     )
     return (stage, words(text)), concealable(frame, controls)

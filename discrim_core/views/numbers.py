@@ -38,8 +38,8 @@ def within(value: float, tolerance: float, digits: int = 4) -> str:
 def integrated(value: float, risk: Risk, digits: int = 4, spread: float = 1.0) -> str:
     """A probability from a risk. `spread` is how many times the tolerance it may be off by."""
     if risk.method == Method.SAMPLED:
-        limit = spread * risk.tolerance
-        places = max(1 - math.floor(math.log10(limit)), 0)
+        places = max(-math.floor(math.log10(spread * risk.tolerance or 1)), 0)
+        limit = math.ceil(spread * risk.tolerance * 10**places) / 10**places
         return f"{value:.{places}f} ± {limit:.{places}f}".replace("-", "−")
     if risk.method == Method.CLOSED_FORM and abs(value) < 1e-3:
         return significant(value, min(digits, 7)) if abs(value) > _SMALLEST else "0"
@@ -60,6 +60,10 @@ def cost_of(risk: Risk, digits: int = 4) -> str:
 
 def p_value(value: float) -> str:
     return "< 0.0001" if value < 1e-4 else f"{value:.4f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def listed(words: list[str], most: int = 6) -> str:

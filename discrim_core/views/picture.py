@@ -30,8 +30,13 @@ def _identity(study: Study) -> str:
     return f"{zlib.crc32(repr(subject).encode()):x}"
 
 
-def _overlaid(study: Study) -> list[Rule]:
-    others = [study.rule(name) for name in MAIN_RULES] if study.scenario.view.compare == "overlay" else []
+def _comparison(frame: Frame, study: Study) -> str:
+    """The Trade-offs page is about one rule."""
+    return "one" if frame.request.page == "tradeoffs" else study.scenario.view.compare
+
+
+def _overlaid(frame: Frame, study: Study) -> list[Rule]:
+    others = [study.rule(name) for name in MAIN_RULES] if _comparison(frame, study) == "overlay" else []
     return [
         rule
         for rule in others
@@ -39,9 +44,9 @@ def _overlaid(study: Study) -> list[Rule]:
     ]
 
 
-def _panels(study: Study) -> list[tuple[Rule | None, str]]:
+def _panels(frame: Frame, study: Study) -> list[tuple[Rule | None, str]]:
     """Each panel's rule and heading."""
-    if study.scenario.view.compare != "side":
+    if _comparison(frame, study) != "side":
         return [(study.shown, "")]
     names = list(MAIN_RULES if study.scenario.rule.name in MAIN_RULES else study.rule_names)
     rules = [(study.rule(name), RULE_TITLES[name]) for name in names]
@@ -95,14 +100,14 @@ def _probing(frame: Frame, study: Study, panels: list[Panel], place: Floats | No
 
 
 def _flat(frame: Frame, study: Study, figure: Figure) -> Child:
-    scenario, window, shown = study.scenario, _window(frame, study), _panels(study)
+    scenario, window, shown = study.scenario, _window(frame, study), _panels(frame, study)
     on_a_line, leading = scenario.dimensions == 1, None
     titles = (scenario.axis_names[0], "Prior × density") if on_a_line else scenario.axis_names
     for box, (rule, heading) in zip(figure.boxes(len(shown)), shown, strict=True):
         panel = Panel(figure, window, titles, box, not on_a_line and scenario.source is None, heading)
         if len(figure.panels) > 1:
             panel.x_axis["matches"], panel.y_axis["matches"] = "x", "y"
-        (draw_line if on_a_line else draw_plane)(panel, study, rule, _overlaid(study))
+        (draw_line if on_a_line else draw_plane)(panel, study, rule, _overlaid(frame, study))
         leading = panel if leading is None or rule is study.shown else leading
     assert leading is not None
     # On a touch screen a swipe has to scroll the page.
@@ -122,10 +127,10 @@ def _flat(frame: Frame, study: Study, figure: Figure) -> Child:
     )
 
 
-def _scene(study: Study, figure: Figure, cut: Slice | None) -> None:
+def _scene(frame: Frame, study: Study, figure: Figure, cut: Slice | None) -> None:
     from discrim_core.figures.space import Scene, draw_space  # scikit-image is slow to import
 
-    shown = _panels(study)
+    shown = _panels(frame, study)
     figure.layout["uirevision"] = "camera"
     for box, (rule, heading) in zip(figure.boxes(len(shown)), shown, strict=True):
         draw_space(Scene(figure, study, box, heading), study, rule, cut)
@@ -135,7 +140,7 @@ def _sliced(frame: Frame, study: Study, figure: Figure, cut: Slice) -> Child:
     equal = study.scenario.source is None or cut.free is None
     panel = Panel(figure, cut.window, cut.titles, equal=equal, heading=f"Slice at {cut.description}")
     plane, probe = cut.plane, study.scenario.view.probe
-    draw_slice(panel, study, study.shown, _overlaid(study), plane)
+    draw_slice(panel, study, study.shown, _overlaid(frame, study), plane)
     span = np.vstack([plane.axes.T, plane.origin]).tolist()
     return (
         cut.free and tuple(mean_handles(panel, study, plane.project(study.truth.means), cut.free)),
@@ -165,7 +170,7 @@ def picture(frame: Frame, study: Study | None = None, beside: bool = True) -> No
     label = (
         f"{title} decision regions of {len(scenario.classes)} classes over {', '.join(scenario.axis_names)}"
     )
-    kind = "several" if scenario.view.compare == "side" else ""
+    kind = "several" if _comparison(frame, study) == "side" else ""
     if scenario.dimensions < 3:
         return h(
             "div.picture",
@@ -173,7 +178,9 @@ def picture(frame: Frame, study: Study | None = None, beside: bool = True) -> No
             key="picture",
         )
     cut = Slice.of(study) if "slice" in scenario.view.layers and not kind else None
-    scene = frame.plot("scene", label, lambda figure: _scene(study, figure, cut), kind, picture=identity)
+    scene = frame.plot(
+        "scene", label, lambda figure: _scene(frame, study, figure, cut), kind, picture=identity
+    )
     if cut is None or not beside:
         return h("div.picture", scene, key="picture")
     flat = frame.plot(

@@ -13,6 +13,7 @@ from discrim_core.views.frame import Frame
 from discrim_core.views.numbers import error_of
 
 _WIDTH, _HEIGHT, _KEY_HEIGHT = 1280, 720, 56
+_FONT = "Arial, Helvetica, sans-serif"  # a picture can't use the page's web font
 _LOOK = Look(scale=1.45)
 
 
@@ -58,6 +59,7 @@ def slide(frame: Frame) -> dict[str, Any]:
     layout |= {
         "height": _HEIGHT,
         "margin": layout["margin"] | {"t": _KEY_HEIGHT},
+        "font": layout["font"] | {"family": _FONT},
         "paper_bgcolor": _LOOK.paper,
         "showlegend": bool(key),
         "legend": {

@@ -11,6 +11,7 @@ from discrim_core.errors import InputError
 from discrim_core.study.classified import classified
 from discrim_core.study.study import Split, Study
 from discrim_core.tables import to_csv
+from discrim_core.views.numbers import counted
 from discrim_core.web.preview import frame_table
 from discrim_core.web.visits import Visit, session_id, visit_of
 from discrim_core.web.widgets import finish_upload, literal, read, refusals, say, take_upload
@@ -117,7 +118,7 @@ def classify_cases(visit: Visit, study: Study) -> None:
         skipped = origin == "From a file" and len(visit.held["cases"].reading.frame) - len(points)
         say(
             len(points) > _SHOWN and f"The first {_SHOWN} of {len(points):,}. ",
-            (skipped and f"{skipped:,} row(s) with a missing value are skipped.") or None,
+            (skipped and f"Skipped for a missing value: {counted(skipped, 'row')}.") or None,
         )
         session, scenario = session_id(), study.scenario
 

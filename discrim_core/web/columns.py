@@ -13,7 +13,7 @@ from discrim_core.scenario.model import Scenario, Source
 from discrim_core.scenario.presets import fresh_start
 from discrim_core.tables import ReadOptions, class_candidates, guess_columns, variable_candidates
 from discrim_core.views.nodes import h
-from discrim_core.views.numbers import listed
+from discrim_core.views.numbers import counted, listed
 from discrim_core.web.opening import Stalled, adopt, open_file
 from discrim_core.web.preview import reading_options, show_preview
 from discrim_core.web.visits import Visit, session_id, visit_of
@@ -83,7 +83,9 @@ def _remarks(visit: Visit, table: Table, dataset: Dataset) -> None:
     counts = [
         f"{label} ({int(size):,})" for label, size in zip(selection.classes, dataset.sizes, strict=True)
     ]
-    dropped = selection.dropped and f" {selection.dropped:,} row(s) lacking a chosen column are dropped."
+    dropped = (
+        selection.dropped and f" Dropped for lacking a chosen column: {counted(selection.dropped, 'row')}."
+    )
     coded = "".join(
         f" {name}: {zero} is coded 0, and {one} is coded 1."
         for name, (zero, one) in selection.codings.items()
@@ -112,9 +114,9 @@ def _remarks(visit: Visit, table: Table, dataset: Dataset) -> None:
     marks = table.reading.missing_marks.get(class_column, {})
     if (marks := {mark: count for mark, count in marks.items() if mark}) and table.asked is not None:
         kept = [mark for mark in table.asked.keep_marks if mark in marks]
-        counted = [f"“{mark}” ({count:,} rows)" for mark, count in marks.items() if mark not in kept]
-        if counted:
-            say(f"In {class_column}, counted as missing: {listed(counted)}.", kind="warning")
+        missing = [f"“{mark}” ({count:,} rows)" for mark, count in marks.items() if mark not in kept]
+        if missing:
+            say(f"In {class_column}, counted as missing: {listed(missing)}.", kind="warning")
         chosen = st.multiselect(
             "Marks to treat as classes instead", list(marks), kept, key=f"marks-{table.digest}"
         )

@@ -17,6 +17,7 @@ from discrim_core.views.nodes import Child, h, to_html
 from discrim_core.web.visits import room_for
 
 _READING_WEIGHT = 4  # times the file's size, at the peak of reading it
+_PROGRESS_STEP = 0.04
 _SLOW_FILE = 2**21
 _GUESS_EVERYTHING = ReadOptions()
 
@@ -74,8 +75,12 @@ def read(file: File, options: ReadOptions = _GUESS_EVERYTHING) -> Table:
     """Parse a file within the shared budget, with a progress bar if it is large."""
     bar = st.progress(0.0, "Reading the file…") if len(file.data) > _SLOW_FILE else None
 
+    shown = 0.0
+
     def advance(share: float) -> None:
-        if bar is not None:
+        nonlocal shown
+        if bar is not None and share >= shown + _PROGRESS_STEP:
+            shown = share
             bar.progress(min(share, 1.0), "Reading the file…")
 
     with room_for(_READING_WEIGHT * len(file.data)):

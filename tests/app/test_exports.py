@@ -82,7 +82,7 @@ def test_only_the_right_digits_are_shown(value, tolerance, text):
 def test_a_sampled_error_has_its_margin():
     confusion = np.array([[0.87654, 0.12346], [0.12346, 0.87654]])
     risk = Risk(confusion, np.full(2, 0.5), 1 - np.eye(2), 0.0023, Method.SAMPLED)
-    assert error_of(risk) == "0.1235 ± 0.0023"
+    assert error_of(risk) == "0.123 ± 0.003"
 
 
 def test_plain_numbers():

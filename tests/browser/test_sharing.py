@@ -63,6 +63,7 @@ def test_an_uploads_link_has_rows_only_if_asked(tab, new_tab):
     other.page.goto(full)  # only the fragment differs, so the browser loads nothing by itself
     expect(other.text("rows came with the link")).to_be_visible()
     assert (other.idle().errors, other.points) == (tab.errors, 8)
+    assert (other.reload().errors, other.points) == (tab.errors, 8)
     assert other.page.url == other.root
 
 

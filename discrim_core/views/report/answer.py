@@ -9,7 +9,7 @@ from discrim_core.titles import RULE_TITLES
 from discrim_core.views.controls import note
 from discrim_core.views.frame import Frame
 from discrim_core.views.nodes import Node, h
-from discrim_core.views.numbers import listed, number, p_value
+from discrim_core.views.numbers import counted, listed, number, p_value
 
 _BOX_LEVEL = 0.001  # the customary level, since the test is so easily set off
 _STRAIGHT = 0.98
@@ -35,7 +35,7 @@ def scope(frame: Frame, analysis: Analysis) -> Node:
         f"{sum(scenario.sizes):,} rows in {len(problem.classes)} classes, on {listed(names, 12)}. ",
         dataset
         and dataset.selection.dropped > 0
-        and f"{dataset.selection.dropped:,} rows with a missing value were dropped. ",
+        and f"Dropped for a missing value: {counted(dataset.selection.dropped, 'row')}. ",
         bool(problem.left_out)
         and f"Left out, as adding nothing: {listed([names[column] for column in problem.left_out])}. ",
         f"Priors are {priors}, and ",

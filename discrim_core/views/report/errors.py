@@ -54,7 +54,7 @@ def comparison(analysis: Analysis) -> Node:
     )
     lost = (
         note(
-            f"{title} can't be fitted without row(s) "
+            f"{title} can't be fitted without row{'s' * (len(found.impossible) > 1)} "
             f"{listed([str(row) for row in found.impossible], 20)}, so leave-one-out skips them."
         )
         for title, found in _built(analysis).items()
