@@ -2,6 +2,7 @@
 // and otherwise, or when uploaded rows are needed, over Streamlit's own connection.
 
 const PATIENCE_MS = 1500;
+const REPOST_MS = 4000; // should a request be lost in any other way
 const LONGEST_RETRY_MS = 30000;
 
 let socket = null;
@@ -39,7 +40,7 @@ let awaited = null;
 let turn = Promise.resolve();
 
 function post() {
-  component.setStateValue("message", awaited && { ...awaited.message, visit: component.data.visit });
+  component.setStateValue("message", awaited && { ...awaited.message, posted: Date.now() });
 }
 
 // Streamlit drops what is posted while it is disconnected, and doesn't rerun the page when it reconnects.
@@ -48,6 +49,7 @@ function postOnReconnecting() {
   const app = document.querySelector(".stApp");
   const observer = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && post());
   observer.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  setInterval(() => awaited && app.dataset.testScriptState === "notRunning" && post(), REPOST_MS);
 }
 
 export function attach(next) {

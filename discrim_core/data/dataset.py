@@ -1,7 +1,7 @@
 """The chosen columns of a table with their full fit, and the scenario that pictures them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -45,6 +45,7 @@ class Dataset:
             {
                 "name": table.name,
                 "digest": table.digest,
+                "read_as": asdict(table.asked) if table.asked else {},
                 "class_column": class_column,
                 "variables": selection.variables,
                 "merge_case": merge_case,

@@ -45,7 +45,8 @@ class Table:
 
 def digest_of(data: bytes, options: "ReadOptions") -> str:
     digest = hashlib.sha256(data)
-    digest.update(repr(options).encode())
+    # Only the options that were set, so that adding one later leaves saved digests as they are.
+    digest.update(repr(sorted((k, v) for k, v in vars(options).items() if v not in (None, ()))).encode())
     return digest.hexdigest()[:16]
 
 

@@ -77,11 +77,25 @@ class RuleChoice(Frozen):
         return {"blend": self.blend, "shrink": self.shrink} if name == "regularised" else {}
 
 
+class ReadChoices(Frozen):
+    """The guesses about a file that its user changed, so that it can be read the same way again."""
+
+    sheet: Name | None = None
+    encoding: Name | None = None
+    separator: Name | None = None
+    decimal: Name | None = None
+    thousands: Annotated[str, Field(max_length=1)] | None = None
+    skip_rows: int | None = None
+    header: bool | None = None
+    keep_marks: Annotated[tuple[Name, ...], Field(max_length=50)] = ()
+
+
 class Source(Frozen):
     """The table that the classes were fitted to. It holds no rows."""
 
     name: Name
     digest: Annotated[str, Field(max_length=64)] | None = None  # None for a shipped example
+    read_as: ReadChoices = ReadChoices()
     class_column: Name
     variables: Annotated[tuple[Name, ...], Field(min_length=1, max_length=MAX_VARIABLES)]
     merge_case: bool = False

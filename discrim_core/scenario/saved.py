@@ -11,6 +11,7 @@ from discrim_core.errors import InputError
 from discrim_core.scenario.model import Scenario
 
 VERSION = 1
+FILE_NAME = "scenario.discrim.json"
 MAX_LINK = 7000  # characters; common proxies refuse a request line of 8 kB
 MAX_CODE = 100_000
 _MAX_UNPACKED = 2**20

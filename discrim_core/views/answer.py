@@ -16,7 +16,7 @@ from discrim_core.scenario import saved
 from discrim_core.scenario.model import Scenario
 from discrim_core.scenario.presets import opening
 from discrim_core.study.study import Desk, Effort, Study
-from discrim_core.views.frame import Frame
+from discrim_core.views.frame import Frame, page_view
 from discrim_core.views.nodes import h
 from discrim_core.views.request import DOCUMENTS, Request
 from discrim_core.views.toolbar import toolbar
@@ -75,16 +75,18 @@ def _unless_drawn(figure: dict[str, Any], drawn: int | None) -> dict[str, Any] |
 
 def _render(frame: Frame) -> dict[str, Any]:
     request, scenario = frame.request, frame.scenario
-    # Each page is imported when first seen, so that the first screen doesn't wait for the others' libraries.
-    page = importlib.import_module(f"discrim_core.views.{request.page}").view(frame)
+    page = page_view(frame)
     dialog = request.ui.sharing and importlib.import_module("discrim_core.views.share").dialog(frame)
     presenting = scenario.view.presenter and request.page not in DOCUMENTS
     state = saved.encode(scenario)
+    bare = (
+        frame.study.file_missing and frame.study.desk.upload is None
+    )  # so a link's rows would displace nothing
     return {
         "state": state,
         "linkable": not scenario.private and saved.fits_a_link(state),
         "private": scenario.private,
-        "missing": scenario.source.digest if scenario.source and frame.study.file_missing else None,
+        "missing": scenario.source.digest if scenario.source and bare else None,
         "presenting": presenting,
         "view": h("div", toolbar(frame), page, dialog),
         "figures": {

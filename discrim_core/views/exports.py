@@ -1,6 +1,5 @@
 """What can be taken away: pictures, a page that works offline, a script, the sample and the scenario."""
 
-import importlib
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -17,11 +16,12 @@ from discrim_core.scenario.model import Scenario
 from discrim_core.tables import to_csv
 from discrim_core.titles import RULE_TITLES
 from discrim_core.views.captions import caption, what_if
-from discrim_core.views.frame import Frame
+from discrim_core.views.frame import Frame, page_view
 from discrim_core.views.nodes import Node, h, to_html
 from discrim_core.views.panels.rule import numbers
 from discrim_core.views.panels.summary import parameters
 from discrim_core.views.picture import picture
+from discrim_core.views.request import PAGE_TITLES
 from discrim_core.views.script import script
 from discrim_core.views.slides import slide
 from discrim_core.views.tiles import tiles
@@ -29,11 +29,12 @@ from discrim_core.views.tiles import tiles
 _PAGE_FIGURE = (1040, 560)
 _REPORT_FIGURE = (560, 360)
 _MOST_CELLS_IN_A_MESSAGE = 500_000
+_WITH_CHARTS = ("fisher", "tradeoffs", "sampling")
 _CSV_BLOCK = 20_000
 _PAGE_STYLE = """
 body { font-family: system-ui, sans-serif; max-width: 1060px; margin: 2em auto; padding: 0 1em; }
 .discrim .document .plot, .discrim .canvas { position: static; height: auto; overflow-x: auto; }
-.discrim .document :is(.picture, .board) { display: block; }
+.discrim .document :is(.picture, .board, .charts) { display: block; }
 .discrim .document .caption { height: auto; }
 .discrim .document .badge { position: static; }
 .discrim button.link { display: none; }
@@ -56,12 +57,17 @@ def _figure_page(frame: Frame) -> Node:
     )
 
 
+def _teaching_page(frame: Frame) -> Node:
+    """The page's stage, without the controls beside it."""
+    stage = page_view(frame)[2][0]
+    return h("div.document", h("h1", PAGE_TITLES[frame.request.page]), stage, parameters(frame))
+
+
 def _page(frame: Frame) -> str:
-    reporting = frame.request.page == "report"
-    frame = replace(frame, look=Look(), exporting=_REPORT_FIGURE if reporting else _PAGE_FIGURE)
-    body = to_html(
-        importlib.import_module("discrim_core.views.report").view(frame) if reporting else _figure_page(frame)
-    )
+    page = frame.request.page
+    frame = replace(frame, look=Look(), exporting=_REPORT_FIGURE if page == "report" else _PAGE_FIGURE)
+    build = page_view if page == "report" else _teaching_page if page in _WITH_CHARTS else _figure_page
+    body = to_html(build(frame))
     # "<" is escaped so that no name can end the script.
     figures = orjson.dumps(frame.figures, option=orjson.OPT_SERIALIZE_NUMPY).decode().replace("<", "\\u003c")
     return f"""<!doctype html>
@@ -91,8 +97,12 @@ def download(frame: Frame) -> dict[str, Any]:
         name = "discrim-report.html" if frame.request.page == "report" else "discrim.html"
         return {"name": name, "type": "text/html", "text": _page(frame)}
     if kind == "script":
-        return {"name": "discrim_example.py", "type": "text/x-python", "text": script(frame.study)}
-    return {"name": "scenario.discrim.json", "type": "application/json", "text": _scenario_file(frame)}
+        return {
+            "name": "discrim_example.py",
+            "type": "text/x-python",
+            "text": script(frame.study, frame.request.page == "report" and not frame.study.file_missing),
+        }
+    return {"name": saved.FILE_NAME, "type": "application/json", "text": _scenario_file(frame)}
 
 
 def sample_csv(scenario: Scenario) -> Iterator[bytes]:

@@ -213,7 +213,8 @@ def _all_classes(frame: Frame) -> tuple[Child, Child]:
             ),
         ),
         frame.plot("shares", "Each discriminant's share", lambda figure: draw_shares(figure, shares)),
-        frame.plot(
+        not study.file_missing
+        and frame.plot(
             "ranks",
             "Error against rank",
             lambda figure: draw_errors_by_rank(figure, found, integrated) if found else None,
@@ -232,10 +233,15 @@ def _all_classes(frame: Frame) -> tuple[Child, Child]:
         (str(rank), (number(value, 7), f"{share:.1%}"))
         for rank, (value, share) in enumerate(zip(eigenvalues, shares, strict=True), 1)
     )
-    hint = scenario.source and not tested and note("For test errors, choose a test file on the Report page.")
+    advice = (
+        "They need the rows."
+        if study.file_missing
+        else "For test errors, choose a test file on the Report page."
+    )
+    hint = scenario.source and not tested and note(advice)
     controls = h(
         "div.field",
-        section("Errors", h("div", errors or None, stale=found is None), hint),
+        section("Errors", h("div", errors or None, stale=not (found or study.file_missing)), hint),
         section("Discriminants", table(["", "Eigenvalue", "Share"], spectrum, "Eigenvalues")),
         key="ranks",
     )

@@ -1,5 +1,6 @@
 """One answer in the making: the study, the tab's state, and the figures drawn so far."""
 
+import importlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -41,7 +42,15 @@ class Frame:
             overlay = draw(figure)
             if (
                 figure.traces or figure.panels
-            ):  # otherwise its numbers are on their way, and the last picture stays
+            ):  # otherwise its numbers are on their way, and the last picture dims
                 self.figures[name] = figure.spec() | extras
+            else:
+                kind += ".awaited"
         canvas = h("div.canvas", plot=name, role="img", aria_label=label)
         return h(f"div.plot.{kind}", canvas, None if self.exporting else h("div.handles", overlay), key=name)
+
+
+def page_view(frame: Frame) -> Node:
+    """Each page is imported when first seen, so that a helper process loads only what it draws."""
+    view: Callable[[Frame], Node] = importlib.import_module(f"discrim_core.views.{frame.request.page}").view
+    return view(frame)

@@ -30,7 +30,7 @@ def _run(frame: Frame) -> Experiment:
     study, scenario = frame.study, frame.scenario
     key = ("experiment", study.key, scenario.classroom.repeats, scenario.classroom.fan_size)
     run = study.desk.bulky.get(key, lambda: Experiment(scenario))
-    if not (run.finished or frame.ui.stopped):
+    if not (run.finished or (frame.ui.stopped and run.completed)):  # a new scenario gets one sample
         if study.effort.thorough:
             run.advance(
                 _FOR_A_PICTURE if frame.exporting else _LATER_SLICES if run.completed else _FIRST_SLICE

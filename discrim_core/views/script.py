@@ -1,6 +1,8 @@
 """A Python script that prints the numbers on screen. Users' text enters it only through `repr`."""
 
-from discrim_core.rule import Rule
+from contextlib import suppress
+
+from discrim_core.errors import InputError
 from discrim_core.study.study import Study
 
 _REPORT = """
@@ -16,9 +18,10 @@ _APPARENT = """    counted = Tally.of(codes, rule.decide(points), problem.priors
 """
 
 
-def script(study: Study) -> str:
-    scenario, truth = study.scenario, study.truth
-    stated = scenario.source is None
+def script(study: Study, reporting: bool) -> str:
+    """The Report page is about the fit to all the chosen variables, and the others about the picture."""
+    scenario, stated = study.scenario, study.scenario.source is None and not reporting
+    truth = study.reported_model() if reporting else study.truth
     arguments = {
         "means": truth.means.tolist(),
         "covariances": truth.covariances.tolist(),
@@ -43,9 +46,10 @@ def script(study: Study) -> str:
             "points, codes = simulate(problem, sizes, seed)",
         ]
     basis = "fit_simulated(problem, sizes, seed)" if stated and scenario.from_sample else "problem"
-    rules = {
-        name: scenario.rule.options(name, truth)
-        for name in study.rule_names
-        if isinstance(study.rule(name), Rule)
-    }
+    rules = {}
+    for name in study.rule_names:
+        with suppress(InputError):  # the page says why that rule can't be built
+            options = scenario.rule.options(name, truth)
+            (truth if reporting else study.basis).rule(name, **options)
+            rules[name] = options
     return "\n".join(lines) + "\n" + _REPORT.format(rules=rules, basis=basis) + (_APPARENT if stated else "")

@@ -1,6 +1,5 @@
 """A page's plots as one picture for a slide: light, 16:9, with large type and its numbers."""
 
-import importlib
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,7 @@ from discrim_core.figures.figure import plain
 from discrim_core.figures.style import DASHES, Look
 from discrim_core.rule import Rule
 from discrim_core.titles import RULE_TITLES
-from discrim_core.views.frame import Frame
+from discrim_core.views.frame import Frame, page_view
 from discrim_core.views.numbers import error_of
 
 _WIDTH, _HEIGHT, _KEY_HEIGHT = 1280, 720, 56
@@ -50,7 +49,7 @@ def _key(frame: Frame) -> list[dict[str, Any]]:
 def slide(frame: Frame) -> dict[str, Any]:
     """The page's main plot."""
     frame = replace(frame, look=_LOOK, exporting=(_WIDTH, _HEIGHT - _KEY_HEIGHT))
-    importlib.import_module(f"discrim_core.views.{frame.request.page}").view(frame)
+    page_view(frame)
     if not frame.figures:
         raise InputError("There is no plot on this page to save.")
     name = frame.request.figure if frame.request.figure in frame.figures else next(iter(frame.figures))

@@ -10,7 +10,7 @@ from discrim_core.editing.draft import parse_number
 from discrim_core.errors import InputError
 from discrim_core.study.classified import classified
 from discrim_core.study.study import Split, Study
-from discrim_core.tables import to_csv
+from discrim_core.tables import ReadOptions, to_csv
 from discrim_core.views.numbers import counted
 from discrim_core.web.preview import frame_table
 from discrim_core.web.visits import Visit, session_id, visit_of
@@ -25,7 +25,7 @@ def _take_table(visit: Visit, study: Study, label: str, name: str, labelled: boo
     if (file := take_upload(label, name)) and study.dataset:
         visit.held.pop(f"{name} refusal", None)
         try:
-            table = read(file)
+            table = read(file, ReadOptions())
             (study.dataset.labelled if labelled else study.dataset.match)(table)
             visit.held[name] = table
         except InputError as refusal:

@@ -147,7 +147,7 @@ def _onward(scenario: Scenario) -> None:
         row.download_button(
             "Save the scenario with its rows",
             with_rows,
-            "scenario.discrim.json",
+            saved.FILE_NAME,
             "application/json",
             on_click="ignore",
         )

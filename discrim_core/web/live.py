@@ -15,6 +15,7 @@ from discrim_core.study.study import Desk
 from discrim_core.views.answer import is_light, read_request
 from discrim_core.views.request import Request
 from discrim_core.web.pool import Pool, in_thread
+from discrim_core.web.startup import imported
 
 MAX_MESSAGE = 2**17  # characters
 MAX_RATE = 150  # messages a second from one connection; any more wait their turn
@@ -58,6 +59,8 @@ async def _converse(socket: WebSocket) -> None:
     """Answer one quick request at a time, and beside it one thorough one."""
     desk, due = Desk(), time.monotonic() - _BURST / MAX_RATE
     background: asyncio.Task[None] | None = None
+    while not imported.is_set():
+        await asyncio.sleep(0.02)
     await socket.send_text('{"ready":true}')
     while (message := await socket.receive())["type"] == "websocket.receive":
         text = message.get("text") or message.get("bytes") or ""

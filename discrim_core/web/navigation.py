@@ -4,6 +4,7 @@ import streamlit as st
 
 from discrim_core.locations import ASSETS, ROOT
 from discrim_core.views.request import PAGE_TITLES
+from discrim_core.web.startup import imported
 
 _LOGO = (ASSETS / "logo.svg").read_text(encoding="utf-8")
 
@@ -15,4 +16,6 @@ def navigate() -> None:
         st.Page(ROOT / "pages" / f"{name}.py", title=title, url_path=name, default=name == "explore")
         for name, title in PAGE_TITLES.items()
     ]
-    st.navigation(pages, position="top").run()
+    page = st.navigation(pages, position="top")
+    imported.wait()
+    page.run()

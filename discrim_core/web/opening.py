@@ -1,21 +1,20 @@
 """The Data page's first step: opening a file, pasted cells or an example."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
 
 from discrim_core.data.dataset import Dataset, example_scenario, table_from_rows
-from discrim_core.data.table import Table, examples
+from discrim_core.data.table import Table, digest_of, examples
 from discrim_core.errors import InputError
 from discrim_core.scenario import saved
-from discrim_core.scenario.model import Scenario
+from discrim_core.scenario.model import ReadChoices, Scenario
 from discrim_core.scenario.presets import fresh_start
 from discrim_core.tables import ReadOptions, guess_columns
 from discrim_core.views.nodes import h
 from discrim_core.web.visits import NoRoom, Visit, room_for
 from discrim_core.web.widgets import File, empty_widget, finish_upload, fresh_key, read, say, take_upload
-
-_GUESS_EVERYTHING = ReadOptions()
 
 
 @dataclass(eq=False)
@@ -41,12 +40,17 @@ def adopt(visit: Visit, table: Table | None, scenario: Scenario) -> None:
     visit.offer(scenario)
 
 
-def _first_scenario(visit: Visit, table: Table, earlier: Scenario) -> Scenario:
+def _first_scenario(visit: Visit, table: Table, earlier: Scenario, rereading: bool) -> Scenario:
     source, columns = earlier.source, set(table.reading.frame.columns)
     if source and source.digest == table.digest:
-        return earlier
+        return earlier.changed({"source": {"name": table.name}})
     if source and source.name == table.name and {source.class_column, *source.variables} <= columns:
-        return Dataset.of(table, source.class_column, source.variables, source.merge_case).scenario(earlier)
+        dataset = Dataset.of(table, source.class_column, source.variables, source.merge_case)
+        if not rereading:
+            visit.held["notice"] = (
+                f"This {table.name} differs from the last, so the classes were fitted again."
+            )
+        return dataset.scenario(earlier)
     class_column, variables = guess_columns(table.reading.frame)
     if class_column is None:
         raise InputError(
@@ -77,9 +81,19 @@ def _open_scenario(visit: Visit, file: File) -> None:
     visit.held["notice"] = f"Opened the scenario in {file.name}{', with its rows' if table else ''}."
 
 
-def open_file(visit: Visit, file: File, options: ReadOptions = _GUESS_EVERYTHING) -> None:
+def _options_for(file: File, scenario: Scenario) -> ReadOptions:
+    """The scenario's own file is read as it was before, and any other is guessed at."""
+    if (source := scenario.source) and source.read_as != ReadChoices():
+        with suppress(InputError):
+            if digest_of(file.data, options := ReadOptions(**source.read_as.model_dump())) == source.digest:
+                return options
+    return ReadOptions()
+
+
+def open_file(visit: Visit, file: File, options: ReadOptions | None = None) -> None:
+    """`options` are given when the file at hand is to be read another way."""
     assert visit.scenario is not None
-    table = None
+    table, rereading, options = None, options is not None, options or _options_for(file, visit.scenario)
     for name in ("notice", "refusal", "stalled"):
         visit.held.pop(name, None)
     try:
@@ -87,7 +101,7 @@ def open_file(visit: Visit, file: File, options: ReadOptions = _GUESS_EVERYTHING
             _open_scenario(visit, file)
             return
         table = read(file, options)
-        adopt(visit, table, _first_scenario(visit, table, visit.scenario))
+        adopt(visit, table, _first_scenario(visit, table, visit.scenario, rereading))
     except NoRoom as reason:
         visit.held["refusal"] = str(reason)
     except InputError as reason:

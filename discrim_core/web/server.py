@@ -1,8 +1,6 @@
 """What `st.App` is given: routes, middleware, and the work of starting up."""
 
 import asyncio
-import gc
-import importlib
 import sys
 import threading
 from collections.abc import AsyncIterator
@@ -22,10 +20,9 @@ from threadpoolctl import threadpool_limits
 from discrim_core.errors import InputError
 from discrim_core.limits import MAX_FILE_BYTES
 from discrim_core.scenario import saved
-from discrim_core.views.request import PAGE_TITLES
-from discrim_core.views.warm_up import warm_up
 from discrim_core.web.assets import serve_asset
 from discrim_core.web.live import serve_live
+from discrim_core.web.startup import prepare
 from discrim_core.web.visits import free_departed, make_memory_returnable, return_memory, room_for
 
 _SWEEP_SECONDS = 2
@@ -84,13 +81,6 @@ def apologise(_: Exception) -> bool:
     return True
 
 
-def _prepare() -> None:
-    warm_up()
-    for page in PAGE_TITLES:
-        importlib.import_module(f"discrim_core.views.{page}")
-    gc.freeze()  # the libraries' objects never die, and visiting them is what makes a collection slow
-
-
 async def _sweep() -> None:
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
@@ -107,7 +97,7 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
     threadpool_limits(1)  # the matrices are small, and spinning BLAS threads would starve other visitors
     make_memory_returnable()
     sys.setswitchinterval(0.001)
-    threading.Thread(target=_prepare, daemon=True).start()
+    threading.Thread(target=prepare, daemon=True).start()
     sweeper = asyncio.create_task(_sweep())
     yield
     sweeper.cancel()

@@ -19,7 +19,6 @@ from discrim_core.web.visits import room_for
 _READING_WEIGHT = 4  # times the file's size, at the peak of reading it
 _PROGRESS_STEP = 0.04
 _SLOW_FILE = 2**21
-_GUESS_EVERYTHING = ReadOptions()
 
 
 @dataclass(frozen=True)
@@ -56,11 +55,9 @@ def empty_widget(name: str) -> None:
     st.session_state[f"{name}-round"] = st.session_state.get(f"{name}-round", 0) + 1
 
 
-def take_upload(label: str, name: str, visible: bool = True) -> File | None:
+def take_upload(label: str, name: str) -> File | None:
     """A newly uploaded file. Once it is dealt with, `finish_upload` drops Streamlit's copy."""
-    upload = st.file_uploader(
-        label, key=fresh_key(name), label_visibility="visible" if visible else "collapsed"
-    )
+    upload = st.file_uploader(label, key=fresh_key(name))
     return None if upload is None else File(upload.name[-MAX_NAME:] or "file", upload.getvalue())
 
 
@@ -71,7 +68,7 @@ def finish_upload(name: str) -> None:
     empty_widget(name)
 
 
-def read(file: File, options: ReadOptions = _GUESS_EVERYTHING) -> Table:
+def read(file: File, options: ReadOptions) -> Table:
     """Parse a file within the shared budget, with a progress bar if it is large."""
     bar = st.progress(0.0, "Reading the file…") if len(file.data) > _SLOW_FILE else None
 

@@ -86,5 +86,7 @@ def test_lda_stays_ahead_where_its_assumption_holds():
 
 def test_a_stopped_experiment_does_no_more_work():
     tab = Tab(preset("own").changed({"classroom": {"repeats": 1000}}), "sampling").click("Stop")
+    while tab.reply["unfinished"]:
+        tab.refresh()
     assert tab.read("sampling-progress") == tab.refresh().read("sampling-progress")
     assert not tab.reply["unfinished"]

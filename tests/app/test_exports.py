@@ -87,3 +87,17 @@ def test_a_sampled_error_has_its_margin():
 
 def test_plain_numbers():
     assert [number(value, 4) for value in (-0.0, -1.5, 123456.0, 2.5e-7)] == ["0", "−1.5", "123500", "2.5e-7"]
+
+
+def test_the_reports_script_is_about_the_full_model():
+    tab = Tab().enter("Example", "penguins").go("report")
+    script = tab.ask(download="script")["file"]["text"]
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
+    error = float(re.search(r"lda: error (\S+),", printed)[1])
+    assert as_number(tab.read("plug-in-lda")) == pytest.approx(error, rel=6e-4)
+
+
+@pytest.mark.parametrize(("page", "plot"), [("fisher", "ratio"), ("tradeoffs", "roc"), ("sampling", "fan")])
+def test_a_teaching_pages_html_has_its_own_plots(page, plot):
+    scenario = preset("own").changed({"classroom": {"repeats": 5}})
+    assert f'id="plot-{plot}"' in Tab(scenario, page).ask(download="html")["file"]["text"]
