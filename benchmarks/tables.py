@@ -35,7 +35,7 @@ def theirs(data):
     from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
     frame = pd.read_csv(io.BytesIO(data))
-    y = frame.pop("group")
+    y = pd.factorize(frame.pop("group"))[0]  # scikit-learn is far slower on text labels
     return QuadraticDiscriminantAnalysis().fit(frame, y).score(frame, y)
 
 
