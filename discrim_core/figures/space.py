@@ -24,6 +24,7 @@ _SOFT_LIGHT = {"ambient": 0.72, "diffuse": 0.42, "specular": 0.12, "roughness": 
 _FLAT_LIGHT = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}
 # Plotly's default drops the normals of small triangles, which leaves blotches.
 _TRUE_NORMALS = {"vertexnormalsepsilon": 0, "facenormalsepsilon": 0}
+_INSET = 1e-4  # Plotly clips at the walls, which leaves stripes in a face that lies exactly on one
 _TURN = np.linspace(0, 2 * np.pi, 29)
 
 
@@ -144,7 +145,10 @@ def _draw_boundaries(scene: Scene, study: Study, rule: Rule, space: Space) -> No
     solid = study.scenario.view.solid
     if solid is not None:
         faces = [mesh for pair, mesh in space.surfaces.items() if solid in pair]
-        scene.mesh(Mesh.joined(space.solid(solid)), colour[solid], 0.55, _SOFT_LIGHT, f"solid {solid}")
+        body, window = Mesh.joined(space.solid(solid)), study.scenario.window
+        inside = window + _INSET * np.ptp(window, axis=1, keepdims=True) * [1, -1]
+        body = Mesh(body.vertices.clip(*inside.T), body.triangles)
+        scene.mesh(body, colour[solid], 0.55, _SOFT_LIGHT, f"solid {solid}")
     else:
         faces = list(space.surfaces.values())
         # A curved surface wraps the tighter class, and has its colour. A flat one has no inside.
