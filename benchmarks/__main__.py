@@ -2,7 +2,6 @@ import argparse
 import importlib
 import os
 import platform
-import re
 from importlib.metadata import version
 from pathlib import Path
 
@@ -30,8 +29,6 @@ for part in options.parts or PARTS:
     table = "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *rows])
     print(f"\n## {part}\n\n{table}\n\n{conditions}", flush=True)
     if options.write:
-        before, inside = (
-            DOCUMENT.read_text(encoding="utf-8"),
-            rf"(?s)(?<=<!-- {part} -->\n).*?(?=<!-- end -->)",
-        )
-        DOCUMENT.write_text(re.sub(inside, f"{table}\n\n{conditions}\n", before), encoding="utf-8")
+        before, opening, rest = DOCUMENT.read_text(encoding="utf-8").partition(f"<!-- {part} -->\n")
+        after = rest[rest.index("<!-- end -->") :]
+        DOCUMENT.write_text(f"{before}{opening}{table}\n\n{conditions}\n{after}", encoding="utf-8")
