@@ -106,6 +106,7 @@ def test_a_flood_is_answered_in_full_at_the_bounded_rate(monkeypatch):
     monkeypatch.setattr(live, "time", SimpleNamespace(monotonic=lambda: clock[0]))
     monkeypatch.setattr(live, "asyncio", SimpleNamespace(sleep=sleep))
     monkeypatch.setattr(live, "_reply", reply)
+    monkeypatch.setattr(live, "imported", SimpleNamespace(is_set=lambda: True))
     socket = SimpleNamespace(headers={}, accept=ignore, send_text=ignore, receive=receive)
     with pytest.raises(StopIteration):
         live.serve_live(socket).send(None)  # nothing really waits, so it needs no event loop
