@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from discrim_core import InputError, Problem, read_table
 from discrim_core.app.state import links
+from discrim_core.app.state.analysis import RuleChoice
 from discrim_core.app.state.migration import from_version_1
 from discrim_core.app.state.presets import opening, preset, presets
-from discrim_core.app.state.scenario import Classroom, RuleChoice, View
+from discrim_core.app.state.scenario import Classroom, View
 from tests.app.tab import Tab
 from tests.serving import ROOT
 

@@ -8,14 +8,14 @@ from discrim_core.app.export.page import Page, redrawn
 from discrim_core.app.export.still import still
 from discrim_core.app.export.tree import of_tag, words_of
 from discrim_core.app.export.wide_tables import with_whole_tables
-from discrim_core.app.locations import ASSETS, PLOTLY_JS
+from discrim_core.app.locations import ASSETS, PLOTLY_JS, STYLES
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Node, h, to_html, to_json
 from discrim_core.plot.emitters import Spec
 
 _PAGE_FIGURE = (1040, 520)
 _REPORT_FIGURE = (560, 360)
-_STYLES = ("style.css", "export.css")
+_STYLES = (*STYLES, ASSETS / "export.css")
 _IN_THE_APPENDIX = ("truth priors", "truth costs", "rule priors", "rule costs")  # the keys of side panels
 
 
@@ -58,7 +58,7 @@ def html_page(frame: Frame) -> str:
     # "<" is escaped so that no name can end the script.
     figures = to_json({plot: _with_legend(page, plot) for plot in page.frame.figures})
     figures = figures.replace(b"<", b"\\u003c")
-    style = "".join((ASSETS / name).read_text(encoding="utf-8") for name in _STYLES)
+    style = "".join(path.read_text(encoding="utf-8") for path in _STYLES)
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

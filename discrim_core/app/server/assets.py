@@ -7,23 +7,21 @@ from functools import cache
 from starlette.requests import Request
 from starlette.responses import Response
 
-from discrim_core.app.locations import ASSETS, PLOTLY_JS
+from discrim_core.app.locations import ASSETS, PLOTLY_JS, STYLES
 
-_FILES = {
-    path.relative_to(ASSETS).as_posix(): path
-    for path in [*sorted(ASSETS.glob("js/*.js")), ASSETS / "style.css"]
-}
+_FILES = {f"js/{path.name}": [path] for path in sorted(ASSETS.glob("js/*.js"))} | {"style.css": STYLES}
+_OUR_OWN = b"".join(path.read_bytes() for paths in _FILES.values() for path in paths)
 # Part of each address, so that a browser never mixes two releases.
-VERSION = hashlib.sha256(
-    b"".join(path.read_bytes() for path in _FILES.values()) + b"%d" % PLOTLY_JS.stat().st_size
-).hexdigest()[:10]
-_FILES["plotly.js"] = PLOTLY_JS
+VERSION = hashlib.sha256(_OUR_OWN + b"%d" % PLOTLY_JS.stat().st_size).hexdigest()[:10]
+_FILES["plotly.js"] = [PLOTLY_JS]
 _LOOPBACK = ("127.0.0.1", "::1")
 
 
 @cache
 def _contents(name: str, compressed: bool) -> bytes:
-    return gzip.compress(_contents(name, False), 6) if compressed else _FILES[name].read_bytes()
+    if compressed:
+        return gzip.compress(_contents(name, False), 6)
+    return b"".join(path.read_bytes() for path in _FILES[name])
 
 
 def serve_asset(request: Request) -> Response:

@@ -2,21 +2,21 @@
 
 import zlib
 from collections.abc import Sized
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
+from discrim_core.app.state.analysis import Analysis, NewCases, RuleChoice, Testing
 from discrim_core.app.state.frozen import Coordinate, Frozen, Name, Seed
-from discrim_core.app.state.sources import Attempt, NewCases, Role, TableChoice, TableFile, Testing
+from discrim_core.app.state.groups import ClassIndex, Cost, Costs, Group, Point, Share, Weights
+from discrim_core.app.state.sources import Attempt, Role, Source, TableFile
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
-from discrim_core.base.limits import MAX_CLASSES, MAX_ROWS, MAX_SIMULATED_POINTS, MAX_VARIABLES
+from discrim_core.base.limits import MAX_CLASSES, MAX_ROWS, MAX_SIMULATED_POINTS
 from discrim_core.model.population import check_size
 from discrim_core.model.problem import Problem
-from discrim_core.model.registry import RULES
-from discrim_core.model.rule import Rule
 from discrim_core.model.variables import Variables
 from discrim_core.plot.camera import Camera, best_camera
 from discrim_core.plot.picture import Style, default_window
@@ -25,79 +25,9 @@ from discrim_core.plot.sight import Axes, Sight
 MAIN_RULES = ("lda", "qda", "fisher")
 
 
-def _known_rule(name: str) -> str:
-    if name not in RULES:
-        raise InputError(f"There is no rule “{name[:40]}”. Choose one of {', '.join(RULES)}.")
-    return name
-
-
-Point = Annotated[tuple[Coordinate, ...], Field(min_length=1, max_length=3)]
-Matrix = Annotated[tuple[Annotated[tuple[float, ...], Field(max_length=3)], ...], Field(max_length=3)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Cost = Annotated[float, Field(ge=-1e12, le=1e12)]
-Costs = tuple[tuple[Cost, ...], ...] | None  # None: every mistake costs 1
-ClassIndex = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
 Window = Annotated[tuple[tuple[float, float], ...], Field(max_length=3)]
 Layer = Literal["points", "ellipses", "mistakes", "posterior", "density", "shading", "axes", "slice"]
 Control = Literal["priors", "costs", "classes", "sample", "rule", "point"]
-
-
-class Group(Frozen):
-    """One class. Its size is that of the simulated sample, or its number of rows."""
-
-    name: Name
-    mean: Point
-    covariance: Matrix
-    prior: float = 1.0
-    size: Annotated[int, Field(ge=1)] = 100
-    colour: ClassIndex | None = None  # its place in the palette, if that isn't its place among the classes
-
-
-class Weights(Frozen):
-    """Priors, in any scale, and the costs of deciding each class."""
-
-    priors: tuple[float, ...]
-    costs: Costs = None
-    tilts: tuple[Cost, ...] | None = None  # see `Problem.reweighted`
-
-    @property
-    def cost_matrix(self) -> Floats:
-        return 1 - np.eye(len(self.priors)) if self.costs is None else np.array(self.costs)
-
-
-class RuleChoice(Frozen):
-    """The rule on show, and the options of all the rules."""
-
-    name: Annotated[str, AfterValidator(_known_rule)] = "qda"
-    rank: Annotated[int, Field(ge=1, lt=MAX_CLASSES)] | None = None
-    weighted: bool = False
-    blend: Share = 0.5
-    shrink: Share = 0.0
-
-    def options(self, name: str, problem: Problem) -> dict[str, Any]:
-        """The keywords of `problem.rule(name)`. An option that has no field here keeps its default."""
-        options = {option: getattr(self, option) for option in RULES[name].options if hasattr(self, option)}
-        if options.get("rank"):
-            count, dimensions = problem.means.shape
-            options["rank"] = min(options["rank"], count - 1, dimensions)
-        return options
-
-    def build(self, name: str, problem: Problem) -> Rule:
-        return problem.rule(name, **self.options(name, problem))
-
-
-class Source(TableChoice):
-    """The table that the classes were fitted to."""
-
-    class_column: Name
-    variables: Annotated[tuple[Name, ...], Field(min_length=1, max_length=MAX_VARIABLES)]
-    labels: Annotated[tuple[Name, ...], Field(max_length=MAX_CLASSES)]
-    projected: bool = False  # the picture's variables are Fisher's discriminants, not columns
-    original: Annotated[tuple[Group, ...], Field(max_length=MAX_CLASSES)] | None = None  # set in a "what if"
-
-    @property
-    def choice(self) -> TableChoice:
-        return TableChoice(**{field: getattr(self, field) for field in TableChoice.model_fields})
 
 
 class Wider(Frozen):
@@ -177,6 +107,7 @@ class Scenario(Frozen):
     seed: Seed = 1
     from_sample: bool = False
     source: Source | None = None
+    analysis: Analysis = Analysis()
     testing: Testing = Testing()
     cases: NewCases = NewCases()
     attempt: Attempt | None = None

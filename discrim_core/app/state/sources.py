@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from discrim_core.app.state.frozen import Coordinate, Frozen, Name, Seed
-from discrim_core.base.limits import MAX_VARIABLES
+from discrim_core.app.state.frozen import Frozen, Name
+from discrim_core.app.state.groups import Group
+from discrim_core.base.limits import MAX_CLASSES, MAX_VARIABLES
 
 Digest = Annotated[str, Field(max_length=64)]
 Role = Literal["table", "test", "cases"]  # what a file is used for
@@ -41,25 +42,22 @@ class TableChoice(TableFile):
     merge_case: bool = False
 
 
+class Source(TableChoice):
+    """The table that the classes were fitted to."""
+
+    class_column: Name
+    variables: Annotated[tuple[Name, ...], Field(min_length=1, max_length=MAX_VARIABLES)]
+    labels: Annotated[tuple[Name, ...], Field(max_length=MAX_CLASSES)]
+    projected: bool = False  # the picture's variables are Fisher's discriminants, not columns
+    original: Annotated[tuple[Group, ...], Field(max_length=MAX_CLASSES)] | None = None  # set in a "what if"
+
+    @property
+    def choice(self) -> TableChoice:
+        return TableChoice(**{field: getattr(self, field) for field in TableChoice.model_fields})
+
+
 class Attempt(Frozen):
     """A file that can't be used as it stands. What it is to replace stays in use meanwhile."""
 
     role: Role
     choice: TableChoice
-
-
-class Testing(Frozen):
-    """The rows that the rules are tested on."""
-
-    kind: Literal["none", "split", "file"] = "none"
-    percent: Annotated[int, Field(ge=5, le=90)] = 30  # of each class, held back by a split
-    seed: Seed = 1
-    file: TableFile | None = None
-
-
-class NewCases(Frozen):
-    """The cases to classify."""
-
-    kind: Literal["typed", "file", "table"] = "typed"
-    typed: Annotated[tuple[tuple[Name, Coordinate], ...], Field(max_length=MAX_VARIABLES)] = ()
-    file: TableFile | None = None

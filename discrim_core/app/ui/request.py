@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from discrim_core.app.state.frozen import Frozen
+from discrim_core.app.state.groups import ClassIndex
 from discrim_core.app.state.links import MAX_CODE
-from discrim_core.app.state.scenario import ClassIndex
 from discrim_core.app.state.sources import Digest
 
 Page = Literal["explore", "data", "report", "fisher", "tradeoffs", "sampling", "lessons"]

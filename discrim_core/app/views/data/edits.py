@@ -15,8 +15,8 @@ from discrim_core.app.state.edits.loading import WHAT_IF_ENDED
 from discrim_core.app.state.files import Unavailable, with_carried_rows
 from discrim_core.app.state.fitting import fitted
 from discrim_core.app.state.presets import fresh_start
-from discrim_core.app.state.scenario import Scenario, Source
-from discrim_core.app.state.sources import ReadChoices, TableChoice, TableFile
+from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.state.sources import ReadChoices, Source, TableChoice, TableFile
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_NAME
 from discrim_core.tables import guess_columns

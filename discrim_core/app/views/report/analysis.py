@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from discrim_core.app.state.scenario import MAIN_RULES, RuleChoice
+from discrim_core.app.state.analysis import RuleChoice
+from discrim_core.app.state.scenario import MAIN_RULES
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.keys import decide_alike
 from discrim_core.app.study.risks import settled_risk

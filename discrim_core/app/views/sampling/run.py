@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from discrim_core.app.state.scenario import RuleChoice
+from discrim_core.app.state.analysis import RuleChoice
 from discrim_core.app.study.keys import key_of
 from discrim_core.app.study.study import Study
 from discrim_core.base.arrays import Floats

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from discrim_core.app.state.analysis import RuleChoice
 from discrim_core.app.state.presets import presets
-from discrim_core.app.state.scenario import RuleChoice, Scenario
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Missing, Pending
 from discrim_core.app.study.full import full_study
 from discrim_core.app.study.risks import settled_risk

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from discrim_core.app.state.scenario import RuleChoice
+from discrim_core.app.state.analysis import RuleChoice
 from discrim_core.app.study.sample import Sample
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property

@@ -1,7 +1,7 @@
 """The simulated sample, or where the rows came from."""
 
 from discrim_core.app.state.examples import examples
-from discrim_core.app.state.scenario import Source
+from discrim_core.app.state.sources import Source
 from discrim_core.app.ui.actions import assign, assign_number
 from discrim_core.app.ui.controls import button, choice, entry, field
 from discrim_core.app.ui.frame import Frame
