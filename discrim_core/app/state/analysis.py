@@ -1,8 +1,8 @@
 """The parts of a scenario that say which rule is wanted, what it is tested on and what it classifies."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from discrim_core.app.state.frozen import Coordinate, Frozen, Name, Seed
 from discrim_core.app.state.groups import Share
@@ -41,8 +41,38 @@ class RuleChoice(Frozen):
         return problem.rule(name, **self.options(name, problem))
 
 
+Validation = Literal["best", "rows", "folds", "groups"]  # "best" is the most honest that the rows allow
+FLevel = Annotated[float, Field(ge=0, le=1e6)]
+
+
 class Analysis(Frozen):
-    """The settings of the report."""
+    """The settings of the report. None holds anything that was learned from the rows."""
+
+    validation: Validation = "best"
+    folds: Annotated[int, Field(ge=2, le=50)] = 10
+    seed: Seed = 1  # of the folds
+    group: Name | None = None  # the column that names each row's group; None looks for one
+    tune: bool = False  # λ, γ and Fisher's rank
+    stepwise: bool = False
+    f_to_enter: FLevel = 3.84
+    f_to_remove: FLevel = 2.71
+    # The variables that stepwise selection has been shown. Errors on fewer of them may be flattered.
+    screened: Annotated[tuple[Name, ...], Field(max_length=MAX_VARIABLES)] = ()
+    rule: Annotated[str, AfterValidator(_known_rule)] | None = None  # to hand over; None takes the best
+    model_file: TableFile | None = None  # a scenario file that holds the model in place of the rows
+
+    def renamed(self, old: str, new: str) -> "Analysis":
+        """After a column has got another name."""
+        screened = [new if name == old else name for name in self.screened]
+        return self.changed({"group": new if self.group == old else self.group, "screened": screened})
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.f_to_remove > self.f_to_enter:
+            raise InputError(
+                "F to remove can't be above F to enter, or a variable would come and go for ever."
+            )
+        return self
 
 
 class Testing(Frozen):
