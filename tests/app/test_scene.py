@@ -108,3 +108,9 @@ def test_every_region_of_an_example_is_named(key, style):
     points = np.random.default_rng(0).uniform(*tab.scenario.window.T, size=(4000, 3))
     owners = set(problem.rule(tab.scenario.rule.name).predict(points))
     assert owners <= {tag["text"] for tag in scene_of(tab)["annotations"]}
+
+
+def test_the_key_names_the_mass_only_while_a_slice_shades_it():
+    tab = Tab(preset("space").changed({"view": {"layers": ["shading", "slice"]}}))
+    assert "misclassified mass" in tab.text
+    assert "misclassified mass" not in tab.click("View").click("Side by side").text

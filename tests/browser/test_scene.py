@@ -150,6 +150,15 @@ def test_a_finger_turns_the_scene(new_tab):
     handles_are_on_their_means(tab)
 
 
+def test_a_finger_stretches_a_class(new_tab):
+    tab = new_tab("phone").open(scenario=preset("space"))
+    before = tab.scenario.problem
+    grip = np.array(tab.centre("Middle axis of A"))
+    tab.drag(grip, 0.6 * (grip - tab.centre("Mean of A")), touch=True)
+    assert np.linalg.det(tab.scenario.problem.covariances[0]) > 1.3 * np.linalg.det(before.covariances[0])
+    assert tab.scenario.problem.means == pytest.approx(before.means)
+
+
 def test_grips_and_keys_stretch_and_move_a_class(tab):
     tab.open(scenario=preset("space"))
     before = tab.scenario.problem

@@ -19,7 +19,7 @@ from discrim_core.app.ui.nodes import Child, h
 from discrim_core.app.ui.numbers import error_of, listed, significant
 from discrim_core.app.ui.parts import awaited
 from discrim_core.app.views.shared.about import hint
-from discrim_core.app.views.shared.slicing import slice_of
+from discrim_core.app.views.shared.slicing import is_sliced, slice_of
 from discrim_core.app.views.shared.welcome import first_lesson, is_first_visit
 from discrim_core.base.errors import InputError
 from discrim_core.model.choice import is_zero_one
@@ -89,15 +89,10 @@ def _remarks(study: Study, rule: Rule) -> Iterator[Child]:
     if truth.left_out:
         idle = [scenario.axis_names[column] for column in truth.left_out]
         yield f"Left out, as it adds nothing: {listed(idle)}."
-    if _is_sliced(scenario) and study.can_trace(rule):
+    if is_sliced(scenario) and study.can_trace(rule):
         missed = study.effort.now(Slice.absent, slice_of(study), scenario.sight.rule(rule))
         if absent := [name for name in missed if name not in empty]:
             yield f"{listed(absent)} {'has' if len(absent) == 1 else 'have'} no region in this slice."
-
-
-def _is_sliced(scenario: Scenario) -> bool:
-    view = scenario.view
-    return scenario.dimensions == 3 and "slice" in view.layers and view.compare != "side"
 
 
 def _about_the_scene(scenario: Scenario) -> Iterator[str]:
@@ -107,7 +102,7 @@ def _about_the_scene(scenario: Scenario) -> Iterator[str]:
         yield f"The axes are {kind} those variables, which changes no number. "
     if scenario.dimensions < 3:
         return
-    if _is_sliced(scenario):
+    if is_sliced(scenario):
         yield "Points and ellipsoids are projected onto the slice. "
         if {"points", "mistakes"} <= set(view.layers):
             yield "Its rings are the 3-D rule's mistakes. "

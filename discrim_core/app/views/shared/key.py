@@ -29,7 +29,7 @@ def _entries(frame: Frame) -> Iterator[tuple[str, Child]]:
             yield "ellipse", term("ellipse", "a class's spread")
     if look != "ellipsoids":
         yield "region", term("decision region", "where that class is decided")
-    has_a_plane = dimensions == 2 or "slice" in view.layers
+    has_a_plane = dimensions == 2 or "slice" in frame.plots
     if dimensions == 1:
         yield "area", term("misclassified mass")
     elif look == "ellipsoids" or (has_a_plane and "shading" in view.layers):
@@ -52,7 +52,10 @@ def _classes(frame: Frame) -> Node:
 
 
 def key(frame: Frame, picking: bool = False) -> Node:
-    """With `picking`, many classes are listed, and a click picks one out."""
+    """It follows the picture, and explains what that drew.
+
+    With `picking`, many classes are listed, and a click picks one out.
+    """
     look = frame.look
     picked = frame.scenario.picked
     own = look.colour(picked or 0)

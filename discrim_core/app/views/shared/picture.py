@@ -17,7 +17,7 @@ from discrim_core.app.ui.numbers import listed
 from discrim_core.app.views.shared import handles
 from discrim_core.app.views.shared.dots import dots
 from discrim_core.app.views.shared.scene_bar import scene_bar
-from discrim_core.app.views.shared.slicing import slice_controls, slice_of
+from discrim_core.app.views.shared.slicing import can_be_sliced, is_sliced, slice_controls, slice_of
 from discrim_core.app.views.shared.welcome import drag_me, is_first_visit
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
@@ -251,8 +251,8 @@ def picture(frame: Frame, study: Study, alone: bool = True) -> Node:
     if scenario.dimensions < 3:
         flat = frame.plot("regions", label, regions.flat, kind, scenario.picture_name)
         return h("div.picture", flat, key="picture")
-    sliceable = alone and not kind
-    cut = slice_of(study) if "slice" in scenario.view.layers and sliceable else None
+    sliceable = alone and can_be_sliced(scenario)
+    cut = slice_of(study) if alone and is_sliced(scenario) else None
     plot = frame.plot("scene", label, lambda figure: regions.scene(figure, cut), kind, scenario.picture_name)
     scene = h("div.scene", plot, not frame.exporting and scene_bar(frame, sliceable), key="scene")
     if cut is None:

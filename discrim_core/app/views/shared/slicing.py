@@ -1,5 +1,6 @@
 """Which plane cuts a 3-D scene, and the controls that choose it."""
 
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.study import Study
 from discrim_core.app.ui.actions import assign_number, edit
 from discrim_core.app.ui.controls import field, segmented, select, slider
@@ -8,6 +9,16 @@ from discrim_core.plot.slices import Slice
 
 _USUAL_AXIS = 2
 _LONGEST_ON_A_BUTTON = 5  # letters
+
+
+def can_be_sliced(scenario: Scenario) -> bool:
+    """Scenes that are side by side leave no room for a slice."""
+    return scenario.dimensions == 3 and scenario.view.compare != "side"
+
+
+def is_sliced(scenario: Scenario) -> bool:
+    """Whether a picture that has the stage to itself shows a slice."""
+    return can_be_sliced(scenario) and "slice" in scenario.view.layers
 
 
 def _fishers(study: Study) -> Slice | None:

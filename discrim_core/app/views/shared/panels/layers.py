@@ -5,6 +5,7 @@ from discrim_core.app.ui.controls import checkbox, choice, segmented, select
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child
 from discrim_core.app.ui.parts import note, section
+from discrim_core.app.views.shared.slicing import is_sliced
 
 # Each layer's name, and the numbers of dimensions that have it.
 _LAYERS = {
@@ -36,7 +37,7 @@ def _axes(frame: Frame) -> Child:
 def view_panel(frame: Frame) -> Child:
     scenario = frame.scenario
     view = scenario.view
-    has_a_plane = scenario.dimensions < 3 or "slice" in view.layers
+    has_a_plane = scenario.dimensions < 3 or is_sliced(scenario)
     layers = (
         checkbox(text, layer in view.layers, edit("include", field="layers", item=layer))
         for layer, (text, dimensions) in _LAYERS.items()
