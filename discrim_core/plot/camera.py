@@ -15,11 +15,11 @@ from discrim_core.model.problem import Problem
 from discrim_core.plot.figure import Box
 
 _HALF_FIELD = np.tan(np.pi / 8)
-_USUAL_ELEVATION = 26.0
+USUAL_ELEVATION = 26.0
 _STEEPEST = 89.0  # straight down, "up" on the screen has no meaning
 # Oblique views, from which three walls show. The first is preferred.
 _AZIMUTHS = np.add.outer([0, 270, 90, 180], [30.0, 45, 60, 18, 72]).ravel()
-_ELEVATIONS = (_USUAL_ELEVATION, 55.0)
+_ELEVATIONS = (USUAL_ELEVATION, 55.0)
 _CORNERS = np.array(np.meshgrid(*[[-0.5, 0.5]] * 3)).reshape(3, -1).T
 
 
@@ -28,7 +28,7 @@ class Camera:
     """It means the same for a scene of any size: at a `zoom` of 1 the box just fits."""
 
     azimuth: float  # degrees, from the first axis towards the second
-    elevation: float = _USUAL_ELEVATION
+    elevation: float = USUAL_ELEVATION
     zoom: float = 1.0
     centre: tuple[float, float, float] = (0.0, 0.0, 0.0)  # what it looks at; the box's longest side is 1
 
@@ -51,10 +51,10 @@ class Camera:
     @property
     def axes(self) -> Floats:
         """Rows of unit vectors: to the right of the screen, up it, and out of it."""
-        return _screen_axes(np.array(self.azimuth), float(np.clip(self.elevation, -_STEEPEST, _STEEPEST)))
+        return screen_axes(np.array(self.azimuth), float(np.clip(self.elevation, -_STEEPEST, _STEEPEST)))
 
 
-def _screen_axes(azimuths: Floats, elevation: float) -> Floats:
+def screen_axes(azimuths: Floats, elevation: float) -> Floats:
     """`Camera.axes` for each of (…) azimuths: (…, 3, 3)."""
     cos = np.cos(np.radians(azimuths))
     sin = np.sin(np.radians(azimuths))
@@ -66,7 +66,7 @@ def _screen_axes(azimuths: Floats, elevation: float) -> Floats:
     return np.stack([right, up, out], axis=-2)
 
 
-_CANDIDATES = np.vstack([_screen_axes(_AZIMUTHS, elevation) for elevation in _ELEVATIONS])
+_CANDIDATES = np.vstack([screen_axes(_AZIMUTHS, elevation) for elevation in _ELEVATIONS])
 
 
 def _lift(sides: Floats, elevation: float) -> float:
@@ -76,7 +76,7 @@ def _lift(sides: Floats, elevation: float) -> float:
 
 def _distance_to_fit(sides: Floats, elevation: float, room: ArrayLike, azimuths: Floats = _AZIMUTHS) -> float:
     """`room` is the width and height that the box may take, as shares of the scene's height."""
-    corners = (_CORNERS * sides + [0, 0, _lift(sides, elevation)]) @ _screen_axes(
+    corners = (_CORNERS * sides + [0, 0, _lift(sides, elevation)]) @ screen_axes(
         azimuths, elevation
     ).swapaxes(1, 2)
     return float((corners[..., 2] + (np.abs(corners[..., :2]) / room).max(axis=-1) / _HALF_FIELD).max())
@@ -84,13 +84,13 @@ def _distance_to_fit(sides: Floats, elevation: float, room: ArrayLike, azimuths:
 
 def framed(azimuth: float, elevation: float, sides: Floats) -> Camera:
     """The camera at these angles for which a box with these sides is whole and centred."""
-    if elevation == _USUAL_ELEVATION:
+    if elevation == USUAL_ELEVATION:
         return Camera(azimuth)
     room = np.array([1.2, 1])
-    zoom = _distance_to_fit(sides, _USUAL_ELEVATION, room) / _distance_to_fit(
+    zoom = _distance_to_fit(sides, USUAL_ELEVATION, room) / _distance_to_fit(
         sides, elevation, 0.93 * room, np.array([azimuth])
     )
-    height = _lift(sides, _USUAL_ELEVATION) - _lift(sides, elevation)
+    height = _lift(sides, USUAL_ELEVATION) - _lift(sides, elevation)
     return Camera(azimuth, elevation, round(min(zoom, 1.0), 3), (0.0, 0.0, round(height, 3)))
 
 
@@ -130,7 +130,7 @@ class Lens:
         """From here the box fits at any azimuth, so that it keeps its size as it turns."""
         _, _, width, height = self.box
         room = np.maximum([width - 3.5 * self.border, height - 1.6 * self.border], 20) / height
-        return _distance_to_fit(self.sides, _USUAL_ELEVATION, room)
+        return _distance_to_fit(self.sides, USUAL_ELEVATION, room)
 
     @cached_property
     def target(self) -> Floats:
@@ -139,7 +139,7 @@ class Lens:
     @property
     def rest(self) -> Floats:
         """What a camera that hasn't been panned looks at."""
-        return np.array([0, 0, -_lift(self.sides, _USUAL_ELEVATION)])
+        return np.array([0, 0, -_lift(self.sides, USUAL_ELEVATION)])
 
     @cached_property
     def eye(self) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from discrim_core.base.arrays import Floats
 from discrim_core.model.rule import Rule
 from discrim_core.plot import looks
-from discrim_core.plot.camera import Lens, best_camera
+from discrim_core.plot.camera import Lens
 from discrim_core.plot.decisions import decisions_of
 from discrim_core.plot.figure import Box, Figure
 from discrim_core.plot.picture import UNLABELLED, Picture
@@ -16,6 +16,7 @@ from discrim_core.plot.scene import Scene
 from discrim_core.plot.slices import Slice
 from discrim_core.plot.style import TOLD_APART_BY_COLOUR, blend
 from discrim_core.plot.tags import place_tags
+from discrim_core.plot.viewpoint import best_camera
 from discrim_core.regions.surfaces import Space
 
 _LOOKS = {"walls": looks.draw_walls, "ellipsoids": looks.draw_ellipsoids}
