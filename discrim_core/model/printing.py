@@ -1,6 +1,5 @@
 """How problems, rules and risks print: as text at a prompt, and as tables in a notebook."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from discrim_core.base.arrays import Floats
+from discrim_core.base.digits import number, within
 from discrim_core.base.wording import counted
 from discrim_core.model.choice import is_zero_one
 from discrim_core.model.registry import UNDECIDED
@@ -141,8 +141,8 @@ def risk_summary(
     `relative` says that even a probability below the tolerance has its leading digits right.
     """
 
-    def probability(value: float, within: float) -> str:
-        return _right_digits(value, within * value if relative else within, at_most=1)
+    def probability(value: float, margin: float) -> str:
+        return _right_digits(value, margin * value if relative else margin)
 
     count, decisions = confusion.shape
     totals = [f"error {probability(*error)}"]
@@ -159,7 +159,7 @@ def risk_summary(
         classes,
         _decision_names(classes, decisions),
         confusion,
-        partial(probability, within=tolerance),
+        partial(probability, margin=tolerance),
     )
     return Summary(f"Risk: {', '.join(totals)}", [table])
 
@@ -186,7 +186,7 @@ def _decision_names(classes: list[Any], decisions: int) -> list[Any]:
     extra = decisions - len(classes)
     if extra == 1:
         return [*classes, UNDECIDED]
-    return [*classes, *(f"Extra {number + 1}" for number in range(extra))]
+    return [*classes, *(f"Extra {place + 1}" for place in range(extra))]
 
 
 def _name(name: Any, room: _Room) -> str:
@@ -196,21 +196,16 @@ def _name(name: Any, room: _Room) -> str:
 
 
 def _rounded(value: float) -> str:
-    return f"{value + 0.0:.{_DIGITS}g}"  # adding 0 turns −0 into 0
+    return _pastable(number(value, _DIGITS))
 
 
-def _right_digits(value: float, tolerance: float, at_most: float = math.inf) -> str:
-    """At most four significant digits, and none in a place that is smaller than `tolerance`."""
-    if not tolerance:
-        return _rounded(value)
-    last_place = math.ceil(math.log10(tolerance) - 1e-9)
-    if abs(value) < 10.0**last_place:
-        # No digit is right, so give a bound, rounded up to one digit.
-        most = abs(value) + tolerance
-        unit = 10.0 ** math.floor(math.log10(most))
-        return f"<{min(math.ceil(most / unit - 1e-9) * unit, at_most):g}"
-    digits = min(math.floor(math.log10(abs(value))) - last_place + 1, _DIGITS)
-    return f"{value:#.{digits}g}".replace(".e", "e").removesuffix(".")
+def _right_digits(value: float, tolerance: float) -> str:
+    return _pastable(within(value, tolerance, _DIGITS))
+
+
+def _pastable(text: str) -> str:
+    """With the minus sign that Python reads."""
+    return text.replace("−", "-")
 
 
 def _tags(tag: str, texts: list[str]) -> str:

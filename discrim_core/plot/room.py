@@ -3,9 +3,9 @@
 import numpy as np
 
 from discrim_core.base.arrays import Floats
+from discrim_core.plot.lettering import LABEL_SIZE, width_of
 
-_LETTER = 7.2  # pixels, on average
-_LINE = 17.0
+_LINE = 17.0  # pixels
 _MARK = 11.0  # from the middle of a mark to the words beside it
 # Above, below, right and left of a mark, and then a line or two farther off.
 _SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
@@ -30,13 +30,19 @@ class Room:
         self._halves = np.empty((0, 2))
 
     def _half_size(self, text: str) -> Floats:
-        return np.asarray(self._scale * np.add([_LETTER * len(text), _LINE], self._frame) / 2)
+        return np.asarray(self._scale * np.add([width_of(text, LABEL_SIZE), _LINE], self._frame) / 2)
 
     def around(self, text: str, pixel: Floats) -> Floats:
         """(n, 2) centres for a text beside a mark, best first."""
-        beside = _SIDES * (self._half_size(text) + self._scale * (_MARK + 2))
+        half = self._half_size(text)
+        beside = _SIDES * (half + self._scale * (_MARK + 2))
         farther = beside[[0, 1, 0, 1]] + _LINES_OFF * self._scale * _LINE
-        return np.asarray(pixel + np.vstack([beside, farther]))
+        # Near a side of the box, a text above or below its mark slides inwards, as long as it stays over it.
+        offset = pixel[0] - self._middle[0]
+        reach = max(self._half[0] - half[0] - 1, 0)
+        slide = np.clip(np.clip(offset, -reach, reach) - offset, -half[0], half[0])
+        slid = np.add(np.vstack([beside[:2], farther]), (slide, 0))
+        return np.asarray(pixel + np.vstack([slid[:2], beside, slid[2:], farther]))
 
     def _take(self, centres: Floats, half: Floats | float) -> None:
         self._centres = np.concatenate([self._centres, centres])

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from discrim_core.app.export.legend import Entry
-from discrim_core.app.export.lettering import FONT, width_of, wrapped
 from discrim_core.app.export.results import Result
 from discrim_core.base.arrays import Floats
 from discrim_core.plot.area import Area
 from discrim_core.plot.emitters import Marker, ShapeEmitter, Spec
 from discrim_core.plot.figure import plain
+from discrim_core.plot.lettering import width_of, wrapped
 from discrim_core.plot.style import Look
+
+_FONT = "Arial, Helvetica, sans-serif"  # a picture can't use the page's web font
 
 # In pixels, at a scale of 1.
 _EDGE = 14
@@ -184,7 +186,7 @@ def framed(figure: Spec, margins: Margins, width: float, height: float) -> Spec:
         "width": width,
         "height": height,
         "margin": layout["margin"] | sizes,
-        "font": layout["font"] | {"family": FONT},
+        "font": layout["font"] | {"family": _FONT},
         "paper_bgcolor": margins.above.look.paper,
         "shapes": layout["shapes"] + sheet.shapes,
         "annotations": layout.get("annotations", []) + sheet.annotations,

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-FONT = "Arial, Helvetica, sans-serif"  # a picture can't use the page's web font
+LABEL_SIZE = 14  # pixels at a scale of 1, of the titles and names in a plot
 
 _NARROW = frozenset(" !'(),-./:;I[]fijlrt|·")
 _WIDE = frozenset("%@MWmw…")
