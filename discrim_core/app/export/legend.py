@@ -1,6 +1,6 @@
 """What a figure's legend lists: the classes, rules and series that are drawn in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from discrim_core.app.export.colours import colours_in, rgb_of
@@ -29,16 +29,22 @@ _SIGNS = {
     "area": ("square", 13, 0.55),
     "mass": ("square", 13, 0.5),
 }
+_MAIN_PICTURE = ("regions", "scene", "slice")  # the plots that those signs are about
 
 
 def class_entries(page: Page, plot: str) -> list[Entry]:
-    look = page.frame.look
-    drawn = colours_in(page.frame.figures[plot])
+    """The classes whose colours are drawn, unless the plot's key gives a colour another meaning."""
+    look = page.look
+    figure = page.frame.figures[plot]
+    meant = colours_in(figure) - {rgb_of(entry.colour) for entry in _series_entries(page, plot)}
+    marked = figure["data"] or {"mean", "points"} & {
+        shape.get("name") for shape in figure["layout"]["shapes"]
+    }
     entries = (
-        Entry(name, look.colour(index), symbol=look.marker(index))
+        Entry(name, look.colour(index), symbol=look.marker(index) if marked else "")
         for index, name in enumerate(page.frame.scenario.names)
     )
-    return [entry for entry in entries if rgb_of(entry.colour) in drawn]
+    return [entry for entry in entries if rgb_of(entry.colour) in meant]
 
 
 def _rule_entries(page: Page, plot: str) -> list[Entry]:
@@ -72,13 +78,28 @@ def _signs(item: Node, ink: str) -> Iterator[Entry]:
             yield Entry(words_of(item), fade(colour, opacity), None, symbol, size)
 
 
-def entries_of(page: Page, plot: str) -> list[Entry]:
+def _key_items(page: Page, plot: str) -> list[Node]:
     """A key on the page is for the plot that its `data-plot` names, or else for any that has its colours."""
-    ink = page.frame.look.ink
     keys = [key for key in of_class(page.body, "key") if key.attributes.get("data-plot", plot) == plot]
-    items = [item for key in keys for item in elements(key)]
+    return [item for key in keys for item in elements(key)]
+
+
+def _series_entries(page: Page, plot: str) -> list[Entry]:
     drawn = colours_in(page.frame.figures[plot])
-    series = [entry for item in items for entry in _series(item, ink) if rgb_of(entry.colour) in drawn]
-    signs = [entry for item in items for entry in _signs(item, ink) if rgb_of(entry.colour) in drawn]
+    lines = (entry for item in _key_items(page, plot) for entry in _series(item, page.look.ink))
+    return [entry for entry in lines if rgb_of(entry.colour) in drawn]
+
+
+def _sign_entries(page: Page, plot: str) -> list[Entry]:
+    """A scene and its slice share a key, and only one of them may shade the misclassified mass."""
+    if plot not in _MAIN_PICTURE:
+        return []
+    absent = {rgb_of(page.look.alarm)} - colours_in(page.frame.figures[plot])
+    signs = (entry for item in _key_items(page, plot) for entry in _signs(item, page.look.ink))
+    return [entry for entry in signs if rgb_of(entry.colour) not in absent]
+
+
+def entries_of(page: Page, plot: str) -> list[Entry]:
     # Where the page's own key has lines, it has the better words for a boundary.
-    return class_entries(page, plot) + (series or _rule_entries(page, plot)) + signs
+    lines = _series_entries(page, plot) or _rule_entries(page, plot)
+    return class_entries(page, plot) + lines + _sign_entries(page, plot)

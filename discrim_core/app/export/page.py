@@ -7,6 +7,7 @@ from discrim_core.app.export.tree import of_class
 from discrim_core.app.ui.frame import Frame, Layout
 from discrim_core.app.ui.nodes import Node, h
 from discrim_core.app.views import view_of
+from discrim_core.plot.style import Look
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,12 @@ class Page:
     frame: Frame  # it holds the figures
     layout: Layout
     body: Node  # what the screen shows, without its controls
+
+    @property
+    def look(self) -> Look:
+        """That of its figures. Only Explore picks out a class."""
+        frame = self.frame
+        return replace(frame.look, picked=frame.scenario.picked if frame.request.page == "explore" else None)
 
 
 def redrawn(frame: Frame, size: tuple[int, int], scale: float = 1, only: str | None = None) -> Page:

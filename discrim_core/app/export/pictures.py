@@ -79,6 +79,5 @@ def picture(frame: Frame, plot: str) -> Picture:
     figure = _without_heading(page.frame.figures[plot], page.frame.plots[plot])
     figure = framed(figure, _margins(page, plot, size), size.width, room + taken)
     if frame.ui.greyscale:
-        colours = [page.frame.look.colour(index) for index in range(len(frame.scenario.classes))]
-        figure = in_greyscale(figure, colours)
+        figure = in_greyscale(figure, page.look, len(frame.scenario.classes))
     return Picture(page.frame.plots[plot], figure)
