@@ -22,6 +22,8 @@ from discrim_core.plot.style import Look, fade
 from discrim_core.samples.rows import Rows
 
 SNAPS = {"fisher": "Fisher", "means": "Mean difference", "component": "First component"}
+# The rule whose dashes each of those directions borrows, on the chart of the ratio.
+SNAP_DASHES = {"fisher": "fisher", "means": "qda", "component": "lda"}
 _BINS = 36
 
 
@@ -75,23 +77,27 @@ def draw_projected(figure: Figure, projection: Projection) -> None:
     draw_densities(panel, projection.line, projection.line_rule, study.colours)
 
 
+def snap_colour(look: Look, name: str) -> str:
+    return look.ink if name == "fisher" else look.muted
+
+
 def draw_ratio(figure: Figure, projection: Projection) -> Panel:
+    """The three directions often lie close together, so a key names them."""
     look = figure.look
     marks = np.array(list(projection.angles.values()))
     angles = np.union1d(np.linspace(0, 180, 181), marks)
     ratios = projection.ratios(angles)
-    window = [(0, 180), (0, 1.25 * ratios.max() or 1)]
+    window = [(0, 180), (0, 1.12 * ratios.max() or 1)]
     panel = Panel(figure, window, ("Angle in degrees", "Ratio"), heading="Fisher's ratio against the angle")
     panel.x_axis["dtick"] = 45
+    for name, angle, ratio in zip(projection.angles, marks, projection.ratios(marks), strict=True):
+        colour = snap_colour(look, name)
+        panel.lines([[(angle, 0), (angle, ratio)]], colour, 1.8, SNAP_DASHES[name], name=name)
+        panel.dots([(angle, ratio)], colour, 8)
     panel.lines([np.column_stack([angles, ratios])], look.accent, 2.4)
-    panel.upright(projection.angle, fade(look.accent, 0.5), 1)
-    places = np.column_stack([marks, projection.ratios(marks)])
-    panel.dots(places, look.ink, 8)
-    # Each name has its own height, since the three directions may coincide.
-    for place, text, level in zip(places, SNAPS.values(), (0.5, 0.32, 0.14), strict=True):
-        foot = (place[0], level * panel.area.y[1])
-        panel.lines([[place, foot]], fade(look.muted, 0.6), 1)
-        panel.labels([foot], [f" {text} "], "middle right" if place[0] < 120 else "middle left", look.muted)
+    yours = (projection.angle, projection.ratio)
+    panel.lines([[(projection.angle, 0), yours]], fade(look.accent, 0.5), 1)
+    panel.dots([yours], look.accent, 12)
     return panel
 
 

@@ -12,6 +12,7 @@ from discrim_core.app.views.fisher import charts
 from discrim_core.app.views.fisher.projection import seen_through
 from discrim_core.app.views.fisher.ranks import AtRank, by_rank
 from discrim_core.app.views.shared.about import about
+from discrim_core.app.views.shared.class_key import class_key
 from discrim_core.app.views.shared.stages import board, concealable, empty_stage, stage
 from discrim_core.base.wording import counted
 from discrim_core.plot.figure import Figure
@@ -114,4 +115,4 @@ def topic(frame: Frame) -> tuple[Node, Child]:
         section("Discriminants", table(["", "Eigenvalue", "Share"], spectrum, "Eigenvalues")),
         key="ranks",
     )
-    return stage(plots, about(study, words)), concealable(frame, controls)
+    return stage(plots, class_key(frame), about(study, words)), concealable(frame, controls)

@@ -22,6 +22,7 @@ from discrim_core.app.views.shared.stages import board, concealable, empty_stage
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
 from discrim_core.plot.figure import Figure, Panel
+from discrim_core.plot.style import fade
 
 
 def _plane(projection: Projection, figure: Figure) -> Child:
@@ -48,6 +49,22 @@ def _ratio(projection: Projection, figure: Figure) -> Node:
     panel = charts.draw_ratio(figure, projection)
     drag = {"op": "slide", "setting": "angle", "area": area_of(panel)}
     return knob(panel, (projection.angle, projection.ratio), "Angle on the ratio curve", drag)
+
+
+def _your_direction(frame: Frame, colour: str) -> Node:
+    """An entry for a download's key. On screen the handles and the slider say this."""
+    return h(
+        "span", dash_sample("qda", colour), f"Direction, at {number(frame.scenario.classroom.angle, 4)}°"
+    )
+
+
+def _directions_key(frame: Frame) -> Node:
+    entries = (
+        h("span", dash_sample(charts.SNAP_DASHES[name], charts.snap_colour(frame.look, name)), text)
+        for name, text in charts.SNAPS.items()
+    )
+    yours = frame.exporting and _your_direction(frame, fade(frame.look.accent, 0.5))
+    return h("p.key.small.under-charts", entries, yours, data_plot="ratio", key="directions")
 
 
 def projection_stage(frame: Frame, projection: Projection) -> Node:
@@ -82,14 +99,14 @@ def projection_stage(frame: Frame, projection: Projection) -> Node:
         " is separation over spread. Shaded areas are errors. ",
         hint(frame, "Drag either end of the line to turn it."),
     )
-    # On screen the handles and the slider say this.
     key = frame.exporting and h(
         "p.key",
-        h("span", dash_sample("qda", frame.look.accent), f"Direction, at {number(projection.angle, 4)}°"),
+        _your_direction(frame, frame.look.accent),
         h("span", dash_sample("fisher"), "Cut at m"),
         data_plot="direction",
     )
-    return stage(numbers, board(frame, h("div.picture", plane, key), projected, ratio), words)
+    plots = board(frame, h("div.picture", plane, key), projected, ratio)
+    return stage(numbers, plots, _directions_key(frame), words)
 
 
 def angle_controls(projection: Projection) -> Node:

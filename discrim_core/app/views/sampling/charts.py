@@ -9,7 +9,7 @@ from discrim_core.base.arrays import Floats
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.rule import Rule
 from discrim_core.plot.figure import Figure, Panel
-from discrim_core.plot.line import draw_densities, heights
+from discrim_core.plot.line import draw_densities, heights, peaks
 from discrim_core.plot.plane import (
     FLAT,
     draw_ellipses,
@@ -85,6 +85,7 @@ def draw_fan(figure: Figure, study: Study, fitted: list[Rule], bayes: Rule | Non
         cuts = [x for rule in fitted for x in intervals(rule, *panel.area.x)[0][1:-1]]
         panel.lines([[(x, 0), (x, panel.area.y[1])] for x in cuts], colour, 1)
         draw_densities(panel, truth, bayes, study.colours)
+        draw_means(panel, np.column_stack([truth.means, peaks(truth)]), truth.classes, study.colours)
         return
     if scenario.dimensions == 3:
         sight = scenario.sight

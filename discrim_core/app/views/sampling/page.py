@@ -11,6 +11,7 @@ from discrim_core.app.ui.parts import dash_sample, note, section
 from discrim_core.app.views.sampling import charts
 from discrim_core.app.views.sampling.run import Design, Repeat, Results, bayes_rule, fitted_rules, one_repeat
 from discrim_core.app.views.shared.about import about
+from discrim_core.app.views.shared.class_key import class_key
 from discrim_core.app.views.shared.panels.rule import rule_menu, shrink_slider
 from discrim_core.app.views.shared.panels.sample import seed_field
 from discrim_core.app.views.shared.slicing import slice_of
@@ -102,7 +103,7 @@ def _stage(frame: Frame, results: Results | None, completed: int, fitted: list[R
         rules="fitted to repeated samples",
     )
     switch = choice("Errors plotted", _PLOTS, estimate, "classroom", "sampling_plot")
-    return stage(h("div.actions", switch), board(frame, plots), words)
+    return stage(h("div.actions", switch), board(frame, plots), class_key(frame), words)
 
 
 def _verdict(frame: Frame, results: Results | None, completed: int) -> Child:

@@ -18,6 +18,7 @@ from discrim_core.samples.tally import Tally
 MOST_IN_FULL = 4  # columns of probabilities that fit beside the picture
 _LETTERS_BESIDE = 34  # of column headings there
 _LETTERS_ACROSS = 120  # and on a page
+_DIGITS_BESIDE = 22  # across a heat map there, on a phone too
 _DEEPEST = 0.5  # the opacity of a cell that holds its whole row
 
 
@@ -36,6 +37,10 @@ def column_names(frame: Frame, narrow: bool) -> list[Child]:
     if frame.exporting or sum(max(len(name), 3) + 2 for name in names) <= room or max(map(len, names)) <= 2:
         return class_names(frame)
     return [h("span.marked", name, title=text) for name, text in zip(class_names(frame), names, strict=True)]
+
+
+def scroll_hint(decisions: int) -> Node:
+    return h("p.note.invitation", f"Scroll sideways for all {decisions} decisions.")
 
 
 def _by_decision(
@@ -78,7 +83,12 @@ def _heat_map(
 
     cells = ((cell(truth, decision) for decision in range(columns)) for truth in range(count))
     kind = "confusion.dense" if pointable and columns > MOST_IN_FULL else "confusion"
-    return _by_decision(frame, cells, columns, label, kind, narrow=pointable)
+    heat_map = _by_decision(frame, cells, columns, label, kind, narrow=pointable)
+    if pointable and columns > MOST_IN_FULL:
+        digits = sum(max(len(write(largest)), 2) for largest in values.max(axis=0).tolist())
+        if digits > _DIGITS_BESIDE:
+            return h("div.field", heat_map, scroll_hint(columns))
+    return heat_map
 
 
 def probabilities_table(frame: Frame, risk: Risk, label: str, beside_the_picture: bool = False) -> Node:

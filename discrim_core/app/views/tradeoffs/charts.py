@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from discrim_core.app.ui.numbers import number
 from discrim_core.app.views.tradeoffs.curves import bayes_curve
-from discrim_core.app.views.tradeoffs.lettering import with_name
+from discrim_core.app.views.tradeoffs.lettering import fitting
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.arrays import Floats
 from discrim_core.plot.figure import Figure, Panel, under
@@ -46,22 +45,16 @@ def draw_costs(figure: Figure, pair: Pair, true_prior: float) -> Panel:
     bayes = None if score is None else pair.study.effort.now(bayes_curve, score, costs)
     floor = min(costs.min(), 0)
     highest = pair.class_risks.max() if bayes is None else bayes[:, 1].max()
-    top = floor + 2.2 * (highest - floor) or 1
-    titles = (with_name(figure, "True prior of {}", pair.study.truth.classes[0]), "Expected cost")
+    top = floor + 1.8 * (highest - floor) or 1
+    first = pair.study.truth.classes[0]
+    titles = (fitting(figure, f"True prior of {first}", f"Prior of {first}", "True prior"), "Expected cost")
     panel = Panel(figure, [(0, 1), (floor, top)], titles, heading="Expected cost against the prior")
+    panel.upright(true_prior, look.muted, 1.4, "fisher")
     if bayes is not None:
         panel.lines([bayes], look.accent, 2.6)
-        beneath = (0.5, floor + 0.45 * (np.interp(0.5, *bayes.T) - floor))
-        panel.labels([beneath], ["Bayes rule for each prior"], colour=look.accent)
     panel.lines([[(0, pair.cost_under(0)), (1, pair.cost_under(1))]], look.ink, 2, "lda")
     assumed = float(priors_at(pair.threshold, costs)[0])
-    place = (assumed, pair.cost_under(assumed))
-    panel.dots([place], look.ink, 10)
-    side = "right" if assumed < 0.25 else "left" if assumed > 0.75 else "center"
-    panel.labels([np.add(place, (0, 10 * panel.area.scale[1]))], ["The fixed rule"], f"top {side}")
-    panel.upright(true_prior, look.muted, 1)
-    side = "right" if true_prior < 0.5 else "left"
-    panel.labels([(true_prior, top)], [f" Supposed: {number(true_prior, 3)} "], f"bottom {side}", look.muted)
+    panel.dots([(assumed, pair.cost_under(assumed))], look.ink, 10)
     return panel
 
 

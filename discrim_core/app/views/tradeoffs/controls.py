@@ -41,13 +41,23 @@ def positive_picker(frame: Frame) -> Node:
     return field("positive", h("div.row", not frame.exporting and h("span", "Positive class"), menu))
 
 
+def pair_note(frame: Frame) -> Child:
+    """Why another pair of classes has another cut-off."""
+    if len(frame.scenario.classes) == 2:
+        return None
+    words = "Each pair has its own cut-off, from the priors and costs that the rule is built for."
+    if frame.scenario.built_for:
+        words += " Moving one shifts both classes' cut-offs against the others."
+    return note(words)
+
+
 def threshold_slider(pair: Pair) -> Node:
     scores = pair.curves.scores
     sliding = slider(term("ln k"), "Threshold", pair.threshold, (scores[0], scores[-1]), edit("threshold"))
     return field("threshold", sliding)
 
 
-def cutoff_controls(test: Diagnostic) -> Node:
+def cutoff_controls(frame: Frame, test: Diagnostic) -> Node:
     if test.by_posterior:
         ends = (_CUTOFF_STEP, 1 - _CUTOFF_STEP)
         title = term("posterior", "Posterior")
@@ -58,7 +68,7 @@ def cutoff_controls(test: Diagnostic) -> Node:
         control = threshold_slider(test.pair)
     chosen = test.study.scenario.classroom.cutoff_as
     scales = test.has_posterior and choice("Cut-off as", _SCALES, chosen, "classroom", "cutoff_as")
-    return section(term("cut-off", "Cut-off"), control, aside=scales, key="cutoff")
+    return section(term("cut-off", "Cut-off"), control, pair_note(frame), aside=scales, key="cutoff")
 
 
 def cost_controls(frame: Frame, opened: bool = False) -> Node:

@@ -8,7 +8,7 @@ from discrim_core.app.study.absent import Absent
 from discrim_core.app.ui.numbers import significant
 from discrim_core.app.views.tradeoffs.curves import ScoreCurves
 from discrim_core.app.views.tradeoffs.diagnostic import Diagnostic
-from discrim_core.app.views.tradeoffs.lettering import letters_across, with_name
+from discrim_core.app.views.tradeoffs.lettering import fits, fitting
 from discrim_core.base.arrays import Floats
 from discrim_core.model.registry import RULES
 from discrim_core.plot.figure import Figure, Panel, under
@@ -18,13 +18,13 @@ from discrim_core.risk.tradeoffs import Diagnosis, Score, thresholds_at
 _CUTOFFS = np.clip((1 - np.cos(np.linspace(0, np.pi, 45))) / 2, 1e-12, 1 - 1e-12)
 _THRESHOLDS = 70
 _TICKS = {"tickvals": [0, 0.5, 1]}
-_ROOMY = 38  # letters across a chart; with fewer, its labels are cut short
 _DENSITY_HEIGHT = 0.6
 # In pixels, at a scale of 1.
 _NAMES_HEIGHT = 24
 _AXES_HEIGHT = 72  # of the heading, ticks and title
 _KEY_ROW = 17
 _KEY_LINE = 30
+_ROOMY = 325  # across a chart whose key has room for the areas
 
 
 def _shade_scores(panel: Panel, test: Diagnostic) -> None:
@@ -47,10 +47,10 @@ def _ceiling(figure: Figure) -> float:
     return 1 + _NAMES_HEIGHT / max(below_names, _NAMES_HEIGHT)
 
 
-def _name_of_error(figure: Figure, of_positives: bool) -> str:
-    if letters_across(figure) < _ROOMY:
-        return "False neg." if of_positives else "False pos."
-    return "False negative rate" if of_positives else "False positive rate"
+def error_names(test: Diagnostic, short: bool = False) -> list[str]:
+    """In the order of the classes that suffer them."""
+    names = ["False neg.", "False pos."] if short else ["False negative rate", "False positive rate"]
+    return names[::-1] if test.positive else names
 
 
 def draw_errors(figure: Figure, test: Diagnostic) -> tuple[Panel, float]:
@@ -62,7 +62,10 @@ def draw_errors(figure: Figure, test: Diagnostic) -> tuple[Panel, float]:
         x = _CUTOFFS
         thresholds = thresholds_at(x, test.priors, test.positive)
         now = test.cutoff
-        title = with_name(figure, "Posterior cut-off for {}", test.positive_name)
+        sought = test.positive_name
+        title = fitting(
+            figure, f"Posterior cut-off for {sought}", f"Cut-off for {sought}", "Posterior cut-off"
+        )
     else:
         x = thresholds = np.linspace(pair.curves.scores[0], pair.curves.scores[-1], _THRESHOLDS)
         now = float(np.clip(pair.threshold, -1e6, 1e6))
@@ -76,9 +79,9 @@ def draw_errors(figure: Figure, test: Diagnostic) -> tuple[Panel, float]:
     cut = float(np.clip(now, x[0], x[-1]))
     panel.lines([[(cut, 0), (cut, 1)]], look.ink, 1.6, name="cut-off")
     inset = 4 * panel.area.scale[0]
-    for place, index in enumerate(test.study.colours):
+    names = error_names(test, short=not fits(figure, "   ".join(error_names(test))))
+    for place, (index, name) in enumerate(zip(test.study.colours, names, strict=True)):
         colour = look.colour(index)
-        name = _name_of_error(figure, place == test.positive)
         panel.lines([np.column_stack([x, errors[:, place]])], colour, 2.4, name=name)
         panel.dots([(now, pair.errors[place])], colour, 10)
         # Each error climbs towards 1 at its own end of the axis, and is named there.
@@ -155,13 +158,14 @@ def _mark_the_cutoff(panel: Panel, diagnosis: Diagnosis) -> None:
 
 
 def draw_roc(figure: Figure, test: Diagnostic) -> None:
-    heading = with_name(figure, "ROC for finding {}", test.positive_name)
+    sought = test.positive_name
+    heading = fitting(figure, f"ROC for finding {sought}", f"ROC for {sought}", "ROC")
     panel = Panel(figure, [(-0.02, 1.02), (-0.03, 1.04)], ("1 − specificity", "Sensitivity"), heading=heading)
     panel.y_axis |= _TICKS
     rocs = _rocs(figure, test)
     for roc in reversed(rocs):
         points = 1 - roc.points[:, ::-1] if test.positive else roc.points
         panel.lines([points], roc.colour, roc.width, roc.dashes, name=f"ROC of {roc.title}")
-    with_areas = letters_across(figure) >= _ROOMY and not test.study.scenario.view.concealed
+    with_areas = figure.width >= _ROOMY * figure.look.scale and not test.study.scenario.view.concealed
     _draw_key(panel, rocs, with_areas)
     _mark_the_cutoff(panel, test.modelled)

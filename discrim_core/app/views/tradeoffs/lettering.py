@@ -1,21 +1,16 @@
-"""How many letters a chart has room for."""
+"""Choosing the words that a chart has room for."""
 
 from discrim_core.plot.figure import Figure
-from discrim_core.plot.style import shorten
+from discrim_core.plot.lettering import LABEL_SIZE, width_of
 
-# In pixels, at a scale of 1.
-_LETTER = 6.8
-_MARGINS = 66
-
-_SHORTEST_NAME = 6
+_MARGINS = 50  # pixels at a scale of 1, that a title can't use
 
 
-def letters_across(figure: Figure) -> int:
-    """About how many fit between the ends of the x axis."""
-    return int((figure.width / figure.look.scale - _MARGINS) / _LETTER)
+def fits(figure: Figure, words: str) -> bool:
+    """Whether they fit along the x axis."""
+    return width_of(words, LABEL_SIZE) <= figure.width / figure.look.scale - _MARGINS
 
 
-def with_name(figure: Figure, words: str, name: str) -> str:
-    """`words`, with as much of `name` in place of its braces as fits."""
-    room = letters_across(figure) - len(words.format(""))
-    return words.format(shorten(name, max(room, _SHORTEST_NAME)))
+def fitting(figure: Figure, *wordings: str) -> str:
+    """The first that fits along the x axis, or else the last."""
+    return next((words for words in wordings if fits(figure, words)), wordings[-1])

@@ -9,6 +9,7 @@ from discrim_core.app.ui.nodes import Child, Node
 from discrim_core.app.ui.numbers import cost_of, error_of, undecided_of
 from discrim_core.app.ui.parts import note, section, text_of
 from discrim_core.app.views.shared.about import about
+from discrim_core.app.views.shared.class_key import class_key
 from discrim_core.app.views.shared.key import key
 from discrim_core.app.views.shared.panels.weights import priors_panel, reject_controls
 from discrim_core.app.views.shared.picture import picture
@@ -63,7 +64,8 @@ def _stage(frame: Frame, rule: Rule) -> Node:
         numbers.append(("Expected cost", "reject-cost", text_of(risk, cost_of)))
     regions = picture(frame, study, alone=False)
     plots = board(frame, regions, frame.plot("rejection", "Error against rejection", draw))
-    return stage(stats(frame, *numbers), plots, key(frame), about(study, _words(frame, rule)))
+    words = about(study, _words(frame, rule))
+    return stage(stats(frame, *numbers), plots, class_key(frame), key(frame), words)
 
 
 def topic(frame: Frame) -> tuple[Node, Child]:

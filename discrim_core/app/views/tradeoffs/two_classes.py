@@ -5,8 +5,9 @@ import numpy as np
 from discrim_core.app.ui.actions import assign_number
 from discrim_core.app.ui.controls import field, slider
 from discrim_core.app.ui.frame import Frame
-from discrim_core.app.ui.nodes import Child, Node
-from discrim_core.app.ui.numbers import significant
+from discrim_core.app.ui.nodes import Child, Node, h
+from discrim_core.app.ui.numbers import number, significant
+from discrim_core.app.ui.parts import dash_sample
 from discrim_core.app.views.shared.handles import area_of, knob
 from discrim_core.app.views.shared.key import key
 from discrim_core.app.views.shared.picture import picture
@@ -60,6 +61,20 @@ def _costs(pair: Pair, supposed: float, figure: Figure) -> Node:
     return knob(panel, (supposed, pair.cost_under(supposed)), "True prior", drag)
 
 
+def _costs_key(frame: Frame, pair: Pair) -> Node:
+    look = frame.look
+    # On screen the slider has the number, and here it could change the key's height in mid-drag.
+    value = f": {number(frame.scenario.classroom.true_prior, 3)}" if frame.exporting else ""
+    return h(
+        "p.key.small",
+        h("span", dash_sample("lda"), "The fixed rule"),
+        h("span", dash_sample("fisher", look.muted), f"Supposed prior{value}"),
+        pair.bayes_score is not None
+        and h("span", dash_sample("qda", look.accent), "Bayes rule for each prior"),
+        data_plot="costs",
+    )
+
+
 def priors_stage(frame: Frame, pair: Pair) -> Node:
     supposed = frame.scenario.classroom.true_prior
     score = pair.bayes_score
@@ -74,6 +89,7 @@ def priors_stage(frame: Frame, pair: Pair) -> Node:
         frame,
         picture(frame, pair.study, alone=False),
         frame.plot("costs", "Expected cost against the prior", lambda figure: _costs(pair, supposed, figure)),
+        _costs_key(frame, pair),
     )
     explanation = "A fixed rule's cost is a straight line in the true prior. The minimax rule's is level."
     return stage(numbers, plots, key(frame), _about(frame, pair, explanation))
@@ -91,7 +107,7 @@ def topic(frame: Frame, pair: Pair) -> tuple[Node, Child]:
     return priors_stage(frame, pair), (
         controls.stand_in(pair),
         field("true prior", supposing),
-        controls.threshold_slider(pair),
+        h("div.field", controls.threshold_slider(pair), controls.pair_note(frame)),
         controls.cost_controls(frame),
         controls.criteria(frame, pair, opened=True),
         equation_and_bounds(frame, pair),

@@ -1,5 +1,8 @@
 """One point's classification, worked out."""
 
+from collections.abc import Iterator
+from itertools import zip_longest
+
 import numpy as np
 
 from discrim_core.app.study.absent import Missing
@@ -10,10 +13,14 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import number
-from discrim_core.app.ui.parts import note, section, table
+from discrim_core.app.ui.parts import fold, note, section, table
 from discrim_core.app.views.shared.matrices import class_names
+from discrim_core.base.arrays import Floats
 from discrim_core.model.registry import RULES, UNDECIDED
 from discrim_core.model.rule import Rule
+
+_DIGITS = 4
+_MORE_DIGITS = 7
 
 
 def probe_fields(frame: Frame) -> Node:
@@ -32,7 +39,7 @@ def probe_fields(frame: Frame) -> Node:
 def _explanation(frame: Frame, rule: Rule, worked: Worked) -> Node:
     scenario = frame.scenario
     fisher = rule.name == "fisher"
-    coordinates = ", ".join(number(value, 7) for value in worked.coordinates)
+    coordinates = ", ".join(number(value, _DIGITS) for value in worked.coordinates)
     if fisher and not scenario.rule.weighted:
         ending = ", and the least one wins. Fisher's rule takes priors and costs as equal."
     elif scenario.built_for:
@@ -47,38 +54,44 @@ def _explanation(frame: Frame, rule: Rule, worked: Worked) -> Node:
     )
 
 
+def _tables(frame: Frame, worked: Worked, digits: int, suffix: str = "") -> Child:
+    def rows(names: list[Child], *columns: Floats) -> Iterator[tuple[Child, list[str]]]:
+        for name, values in zip(names, zip_longest(*columns, fillvalue=np.nan), strict=False):
+            yield name, [number(value, digits) for value in values]
+
+    names = class_names(frame)
+    return (
+        table(
+            ["", term("Mahalanobis distance", "Distance²"), "Density f", "Score"],
+            rows(names, worked.distances, worked.densities, worked.scores),
+            f"Densities at the point{suffix}",
+        ),
+        table(
+            ["", term("posterior", "Posterior"), term("conditional risk", "Conditional risk")],
+            rows([*names, UNDECIDED], worked.posterior, worked.risks),
+            f"Posteriors and risks at the point{suffix}",
+        ),
+    )
+
+
 def _working(frame: Frame, point: tuple[float, ...]) -> Child:
     study = frame.study
     rule = study.shown
     if isinstance(rule, Missing):
         return None
     worked = work_out(study.basis, rule, study.for_the_truth(rule), np.array(point))
-    names = class_names(frame)
-    decisions = [*names, UNDECIDED]
-    densities = (
-        (name, (number(distance, 7), number(density, 5), number(score, 7)))
-        for name, distance, density, score in zip(
-            names, worked.distances, worked.densities, worked.scores, strict=True
-        )
+    decided = h("strong", [*class_names(frame), UNDECIDED][worked.decision])
+    coordinates = ", ".join(number(value, _MORE_DIGITS) for value in worked.coordinates)
+    more = fold(
+        "More digits",
+        _tables(frame, worked, _MORE_DIGITS, ", in full"),
+        rule.name == "fisher" and note(f"Discriminant scores: ({coordinates})."),
     )
-    risks = (
-        (name, (number(posterior), number(risk)))
-        for name, posterior, risk in zip(decisions, [*worked.posterior, np.nan], worked.risks, strict=False)
-    )
-    decided = h("strong", decisions[worked.decision])
     return (
         h("p.verdict", f"{RULES[rule.name].title} decides: ", decided, data_testid="decision"),
-        table(
-            ["", term("Mahalanobis distance", "Distance²"), "Density f", "Score"],
-            densities,
-            "Densities at the point",
-        ),
-        table(
-            ["", term("posterior", "Posterior"), term("conditional risk", "Conditional risk")],
-            risks,
-            "Posteriors and risks at the point",
-        ),
+        not frame.exporting and _tables(frame, worked, _DIGITS),  # an export opens the fold
         _explanation(frame, rule, worked),
+        more,
     )
 
 

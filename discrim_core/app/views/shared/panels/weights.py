@@ -7,7 +7,7 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import section, table
-from discrim_core.app.views.shared.matrices import class_names, column_names, corner
+from discrim_core.app.views.shared.matrices import class_names, column_names, corner, scroll_hint
 from discrim_core.model.registry import UNDECIDED
 
 _LONGEST_TITLE = 17  # letters; a longer name wraps
@@ -84,7 +84,7 @@ def costs_panel(frame: Frame, whose: Whose = "truth") -> Node:
     matrix = table(
         [corner(), *column_names(frame, narrow=True)], rows, _named("cost matrix", whose), "entries"
     )
-    scrolling = h("p.note.invitation", f"Scroll sideways for all {len(names)} decisions.")
+    scrolling = len(names) > _IN_SIGHT and scroll_hint(len(names))
     chips = (button(headings[index], show(cell=(index, column)), "chip") for index in everyone)
     chosen = slider(
         f"Decide {names[column]} when it is {names[row]}",
@@ -96,7 +96,7 @@ def costs_panel(frame: Frame, whose: Whose = "truth") -> Node:
     return section(
         (term("cost", _named("costs", whose)), " ", h("i", "c"), "(decide | true)"),
         len(truths) == 1 and h("div.chips", chips, role="group", aria_label="True class"),
-        field(f"{whose} costs", matrix, len(names) > _IN_SIGHT and scrolling, h("div.stacked", chosen)),
+        field(f"{whose} costs", matrix, scrolling, h("div.stacked", chosen)),
         whose == "truth" and reject_controls(frame),
         aside=button("All 1", edit("standard_costs", whose=whose), "link") if weights.costs else None,
         key=f"{whose} costs",
