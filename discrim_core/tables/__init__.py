@@ -1,9 +1,10 @@
 """Users' files in, numbers ready for analysis out, and results back to CSV."""
 
-from discrim_core.tables.cases import Cases, match_cases
+from discrim_core.tables.cases import Cases, PreparedCases, match_cases, match_columns, prepare_cases
 from discrim_core.tables.export import to_csv
 from discrim_core.tables.guessing import class_candidates, guess_columns, variable_candidates
 from discrim_core.tables.options import ENCODINGS, SEPARATORS, Reading, ReadOptions
+from discrim_core.tables.preparing import Keep, LeaveOut, Recipe, Rename, Transform
 from discrim_core.tables.reading import read_bytes, read_table
 from discrim_core.tables.selection import Selection, select
 
@@ -11,12 +12,20 @@ __all__ = [
     "ENCODINGS",
     "SEPARATORS",
     "Cases",
+    "Keep",
+    "LeaveOut",
+    "PreparedCases",
     "ReadOptions",
     "Reading",
+    "Recipe",
+    "Rename",
     "Selection",
+    "Transform",
     "class_candidates",
     "guess_columns",
     "match_cases",
+    "match_columns",
+    "prepare_cases",
     "read_bytes",
     "read_table",
     "select",

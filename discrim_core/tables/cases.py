@@ -1,15 +1,18 @@
 """New cases or a test file, lined up with the variables of a training table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from discrim_core.base.errors import InputError
+from discrim_core.base.wording import counted
+from discrim_core.tables.coding import code_column, recode, refuse
 from discrim_core.tables.options import Reading
+from discrim_core.tables.preparing import Recipe
 from discrim_core.tables.selection import Selection
-from discrim_core.tables.values import as_labels, as_numbers, cell_error, complete_rows
+from discrim_core.tables.values import as_labels, complete_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,19 +21,33 @@ class Cases:
 
     X: np.ndarray  # (n, p), in the order of the training variables
     rows: np.ndarray  # (n,), counting data rows from 1
-    dropped: int
+    dropped: int  # for lacking a value
     codes: np.ndarray | None  # (n,), into the training classes
+    filtered: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedCases:
+    """Every row of a table of new cases."""
+
+    X: np.ndarray  # (n, p), which is finite in the usable rows
+    reasons: np.ndarray  # (n,) of str: why a row can't be classified, or "" if it can
+
+    @property
+    def usable(self) -> np.ndarray:
+        """(n,) booleans."""
+        return self.reasons == ""
 
 
 def match_cases(
     reading: Reading, training: Selection, class_column: str, training_columns: Sequence[str]
 ) -> Cases:
-    """Find a training table's variables in another table: by name, or by position if it has no header.
+    """The rows of another table that are fit to test on, after the training table's steps.
 
     Parameters
     ----------
     reading : Reading
-        The other table.
+        The other table. Its columns are found by `match_columns`.
     training : Selection
     class_column : str
     training_columns : sequence of str
@@ -39,74 +56,160 @@ def match_cases(
     Returns
     -------
     Cases
+
+    Raises
+    ------
+    InputError
+        For a cell that gives no value though it isn't empty, or a class that training lacks.
     """
     frame = reading.frame
-    names = list(frame.columns)
-    training_is_unnamed = all(name == f"Column {place}" for place, name in enumerate(training_columns, 1))
-    names_match = all(_find(name, names) is not None for name in training.variables)
-    if not reading.options.header or (training_is_unnamed and not names_match):
-        names = _names_by_position(len(names), training.variables, class_column, list(training_columns))
+    recipe = replace(training.recipe, class_column=class_column)
+    found = match_columns(reading, recipe, training_columns)
+    passing = np.ones(len(frame), bool)
+    for step in recipe.filters:
+        if step.column in found:
+            passing &= step.passes(frame[found[step.column]])
+    if not passing.any():
+        raise InputError("No row of the new table passes the filters.")
 
-    columns = []
-    for name in training.variables:
-        if (place := _find(name, names)) is None:
-            raise InputError(
-                f"The new table has no values in a column called “{name}”, or has several such columns. "
-                f"It needs: {', '.join(training.variables)}."
-            )
-        column = frame.iloc[:, place]
-        if name in training.codings:
-            coded = _recode(column, training.codings[name])
-            columns.append(np.where(coded < 0, np.nan, coded))
-        else:
-            columns.append(as_numbers(column))
-
-    place = _find(class_column, names)
+    usable = passing
     codes = None
-    if place is not None and frame.iloc[:, place].notna().any():
-        codes = _recode(frame.iloc[:, place], training.classes)
-    usable = np.ones(len(frame), bool) if codes is None else codes >= 0
+    if class_column in found and frame[found[class_column]].notna().any():
+        codes, fault = recode(frame[found[class_column]], recipe.classes)
+        refuse(frame[found[class_column]], [fault], passing)
+        usable = passing & (codes >= 0)
+    columns = []
+    for name in recipe.columns:
+        values, faults = code_column(frame[found[name]], name, recipe)
+        refuse(frame[found[name]], faults, usable)
+        columns += values
     X, kept = complete_rows(columns, usable)
     return Cases(
         X=X,
         rows=np.flatnonzero(kept) + 1,
-        dropped=len(frame) - len(X),
+        dropped=int(np.count_nonzero(passing)) - len(X),
         codes=None if codes is None else codes[kept],
+        filtered=int(np.count_nonzero(~passing)),
     )
 
 
-def _names_by_position(
-    width: int, variables: Sequence[str], class_column: str, everything: list[str]
-) -> list[str]:
-    without_class = [name for name in everything if name != class_column]
-    for names in (list(variables), everything, without_class):
+def prepare_cases(frame: pd.DataFrame, recipe: Recipe, found: dict[str, str] | None = None) -> PreparedCases:
+    """Repeat a training table's steps on new cases. No row is dropped or refused.
+
+    A row's own class plays no part. Any other filter applies where the row has a value to compare.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        n cases, with values as in the training file: before any log, say.
+    recipe : Recipe
+        As in `Selection.recipe`.
+    found : dict, optional
+        What `match_columns` gives. By default, columns are matched by name.
+
+    Returns
+    -------
+    PreparedCases
+    """
+    found = _complete(_by_name(list(frame.columns), recipe), recipe) if found is None else found
+    reasons = np.full(len(frame), "", object)
+    usable = np.ones(len(frame), bool)
+
+    def rule_out(rows: np.ndarray, reason: str | np.ndarray) -> None:
+        reasons[rows] = reason
+        usable[rows] = False
+
+    for step in recipe.filters:
+        if step.column in found and step.column != recipe.class_column:
+            cells = frame[found[step.column]]
+            failing = ~step.passes(cells) & cells.notna().to_numpy()
+            rule_out(usable & failing, f"The rules are for rows where {step.condition(recipe.name_of)}.")
+    columns = []
+    for column in recipe.columns:
+        cells = frame[found[column]]
+        name = recipe.name_of(column)
+        values, faults = code_column(cells, column, recipe)
+        for fault in faults:
+            codes, labels = as_labels(cells[usable & fault.cells])
+            sentences = [f"In “{name}”, “{label[:60]}” {fault.complaint}." for label in labels]
+            rule_out(usable & fault.cells, np.array(sentences, object)[codes])
+        rule_out(usable & np.isnan(values[0]), f"“{name}” has no value.")
+        columns += values
+    return PreparedCases(np.column_stack(columns), reasons)
+
+
+def match_columns(reading: Reading, recipe: Recipe, training_columns: Sequence[str] = ()) -> dict[str, str]:
+    """Find a training table's columns in another table: by name, or by position if it has no header.
+
+    Parameters
+    ----------
+    reading : Reading
+        The other table. A renamed column may go by either name. Letter case and spaces are ignored.
+    recipe : Recipe
+    training_columns : sequence of str, optional
+        All of the training table's columns, in order.
+
+    Returns
+    -------
+    dict
+        The other table's name for each chosen column, and for the class and filtered columns if it has them.
+    """
+    names = list(reading.frame.columns)
+    found = _by_name(names, recipe)
+    everything = list(training_columns)
+    numbered = everything and all(name == f"Column {place}" for place, name in enumerate(everything, 1))
+    # A header may name what the training table only numbered.
+    if reading.options.header and not (numbered and set(recipe.columns) - set(found)):
+        return _complete(found, recipe)
+    order = _names_by_position(len(names), recipe, everything)
+    placed = dict(zip(order, names, strict=True))
+    if reading.options.header and any(placed.get(column) != name for column, name in found.items()):
+        return _complete(found, recipe)  # position must not contradict a name
+    return {column: placed[column] for column in _wanted(recipe) if column in placed}
+
+
+def _wanted(recipe: Recipe) -> list[str]:
+    return [*recipe.columns, recipe.class_column, *(step.column for step in recipe.filters)]
+
+
+def _by_name(names: list[str], recipe: Recipe) -> dict[str, str]:
+    found = {
+        column: _find(column, names) or _find(recipe.name_of(column), names) for column in _wanted(recipe)
+    }
+    claims = list(found.values())
+    # Where two columns differ only in letter case, one name can't stand for both.
+    return {
+        column: name for column, name in found.items() if name and (name == column or claims.count(name) == 1)
+    }
+
+
+def _complete(found: dict[str, str], recipe: Recipe) -> dict[str, str]:
+    for column in recipe.columns:
+        if column not in found:
+            raise InputError(
+                f"The new table has no values in a column called “{recipe.name_of(column)}”, "
+                f"or has several such columns. It needs: {', '.join(map(recipe.name_of, recipe.columns))}."
+            )
+    return found
+
+
+def _names_by_position(width: int, recipe: Recipe, everything: list[str]) -> list[str]:
+    without_class = [name for name in everything if name != recipe.class_column]
+    for names in (list(recipe.columns), everything, without_class):
         if len(names) == width:
             return names
+    whole = f", or the {len(everything)} columns of the training table" if everything else ""
     raise InputError(
-        f"The new table has {width} columns and no matching names. Give it a header, "
-        f"or just the {len(variables)} variables in order ({', '.join(variables)}), "
-        f"or the {len(everything)} columns of the training table."
+        f"The new table has {counted(width, 'column')} and no matching names. Give it a header, "
+        f"or just the {counted(len(recipe.columns), 'variable')} in order "
+        f"({', '.join(map(recipe.name_of, recipe.columns))}){whole}."
     )
 
 
-def _find(wanted: str, choices: Sequence[str]) -> int | None:
+def _find(wanted: str, choices: Sequence[str]) -> str | None:
     """The exact match, or else the only match when letter case and spaces are ignored."""
     if wanted in choices:
-        return choices.index(wanted)
-    key = "".join(wanted.casefold().split())
-    places = [place for place, choice in enumerate(choices) if "".join(choice.casefold().split()) == key]
-    return places[0] if len(places) == 1 else None
-
-
-def _recode(column: pd.Series, known: Sequence[str]) -> np.ndarray:
-    """Codes into `known`, −1 where missing."""
-    codes, labels = as_labels(column)
-    places = []
-    for code, label in enumerate(labels):
-        if (place := _find(label, known)) is None:
-            complaint = (
-                f"is not among the training labels ({', '.join(known)}). Correct it, or remove the row"
-            )
-            raise cell_error(column, codes == code, complaint)
-        places.append(place)
-    return np.array([*places, -1], np.int16)[codes]
+        return wanted
+    key = "".join(str(wanted).casefold().split())
+    matches = [choice for choice in choices if "".join(str(choice).casefold().split()) == key]
+    return matches[0] if len(matches) == 1 else None

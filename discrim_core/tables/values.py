@@ -1,5 +1,7 @@
 """One column of a frame, seen as labels or as numbers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -74,3 +76,23 @@ def complete_rows(columns: list[np.ndarray], usable: np.ndarray) -> tuple[np.nda
         checkpoint()
         X[:, place] = values if len(X) == len(kept) else values[kept]
     return X, kept
+
+
+def numbers_and_words(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Floats (n,), with NaN where a cell is missing or is a word, and which cells are words."""
+    checkpoint()
+    if is_numeric(column):
+        return column.to_numpy(np.float64, na_value=np.nan), np.zeros(len(column), bool)
+    codes, labels = as_labels(column)
+    numbers = read_any(pa.array(labels, pa.string())).values
+    is_word = np.isnan(numbers) & np.array([label.strip().lower() not in GAPS for label in labels], bool)
+    return np.append(numbers, np.nan)[codes], np.append(is_word, False)[codes]
+
+
+def find_label(label: str, known: Sequence[str]) -> int | None:
+    """The place of the exact match, or else of the only match when letter case and spaces are ignored."""
+    if label in known:
+        return known.index(label)
+    key = "".join(label.casefold().split())
+    places = [place for place, other in enumerate(known) if "".join(other.casefold().split()) == key]
+    return places[0] if len(places) == 1 else None

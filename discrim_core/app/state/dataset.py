@@ -21,6 +21,8 @@ from discrim_core.samples.rows import Rows
 from discrim_core.samples.selection import draw_rows, rank_pairs, share_out
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from discrim_core.tables import Cases, Reading, Selection
 
 MOST_DRAWN = 900
@@ -48,34 +50,38 @@ class Table:
     def dataset(self, choice: TableChoice) -> "Dataset":
         from discrim_core.tables import select
 
-        if choice.class_column is None:
-            raise InputError(
-                "No column looks like a class: one with 2 to 30 different values that repeat. "
-                "Choose the column that holds the classes."
-            )
-        identity = (self.identity, choice.class_column, choice.variables, choice.merge_case)
+        chosen = (choice.class_column, choice.chosen_columns, choice.merge_case)
+        identity = (self.identity, *chosen, choice.preparation)
         with self._lock:
             dataset = self._datasets.get(identity)
         if dataset is None:
-            selection = select(self.reading.frame, choice.class_column, choice.variables, choice.merge_case)
-            dataset = Dataset(identity, selection, choice.class_column, self.columns)
+            frame = self.reading.frame
+            dataset = Dataset(identity, select(frame, *chosen, choice.steps), frame)
             with self._lock:
                 self._datasets[identity] = dataset
         return dataset
 
 
 class Dataset:
-    def __init__(
-        self, identity: Hashable, selection: "Selection", class_column: str, columns: list[str]
-    ) -> None:
+    def __init__(self, identity: Hashable, selection: "Selection", frame: "pd.DataFrame") -> None:
         self.identity = identity
         self.selection = selection
-        self.class_column = class_column
+        self.frame = frame  # the whole table, before any step
+        self.class_column = selection.recipe.class_column
         self.rows = Rows(selection.X, selection.codes)
         self.sizes = np.bincount(selection.codes)
         variables = Variables(len(selection.variables), selection.variables)
         self.problem = fit_codes(selection.X, selection.codes, selection.classes, variables=variables)
-        self._columns = columns
+
+    def column(self, name: str) -> "pd.Series":
+        """Any of the table's columns, by the file's name for it, in the rows that are used."""
+        return self.frame[name].iloc[self.selection.rows - 1]
+
+    @property
+    def other_columns(self) -> list[str]:
+        """Those that are neither the class nor chosen."""
+        used = {self.class_column, *self.selection.recipe.columns}
+        return [name for name in self.frame.columns if name not in used]
 
     def _chosen(self, most: int) -> Integers:
         if self.sizes.sum() <= most:
@@ -128,11 +134,12 @@ class Dataset:
         """Another table's rows, lined up with the chosen variables."""
         from discrim_core.tables import match_cases
 
-        return match_cases(table.reading, self.selection, self.class_column, self._columns)
+        return match_cases(table.reading, self.selection, self.class_column, list(self.frame.columns))
 
     def labelled(self, table: Table) -> Rows:
         """`match`, for a table that must give the true classes."""
         cases = self.match(table)
         if cases.codes is None:
-            raise InputError(f"The test file has no column “{self.class_column}” to give the true classes.")
+            name = self.selection.recipe.name_of(self.class_column)
+            raise InputError(f"The test file has no column “{name}” to give the true classes.")
         return Rows(cases.X, cases.codes)

@@ -9,14 +9,18 @@ import os
 import threading
 import weakref
 from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING
 
 from discrim_core.app.state.dataset import Dataset, Table, identity_of
 from discrim_core.app.state.examples import example_table
 from discrim_core.app.state.links import Saved
 from discrim_core.app.state.scenario import Scenario
-from discrim_core.app.state.sources import TableChoice, TableFile
+from discrim_core.app.state.sources import Source, TableChoice, TableFile
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    from discrim_core.tables import Recipe
 
 _READING_WEIGHT = 4  # times a file's size, at the peak of reading it
 
@@ -165,6 +169,12 @@ class Files:
 
     def dataset(self, choice: TableChoice) -> Dataset:
         return self.table(choice).dataset(choice)
+
+    def recipe_and_columns(self, source: Source) -> tuple["Recipe", list[str]]:
+        """What other tables are matched by. Without the training rows, its other columns are unknown."""
+        if not self.has(source):
+            return source.recipe, []
+        return self.dataset(source).selection.recipe, self.table(source).columns
 
 
 def _read(file: TableFile, data: bytes) -> Table | str:

@@ -1,5 +1,6 @@
 """The scenario that pictures a table's classes."""
 
+import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -45,9 +46,10 @@ def fitted(
     data: dict[str, Any] = {
         "classes": _groups(dataset, shown, projected),
         "variables": shown,
-        "source": choice.model_dump() | {"read_as": table.read_as, "labels": labels, "projected": projected},
+        "source": _source(choice, dataset) | {"read_as": table.read_as, "projected": projected},
         "rule": earlier.rule,
         "seed": earlier.seed,
+        "analysis": earlier.analysis,
         "testing": earlier.testing,
         "cases": earlier.cases,
         "view": view | {"layers": earlier.view.layers_for(len(shown))},
@@ -62,8 +64,46 @@ def fitted(
     return scenario
 
 
+def refitted(files: Files, choice: TableChoice, earlier: Scenario) -> Scenario:
+    """`fitted` for the same columns after other steps. The picture stays on the columns that it had."""
+    source = earlier.source
+    assert source is not None
+    old = source.recipe
+    new = files.dataset(choice).selection.recipe
+    successors: dict[str, str] = {}
+    for column in new.columns:
+        before = old.variables_of(column)
+        after = new.variables_of(column)
+        # Indicators follow a rename. Otherwise the column's first variable stands in.
+        successors |= dict(zip(before, after if len(after) == len(before) else after[:1], strict=False))
+    shown = [name if name in new.variables else successors.get(name) for name in earlier.axis_names]
+    if source.projected:
+        count = min(earlier.dimensions, len(new.classes) - 1, len(new.variables))
+        scenario = fitted(files, choice, earlier, new.variables[:count], projected=True)
+    else:
+        distinct = list(dict.fromkeys([*filter(None, shown), *new.variables]))
+        scenario = fitted(files, choice, earlier, distinct[: earlier.dimensions])
+    screened = [successors.get(name, name) for name in earlier.analysis.screened]
+    scenario = scenario.changed({"analysis": {"screened": screened}})
+    if (scenario.names, scenario.dimensions) != (earlier.names, earlier.dimensions):
+        return scenario
+    rescaled = source.projected or choice.preparation.functions != source.preparation.functions
+    places = {"probe": None, "slice_at": None} if rescaled else {}
+    return scenario.changed({"view": earlier.view.model_dump() | {"window": None} | places})
+
+
 def example_scenario(key: str, earlier: Scenario) -> Scenario:
     return fitted(Files(), example_choice(key), fresh_start(earlier), example(key).shown)
+
+
+def _source(choice: TableChoice, dataset: Dataset) -> dict[str, Any]:
+    selection = dataset.selection
+    return choice.model_dump() | {
+        "variables": selection.variables,
+        "columns": () if selection.variables == choice.variables else choice.variables,
+        "levels": list(selection.recipe.levels.items()),
+        "labels": selection.classes,
+    }
 
 
 def _groups(dataset: Dataset, shown: Sequence[str], projected: bool) -> list[dict[str, Any]]:
@@ -129,8 +169,14 @@ def _carry_over(earlier: Scenario, labels: Sequence[str], data: dict[str, Any]) 
     if not np.allclose(earlier.problem.priors, earlier.problem.population.weights, rtol=1e-12, atol=0):
         for group, prior in zip(groups, true["priors"], strict=True):
             group["prior"] = prior
-    if len(news) == len(labels):
-        for new, old in zip(news, olds, strict=True):
-            groups[new]["name"] = earlier.classes[old].name
+    names = {new: earlier.classes[old].name for new, old in zip(news, olds, strict=True)}
+    if len({names.get(new, label) for new, label in enumerate(labels)}) == len(labels):
+        for new, name in names.items():
+            groups[new]["name"] = name
+    colours = {new: earlier.palette[old] for new, old in zip(news, olds, strict=True)}
+    free = (colour for colour in itertools.count() if colour not in colours.values())
+    for new, group in enumerate(groups):
+        colour = colours[new] if new in colours else next(free)
+        group["colour"] = None if colour == new else colour
     if tuple(labels) == old_labels:
         data["classroom"] = earlier.classroom

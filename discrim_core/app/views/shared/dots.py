@@ -1,62 +1,139 @@
-"""What the main picture says about the dot that is pointed at."""
+"""What a plot says about the dot that is pointed at, and the way to leave its row out.
+
+A plot's `draw` returns `dots` or `row_dots` among its handles.
+"""
+
+import zlib
+from collections.abc import Callable
 
 import numpy as np
 
-from discrim_core.app.study.sample import Simulated, Tabled
+from discrim_core.app.state.dataset import Dataset
+from discrim_core.app.state.edits import preparing  # noqa: F401 (it registers the edit)
+from discrim_core.app.study.sample import Sample, Simulated, Tabled, TwoOf
+from discrim_core.app.ui.actions import edit
+from discrim_core.app.ui.controls import button
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import number
 from discrim_core.app.ui.parts import readings
 from discrim_core.app.views.shared.matrices import class_names
-from discrim_core.base.arrays import Floats
+from discrim_core.base.arrays import Floats, Integers
 from discrim_core.model.registry import RULES, UNDECIDED
 from discrim_core.model.rule import Rule
 
 _MOST_POSTERIORS = 4
+_MOST_CELLS = 6
 _CLEARANCE = 12  # pixels
 
 
-def _story(frame: Frame, dot: int) -> Child:
+def drawn_numbers(sample: Sample) -> Integers:
+    """The row number of each of `sample.drawn`."""
+    if isinstance(sample, TwoOf):
+        return drawn_numbers(sample.whole)[np.isin(sample.whole.drawn.codes, sample.pair)]
+    if isinstance(sample, Tabled):
+        return sample.numbers[sample.dataset.drawn_places]
+    codes = sample.drawn.codes  # the first few of each class, in order
+    firsts = np.cumsum([0, *sample.sizes])[codes]
+    return firsts + np.arange(len(codes)) - np.searchsorted(codes, codes) + 1
+
+
+def _class_of(frame: Frame, row: int) -> int:
+    dataset = frame.study.dataset
+    if isinstance(dataset, Dataset):
+        return int(dataset.rows.codes[np.searchsorted(dataset.selection.rows, row)])
+    return int(np.searchsorted(np.cumsum(frame.scenario.sizes), row))
+
+
+def _cells(frame: Frame, dataset: Dataset, row: int) -> Child:
+    """The row as the file has it: first a column of text that may identify it, then those in use."""
+    from discrim_core.tables.values import as_labels, is_numeric
+
+    source = frame.scenario.source
+    assert source is not None
+    recipe = dataset.selection.recipe
+    shown = set(frame.scenario.axis_names)
+    chosen = sorted(recipe.columns, key=lambda column: shown.isdisjoint(recipe.variables_of(column)))
+    others = dataset.other_columns
+    naming = [
+        name for name in others if name == dataset.frame.columns[0] or not is_numeric(dataset.frame[name])
+    ]
+    columns = [*naming[:1], *chosen][:_MOST_CELLS]
+    cells = dataset.frame.iloc[row - 1 : row]
+    texts = ((source.preparation.name_of(name), "".join(as_labels(cells[name])[1])[:24]) for name in columns)
+    return h("div.cells", readings(*texts))
+
+
+def _verdict(frame: Frame, dot: int) -> Child:
     study = frame.study
-    sample = study.sample
-    assert isinstance(sample, Simulated | Tabled)
-    names = class_names(frame)
-    point = sample.drawn.points[dot : dot + 1]
-    truth = int(sample.drawn.codes[dot])
-    identity = h("p", h("strong", f"Row {sample.number_of(dot):,}"), " is ", names[truth])
     rule = study.shown
-    if not isinstance(rule, Rule):
-        return identity
+    if not isinstance(rule, Rule) or study.drawn is None:
+        return None
+    names = class_names(frame)
+    point = study.drawn.points[dot : dot + 1]
     decision = int(rule.decide(point)[0])
     title = RULES[rule.name].title
     verdict = (f"{title} decides ", names[decision]) if decision < len(names) else f"{title}: {UNDECIDED}"
     posteriors = study.for_the_truth(rule).posterior(point)[0]
     likeliest = np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist()
-    listed = ((names[index], number(posteriors[index], 3)) for index in dict.fromkeys([*likeliest, truth]))
+    named = dict.fromkeys([*likeliest, int(study.drawn.codes[dot])])
+    listed = readings(*((names[index], number(posteriors[index], 3)) for index in named))
     return (
-        identity,
         h("p", verdict),
-        not frame.scenario.view.concealed and (h("p.note", "Posteriors"), readings(*listed)),
+        not frame.scenario.view.concealed and h("div.posteriors", h("p.note", "Posteriors"), listed),
     )
 
 
-def _tip(frame: Frame, dot: int, pixel: Floats, size: tuple[float, float]) -> Node:
+def _story(frame: Frame, row: int, more: Child) -> Child:
+    """The style shows a row's cells and its button only once the dot has been clicked."""
+    identity = h("p", h("strong", f"Row {row:,}"), " is ", class_names(frame)[_class_of(frame, row)])
+    dataset = frame.study.dataset
+    if not isinstance(dataset, Dataset):
+        return identity, more
+    return (
+        identity,
+        more,
+        h("p.note.invitation", "Click to see the row"),
+        _cells(frame, dataset, row),
+        button("Leave this row out", edit("leave_out", row=row), data_once=True),
+    )
+
+
+def _tip(story: Child, pixel: Floats, size: tuple[float, float]) -> Node:
     """It opens towards the middle of the plot."""
     x, y = pixel.tolist()
     width, height = size
     across = f"left:{x + _CLEARANCE:.0f}px" if x < width / 2 else f"right:{width - x + _CLEARANCE:.0f}px"
     down = f"top:{y:.0f}px" if y < height / 2 else f"bottom:{height - y:.0f}px"
-    return h("div.tip", _story(frame, dot), style=f"{across};{down}", role="status", key="tip")
+    return h("div.tip", story, style=f"{across};{down}", role="status", key="tip")
+
+
+def row_dots(
+    frame: Frame, plot: str, pixels: Floats, rows: Integers, more: Callable[[int], Child] | None = None
+) -> Child:
+    """Makes a plot's points clickable.
+
+    `pixels` (n, 2) is where they are on the plot named `plot`, and `rows` (n,) is their row numbers, which
+    may repeat. `more` gives anything else to say about the point at an index.
+    """
+    if frame.exporting or frame.request.moving:
+        return None
+    # With other rows, an index means another row.
+    name = f"{plot[:20]} {zlib.crc32(np.ascontiguousarray(rows), int(frame.scenario.picture_name, 16)):x}"
+    places = np.clip(pixels, -1e4, 1e4).round().astype(int).ravel().tolist()
+    of_a_table = isinstance(frame.study.dataset, Dataset)
+    listing = h("span.dots", on={"dots": places, "of": name}, data_rows=of_a_table, key="dots")
+    dot = frame.ui.dot
+    if dot is None or dot.of != name or dot.index >= len(pixels):
+        return listing
+    row = int(rows[dot.index])
+    spots = [h("span.spot", style=f"left:{x:.1f}px;top:{y:.1f}px") for x, y in pixels[rows == row].tolist()]
+    story = _story(frame, row, more and more(dot.index))
+    return listing, h("span", spots, key="spots"), _tip(story, pixels[dot.index], frame.request.sizes[plot])
 
 
 def dots(frame: Frame, plot: str, pixels: Floats) -> Child:
-    """`pixels` (n, 2) is where the drawn rows are on this plot."""
-    name = f"{plot} {frame.scenario.picture_name}"
-    places = np.clip(pixels, -1e4, 1e4).round().astype(int).ravel().tolist()
-    listing = h("span.dots", on={"dots": places, "of": name}, key="dots")
-    dot = frame.ui.dot
-    if frame.exporting or dot is None or dot.of != name or dot.index >= len(pixels):
-        return listing
-    x, y = pixel = pixels[dot.index]
-    spot = h("span.spot", style=f"left:{x:.1f}px;top:{y:.1f}px", key="spot")
-    return listing, spot, _tip(frame, dot.index, pixel, frame.request.sizes[plot])
+    """`row_dots` for the main picture, whose rule's decision it adds. `pixels` is of `study.drawn`."""
+    sample = frame.study.sample
+    assert isinstance(sample, Simulated | Tabled)
+    return row_dots(frame, plot, pixels, drawn_numbers(sample), lambda dot: _verdict(frame, dot))

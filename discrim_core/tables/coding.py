@@ -1,0 +1,69 @@
+"""One column's cells as the values of its variables, by a recipe."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from discrim_core.base.wording import quoted
+from discrim_core.tables.preparing import FUNCTIONS, Recipe
+from discrim_core.tables.values import as_labels, cell_error, find_label, numbers_and_words
+
+
+class Fault(NamedTuple):
+    """Cells that hold something, but give no value."""
+
+    cells: np.ndarray  # (n,) booleans
+    complaint: str
+    remedy: str
+
+
+class Coded(NamedTuple):
+    values: list[np.ndarray]  # (n,) for each variable, with NaN where a cell gives none
+    faults: list[Fault]
+
+
+def code_column(cells: pd.Series, column: str, recipe: Recipe) -> Coded:
+    """The variables that `recipe` makes of its `column`, whose n `cells` may come from any table."""
+    if column in recipe.levels:
+        return _indicators(cells, recipe.levels[column])
+    values, words = numbers_and_words(cells)
+    infinite = np.isinf(values)
+    faults = [
+        Fault(words, "is not a number", "Correct it, or leave the column out"),
+        Fault(infinite, "is infinite", "Correct it, or leave the cell empty"),
+    ]
+    if infinite.any():
+        values = np.where(infinite, np.nan, values)
+    if function := FUNCTIONS.get(recipe.function_of(column) or ""):
+        with np.errstate(all="ignore"):
+            results = function.apply(values)
+        undefined = ~np.isfinite(results) & ~np.isnan(values)
+        remedy = "Filter such rows out, or choose another function"
+        faults.append(Fault(undefined, f"has no {function.title}", remedy))
+        values = np.where(undefined, np.nan, results)
+    return Coded([values], faults)
+
+
+def recode(cells: pd.Series, known: Sequence[str]) -> tuple[np.ndarray, Fault]:
+    """Codes (n,) into `known`, with −1 for a cell that is empty or holds another label."""
+    codes, labels = as_labels(cells)
+    places = [find_label(label, known) for label in labels]
+    found = np.array([*(-1 if place is None else place for place in places), -1], np.int16)[codes]
+    complaint = f"is not among the training labels ({quoted(known)})"
+    return found, Fault((found < 0) & (codes >= 0), complaint, "Correct it, or remove the row")
+
+
+def _indicators(cells: pd.Series, levels: Sequence[str]) -> Coded:
+    codes, fault = recode(cells, levels)
+    # A lone category still gives a variable, which the fit then names as constant.
+    values = [np.where(codes < 0, np.nan, codes == code) for code in range(1, max(len(levels), 2))]
+    return Coded(values, [fault])
+
+
+def refuse(cells: pd.Series, faults: Sequence[Fault], among: np.ndarray) -> None:
+    """Raises an `InputError` for the first fault in the rows that `among` (n,) flags."""
+    for fault in faults:
+        if fault.cells.any() and (at_fault := fault.cells & among).any():
+            raise cell_error(cells, at_fault, f"{fault.complaint}. {fault.remedy}")
