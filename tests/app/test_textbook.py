@@ -98,9 +98,9 @@ def test_a_sample_of_six():
 def test_three_small_classes():
     tab = small_sample([(-2, 5), (0, 3), (-1, 1)], [(0, 6), (2, 4), (1, 2)], [(1, -2), (0, 0), (-1, -4)])
     tab.enter("Prior of 1, typed", "0.25").enter("Prior of 2, typed", "1/4").click("LDA").click("Point")
-    scores = probe(tab, (-2, -1)).numbers("Densities at the point")[:, 2]
+    scores = probe(tab, (-2, -1)).numbers("Densities at the point, in full")[:, 2]
     assert scores == pytest.approx([-1.943437, -8.157723, -0.350290], abs=1e-6)
-    distances = probe(tab.click("Fisher"), (1, 3)).numbers("Densities at the point")[:, 0]
+    distances = probe(tab.click("Fisher"), (1, 3)).numbers("Densities at the point, in full")[:, 0]
     assert distances == pytest.approx([4.114286, 0.257143, 8.314286], abs=1e-6)
     raw = np.abs(tab.go("report").numbers("Raw coefficients")[:2])
     assert raw.T.ravel() == pytest.approx([0.385609, 0.494583, 0.938018, 0.111940], abs=1e-6)
@@ -123,8 +123,9 @@ def test_salmon(real_files):
 def test_admissions(real_files):
     tab = opened(real_files / "T11-6.DAT", "Column 3", ["Column 1", "Column 2"])
     probe(tab.click("Equal").click("Point"), (3.21, 497))
-    assert tab.numbers("Posteriors and risks at the point")[0, 0] == pytest.approx(0.909192, abs=1e-6)
-    distances = tab.click("LDA").numbers("Densities at the point")[:, 0]
+    posteriors = tab.numbers("Posteriors and risks at the point, in full")[:, 0]
+    assert posteriors[0] == pytest.approx(0.909192, abs=1e-6)
+    distances = tab.click("LDA").numbers("Densities at the point, in full")[:, 0]
     assert distances == pytest.approx([2.633025, 16.993135, 2.427123], abs=1e-5)
     assert tab.read("decision").endswith("3")
     assert tab.go("report").numbers("LDA, leave-one-out").tolist() == [[26, 0, 5], [0, 26, 2], [1, 1, 24]]
