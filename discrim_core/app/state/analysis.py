@@ -61,11 +61,6 @@ class Analysis(Frozen):
     rule: Annotated[str, AfterValidator(_known_rule)] | None = None  # to hand over; None takes the best
     model_file: TableFile | None = None  # a scenario file that holds the model in place of the rows
 
-    def renamed(self, old: str, new: str) -> "Analysis":
-        """After a column has got another name."""
-        screened = [new if name == old else name for name in self.screened]
-        return self.changed({"group": new if self.group == old else self.group, "screened": screened})
-
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.f_to_remove > self.f_to_enter:
@@ -87,6 +82,6 @@ class Testing(Frozen):
 class NewCases(Frozen):
     """The cases to classify."""
 
-    kind: Literal["typed", "file", "table"] = "typed"
-    typed: Annotated[tuple[tuple[Name, Coordinate], ...], Field(max_length=MAX_VARIABLES)] = ()
+    kind: Literal["typed", "file", "table", "unlabelled"] = "typed"
+    typed: Annotated[tuple[tuple[Name, Coordinate | Name], ...], Field(max_length=MAX_VARIABLES)] = ()
     file: TableFile | None = None

@@ -35,11 +35,6 @@ class Simulated:
     def numbers(self) -> Integers:
         return np.arange(1, sum(self.sizes) + 1)
 
-    def number_of(self, dot: int) -> int:
-        """The row that is drawn at this place in `drawn`."""
-        code = int(self.drawn.codes[dot])
-        return sum(self.sizes[:code]) + int(np.count_nonzero(self.drawn.codes[: dot + 1] == code))
-
 
 @dataclass(frozen=True, eq=False)
 class Tabled:
@@ -61,10 +56,6 @@ class Tabled:
     def numbers(self) -> Integers:
         """As the rows are numbered in the table."""
         return self.dataset.selection.rows
-
-    def number_of(self, dot: int) -> int:
-        """The row that is drawn at this place in `drawn`."""
-        return int(self.numbers[self.dataset.drawn_places[dot]])
 
     def _seen(self, rows: Rows) -> Rows:
         if not self.projected and self.shown == self.dataset.selection.variables:
