@@ -28,6 +28,7 @@ Rows = dict[Role, str]  # each table as CSV
 class Saved(Frozen):
     scenario: Scenario
     rows: Rows = Field(default_factory=dict)
+    model: dict[str, Any] | None = None  # only ever in a file; see saved_model.py
 
 
 def _damaged(kind: str) -> InputError:
@@ -60,7 +61,12 @@ def _restore(contents: Any, version: int, kind: str) -> Saved:
 
 
 def encode(scenario: Scenario, rows: Rows | None = None) -> str:
-    packed = zlib.compress(orjson.dumps(_contents(scenario, rows)))
+    return pack(_contents(scenario, rows))
+
+
+def pack(contents: dict[str, Any]) -> str:
+    """Any JSON, as a code that can be part of an address."""
+    packed = zlib.compress(orjson.dumps(contents))
     return f"{VERSION}.{base64.urlsafe_b64encode(packed).rstrip(b'=').decode()}"
 
 
@@ -78,6 +84,11 @@ def address_of(page: str, code: str, private: bool, embedded: bool = False) -> s
 
 
 def decode(code: str) -> Saved:
+    return _restore(*unpack(code), "link")
+
+
+def unpack(code: str) -> tuple[Any, int]:
+    """What `pack` was given, and the version that packed it."""
     if len(code) > MAX_CODE:
         raise InputError(
             f"This link is too long: the limit is {MAX_CODE:,} characters. Ask for a scenario file."
@@ -94,7 +105,7 @@ def decode(code: str) -> Saved:
         raise InputError("This link unpacks to more than the limit of 1 MB. Ask for a scenario file.")
     if not unpacker.eof:  # only a stream that ends has had its checksum checked
         raise _damaged("link")
-    return _restore(_parsed(text, "link"), version, "link")
+    return _parsed(text, "link"), version
 
 
 def _parsed(text: bytes, kind: str) -> Any:
@@ -104,8 +115,11 @@ def _parsed(text: bytes, kind: str) -> Any:
         raise _damaged(kind) from None
 
 
-def to_file(scenario: Scenario, rows: Rows | None = None) -> bytes:
-    return orjson.dumps({"discrim": VERSION, **_contents(scenario, rows)}, option=orjson.OPT_INDENT_2)
+def to_file(scenario: Scenario, rows: Rows | None = None, model: dict[str, Any] | None = None) -> bytes:
+    contents = {"discrim": VERSION, **_contents(scenario, rows)}
+    if model is not None:
+        contents["model"] = model
+    return orjson.dumps(contents, option=orjson.OPT_INDENT_2)
 
 
 def is_file(data: bytes) -> bool:

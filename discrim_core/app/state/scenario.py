@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sized
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -11,6 +11,7 @@ from discrim_core.app.state.analysis import Analysis, NewCases, RuleChoice, Test
 from discrim_core.app.state.frozen import Coordinate, Frozen, Name, Seed
 from discrim_core.app.state.groups import ClassIndex, Cost, Costs, Group, Point, Share, Weights
 from discrim_core.app.state.sources import Attempt, Role, Source, TableFile
+from discrim_core.app.state.teaching import Note, Progress
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
@@ -23,6 +24,13 @@ from discrim_core.plot.picture import Style, default_window
 from discrim_core.plot.sight import Axes, Sight
 
 MAIN_RULES = ("lda", "qda", "fisher")
+
+_SUBSTANCE: dict[str, Any] = {
+    **dict.fromkeys(("classes", "variables", "costs", "reject_cost", "built_for"), True),
+    **dict.fromkeys(("rule", "seed", "from_sample"), True),
+    "view": {"probe"},
+    "classroom": {"pair", "angle", "true_prior"},
+}
 
 
 Window = Annotated[tuple[tuple[float, float], ...], Field(max_length=3)]
@@ -86,12 +94,9 @@ class Classroom(Frozen):
     sampling_plot: Literal["true", "apparent", "leave-one-out", "pooling"] = "true"
 
 
-class LessonPlace(Frozen):
+class LessonPlace(Progress):
     """Where the user is in a lesson, and the scenario that the lesson works on."""
 
-    key: Name
-    step: Annotated[int, Field(ge=0, le=100)] = 0
-    guess: Annotated[int, Field(ge=-1, le=10)] | None = None  # −1: revealed without a guess
     scenario: "Scenario"
 
 
@@ -114,6 +119,7 @@ class Scenario(Frozen):
     preset: Name | None = None
     view: View = View()
     classroom: Classroom = Classroom()
+    note: Note | None = None
     lesson: LessonPlace | None = None
 
     @property
@@ -161,6 +167,8 @@ class Scenario(Frozen):
     def uploads(self) -> list[TableFile]:
         """Every file of the user's that it names."""
         files = list(self.tables.values())
+        if self.analysis.model_file:
+            files.append(self.analysis.model_file)
         if self.attempt:
             files.append(self.attempt.choice)
         if self.lesson:
@@ -170,7 +178,17 @@ class Scenario(Frozen):
     @property
     def private(self) -> bool:
         """Whether anything in it came from an upload, and so must stay out of the address bar."""
-        return bool(self.uploads)
+        return bool(self.uploads or (self.lesson and self.lesson.private))
+
+    @property
+    def editing(self) -> bool:
+        """Whether a step of the user's own lesson is open in the editor."""
+        return self.lesson is not None and self.lesson.mode == "editing"
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """It changes with whatever could make a sentence untrue, and not with the way of looking."""
+        return zlib.crc32(self.model_dump_json(include=_SUBSTANCE, exclude_defaults=True).encode())
 
     @property
     def true_weights(self) -> Weights:

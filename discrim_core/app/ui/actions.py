@@ -25,6 +25,7 @@ class Action(TypedDict, total=False):
     download: dict[str, str]
     page: str
     on_arrival: Edit  # is made on that page
+    inserts: bool  # the menu's value goes in at the caret of the text area in its field
 
 
 def edit(op: str, **arguments: Any) -> Action:

@@ -68,6 +68,14 @@ def entry(label: str, value: float | str, action: Action, digits: int = 6, **att
     )
 
 
+def writing(label: str, text: str, action: Action, most: int, rows: int = 1, hint: str = "") -> Node:
+    """A box for up to `most` characters of prose, which is handed over at every pause."""
+    box = h("textarea", rows=rows) if rows > 1 else h("input.words", type="text", autocomplete="off")
+    box.attributes |= {"value": text, "aria-label": label, "on": action}
+    box.attributes |= {"maxlength": most, "placeholder": hint, "data-prose": True}
+    return box
+
+
 def titled(title: str, control: Child) -> Node:
     """A control under its title."""
     return h("div.titled", h("span.note", title), control)

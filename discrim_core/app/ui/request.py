@@ -8,6 +8,7 @@ from discrim_core.app.state.frozen import Frozen
 from discrim_core.app.state.groups import ClassIndex
 from discrim_core.app.state.links import MAX_CODE
 from discrim_core.app.state.sources import Digest
+from discrim_core.app.state.teaching import Packed
 
 Page = Literal["explore", "data", "report", "fisher", "tradeoffs", "sampling", "lessons"]
 Tab = Literal["priors", "classes", "rule", "sample", "point", "view"]
@@ -47,10 +48,34 @@ class Interface(Frozen):
     greyscale: bool = False
     network: Annotated[int, Field(ge=0, le=50)] = 0
     stopped: Short = ""  # which sampling experiment has been stopped
+    noting: bool = False  # the Share dialog shows its boxes for a title and a note
+    writing: Literal["text", "question", "picture"] = "text"  # the tab of the lesson editor
+    deleting: bool = False  # the editor asks whether to delete the lesson
+
+
+class Kept(Frozen):
+    """What the tab keeps for the Lessons page. It is outside the scenario, so no link can give it away."""
+
+    drafting: bool = False  # there is a draft; the other pages are told no more
+    draft: Packed = ""  # the lesson being written
+    newer: bool = False  # another tab has changed the draft
+    left: Annotated[str, Field(max_length=MAX_CODE)] = ""  # the code when a lesson was last open
+    resuming: bool = False  # that lesson was left by changing page, so it opens again
 
 
 class Download(Frozen):
-    kind: Literal["png", "svg", "html", "script", "scenario", "scenario with rows", "sample", "cases"]
+    kind: Literal[
+        "png",
+        "svg",
+        "html",
+        "script",
+        "scenario",
+        "scenario with rows",
+        "scenario with model",
+        "sample",
+        "cases",
+        "lesson",
+    ]
     figure: Short = ""  # which plot a picture is to be of
 
 
@@ -61,6 +86,8 @@ class Request(Frozen):
     replaces: Annotated[str, Field(max_length=MAX_CODE)] = (
         ""  # the code before a link was followed to `state`
     )
+    followed: bool = False  # `state` came in a link
+    kept: Kept = Kept()
     edits: Annotated[list[dict[str, Any]], Field(max_length=12)] = Field(default_factory=list)
     moving: bool = False  # in mid-gesture
     thorough: bool = False

@@ -34,16 +34,20 @@ class Draft:
     typed in any order. In a lesson that is the lesson's scenario, and the user's `own` is set aside.
     """
 
-    def __init__(self, whole: Scenario, files: Files) -> None:
+    def __init__(self, whole: Scenario, files: Files, written: str = "") -> None:
         self.files = files
+        self.written = written  # the lesson that the user is writing, packed
         self.notice = ""
         self.own = whole
         self.place = whole.lesson.model_dump(exclude={"scenario"}) if whole.lesson else None
         self.restart(whole.shown)
 
     def restart(self, scenario: Scenario) -> None:
+        """An author's note stays for as long as the same example or table is on show."""
         self.before = scenario
         self.data: dict[str, Any] = scenario.model_dump(mode="json")
+        if scenario.note is None and _subject(scenario) == _subject(self.own):
+            self.data["note"] = self.own.note
         self.groups: list[dict[str, Any]] = self.data["classes"]
         self._reshaped: set[int] = set()
         for group, colour in zip(self.groups, scenario.palette, strict=True):
@@ -80,7 +84,7 @@ class Draft:
         for index in self._reshaped:
             check_covariance(self.covariance(index), f"class “{self.groups[index]['name']}”")
         self._settle_colours()
-        shown = Scenario.parse(self.data)
+        shown = Scenario.parse(self.data if self.place is None else self.data | {"note": None})
         shown.check()
         if self.place is None:
             return shown
@@ -108,6 +112,10 @@ class Draft:
             source["original"] = [group.model_dump() for group in self.before.classes]
 
 
+def _subject(scenario: Scenario) -> tuple[str | None, str | None]:
+    return scenario.preset, scenario.source and scenario.source.name
+
+
 _EDITS: dict[str, Callable[..., None]] = {}
 
 
@@ -119,9 +127,9 @@ def edit(function: Callable[..., None]) -> Callable[..., None]:
     return function
 
 
-def apply_edits(scenario: Scenario, edits: Sequence[dict[str, Any]], files: Files) -> Edited:
+def apply_edits(scenario: Scenario, edits: Sequence[dict[str, Any]], files: Files, written: str = "") -> Edited:
     """Each edit is its arguments, and its name under "op"."""
-    draft = Draft(scenario, files)
+    draft = Draft(scenario, files, written)
     for arguments in map(dict, edits):
         function = _EDITS.get(str(arguments.pop("op", "")))
         if function is None:

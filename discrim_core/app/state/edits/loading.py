@@ -48,6 +48,7 @@ def reset(draft: Draft) -> None:
     for group, label in zip(draft.groups, before.source.labels, strict=True):
         group |= {"name": label, "prior": group["size"]}
     draft.data |= {"costs": None, "reject_cost": None, "built_for": None, "rule": {"name": before.rule.name}}
+    draft.data["analysis"] = {"model_file": before.analysis.model_file}
     draft.data["view"] |= {"window": None, "probe": None, "camera": None}
 
 
