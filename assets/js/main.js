@@ -12,6 +12,7 @@ import { closeMenuOnChoice, fitFormulas, keepingPlace } from "./layout.js";
 import * as plots from "./plots.js";
 import { listenForPointing } from "./pointing.js";
 import * as store from "./store.js";
+import { listenForTableCopies } from "./tables.js";
 import { isInUse } from "./typing.js";
 import * as uploads from "./uploads.js";
 
@@ -284,6 +285,7 @@ function start() {
   closeMenuOnChoice();
   listenForGestures(root, { submit, showUi, abandon });
   listenForPointing(root, { showUi, ui });
+  listenForTableCopies(root);
   keepTurning = listenForCamera(root, { submit, showUi, ui });
   listenForControls(root, { submit, showUi, command, isPending, isHeld });
   new MutationObserver(followTheme).observe(document.querySelector(".stApp"), { attributeFilter: ["class"] });
