@@ -13,10 +13,24 @@ from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_CLASSES
 from discrim_core.base.pausing import checkpoint
 from discrim_core.base.threads import map_in_threads
+from discrim_core.tables.labels import DECIMAL, SPELLINGS, Labels, Spellings, Texts, read_labels, spellings_of
 from discrim_core.tables.layout import NO_ROWS
-from discrim_core.tables.numerals import GAPS, MISSING_MARKS, OTHER_MARK, Numbers, read_any, read_plain
+from discrim_core.tables.numerals import (
+    GAPS,
+    OTHER_MARK,
+    SHEET_ERROR,
+    Numbers,
+    among,
+    are_whole,
+    matching,
+    read_any,
+    read_plain,
+    without_unit,
+)
 from discrim_core.tables.options import Progress, Reading, ReadOptions
 from discrim_core.tables.size import check_shape
+
+_FEW_DOSES = 6
 
 
 @dataclass(frozen=True)
@@ -29,16 +43,10 @@ class Cells:
     options: ReadOptions
     notes: list[str]
     sheets: tuple[str, ...] = ()
+    decimals: dict[int, str] = field(default_factory=dict)  # by place, where the format vouches for the mark
 
 
-@dataclass(frozen=True)
-class _Labels:
-    values: pd.Categorical
-    marks: dict[str, int] = field(default_factory=dict)
-    stray_row: int | None = None  # of the first word, in a column that is mostly numbers
-
-
-_Column = Numbers | _Labels
+_Column = Numbers | Labels
 
 
 def build_reading(cells: Cells, progress: Progress) -> Reading:
@@ -68,10 +76,13 @@ def build_reading(cells: Cells, progress: Progress) -> Reading:
         notes.append("Some columns have decimal points and others decimal commas. Each was read its own way.")
 
     groups: set[str] = set()
+    spellings = Spellings()
     missing_marks: dict[str, dict[str, int]] = {}
     for place, column in converted.items():
-        notes += _notes_on(column, names[place])
         if isinstance(column, Numbers):
+            notes += _notes_on(column, names[place])
+            if column.spellings:
+                spellings[names[place]] = column.spellings
             groups |= column.thousands
         elif column.marks:
             missing_marks[names[place]] = column.marks
@@ -79,14 +90,38 @@ def build_reading(cells: Cells, progress: Progress) -> Reading:
         thousands = "".join(groups) if len(groups) < 2 else None
         options = replace(options, decimal=decimal or ".", thousands=options.thousands or thousands)
     frame = pd.DataFrame({names[place]: _values(column) for place, column in converted.items()}, copy=False)
+    if spellings:
+        frame.attrs[SPELLINGS] = spellings
+    if (decimal or _custom(options)) == ",":
+        frame.attrs[DECIMAL] = ","
     return Reading(frame, cells.format, options, cells.sheets, missing_marks, tuple(notes))
+
+
+def written_frame(cells: Cells) -> pd.DataFrame:
+    """The cells as they stand, less the columns that have neither a name nor a value."""
+    headers = cells.names or [""] * len(cells.columns)
+    kept = []
+    for header, column in zip(headers, cells.columns, strict=True):
+        checkpoint()
+        if not (pa.types.is_integer(column.type) or pa.types.is_floating(column.type)):
+            texts = column.cast(pa.string())
+            column = pc.if_else(pc.equal(pc.utf8_trim_whitespace(texts), ""), None, texts)
+        if header or column.null_count < len(column):
+            kept.append((header, column.to_pandas(integer_object_nulls=True)))
+    frame = pd.DataFrame({place: column for place, (_, column) in enumerate(kept)}, copy=False)
+    names = [header for header, _ in kept]
+    return frame.set_axis(names if cells.names else _unique_names(names), axis="columns")
 
 
 def _convert_all(cells: Cells, decimal: str | None, progress: Progress) -> dict[int, _Column]:
     """The columns that hold anything, by their place."""
     converted = {}
+
+    def convert(place: int) -> _Column | None:
+        return _convert(cells.columns[place], decimal or cells.decimals.get(place), cells.options)
+
     # Arrow releases the GIL. Few threads keep few columns' scratch arrays alive at once.
-    columns = map_in_threads(lambda column: _convert(column, decimal, cells.options), cells.columns, 2)
+    columns = map_in_threads(convert, range(len(cells.columns)), 2)
     with closing(columns):
         for place, column in enumerate(columns):
             if column is not None:
@@ -97,24 +132,25 @@ def _convert_all(cells: Cells, decimal: str | None, progress: Progress) -> dict[
     return converted
 
 
-def _notes_on(column: _Column, name: str) -> list[str]:
-    if isinstance(column, _Labels):
-        row = column.stray_row
-        if row is None:
-            return []
-        return [f"“{name}” is mostly numbers, but row {row + 1:,} holds “{column.values[row]}”."]
+def _notes_on(column: Numbers, name: str) -> list[str]:
     notes = [
         f"“{mark}” in “{name}” was read as a thousands mark." for mark in column.thousands & set(OTHER_MARK)
     ]
-    if column.had_units:
+    if column.unit:
+        notes.append(f"The unit “{column.unit}” in every cell of “{name}” was ignored.")
+    if column.had_signs:
         notes.append(f"Currency and percent signs in “{name}” were ignored.")
     return notes
+
+
+def _custom(options: ReadOptions) -> str:
+    return "," if options.separator == ";" else "."
 
 
 def _customary_decimal(example: str, name: str, options: ReadOptions, mixed: bool) -> str:
     """Settle 1,234 or 1.234 by the custom that goes with the separator, where there is one."""
     mark = "," if "," in example else "."
-    custom = "," if options.separator == ";" else "."
+    custom = _custom(options)
     if mixed or (mark != custom and options.separator != ","):
         raise InputError(
             f"In column “{name}”, “{example}” could have a decimal mark or a thousands mark. "
@@ -129,68 +165,47 @@ def _convert(cells: pa.ChunkedArray, decimal: str | None, options: ReadOptions) 
         return None
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
         values = pc.cast(cells, pa.float64(), safe=False).to_numpy()
-        return None if np.isnan(values).all() else Numbers(values)
-    if not pa.types.is_dictionary(cells.type):
-        if plain := read_plain(cells, decimal):
-            return plain
-        cells = cells.dictionary_encode()
-    checkpoint()
-    encoded = cells.combine_chunks()
-    # Each distinct text is judged once. The blank added at the end stands for null cells.
-    texts = pa.concat_arrays([pc.utf8_trim_whitespace(encoded.dictionary.cast(pa.string())), pa.array([""])])
-    codes = encoded.indices.cast(pa.int32()).fill_null(len(texts) - 1).to_numpy()
-    counts = np.bincount(codes, minlength=len(texts))
-    if not counts[~_among(texts, [""])].any():
-        return None
+        if pa.types.is_floating(cells.type) or np.nanmax(np.abs(values)) < 2**53:
+            return None if np.isnan(values).all() else Numbers(values)
+        cells = cells.cast(pa.string())
+    numbers = None if pa.types.is_dictionary(cells.type) else read_plain(cells, decimal)
+    texts = None
+    if numbers is None:
+        texts = Texts.of(cells)
+        if not texts.counts[~among(texts.distinct, [""])].any():
+            return None
+        numbers = _read_numbers(texts, decimal, options.thousands)
+    if numbers and (spellings := spellings_of(cells, numbers.values)) is not None:
+        return replace(numbers, spellings=spellings)
+    return read_labels(texts or Texts.of(cells), options.keep_marks)
 
-    numbers = read_any(texts, decimal, options.thousands)
-    is_number = ~np.isnan(numbers.values) & (counts > 0)
-    if not is_number.any():
-        return _label(texts, codes, counts, options.keep_marks)
+
+def _read_numbers(texts: Texts, decimal: str | None, thousands: str | None) -> Numbers | None:
+    """A column as numbers, unless it holds a word."""
+    distinct = texts.distinct
+    lowered = pc.utf8_lower(distinct)
+    is_filled = (texts.counts > 0) & ~among(lowered, GAPS) & ~matching(distinct, SHEET_ERROR)
+    if not is_filled.any():
+        return None
+    unit = None
+    # A few doses, such as 10 mg and 20 mg, are more likely to be labels.
+    if is_filled.sum() > min(_FEW_DOSES, len(texts.codes) / 2):
+        distinct, unit = without_unit(distinct, is_filled)
+    numbers = read_any(distinct, decimal, thousands)
+    is_number = ~np.isnan(numbers.values) & is_filled
     found = numbers.values[is_number]
     # "None" is a gap among measurements, but a class among a few codes.
-    is_measured = len(found) > MAX_CLASSES or bool((found != np.round(found)).any())
-    gaps = [*GAPS, "none"] if is_measured else list(GAPS)
-    is_word = ~is_number & (counts > 0) & ~_among(pc.utf8_lower(texts), gaps)
-    if not is_word.any():
-        return replace(numbers, values=numbers.values[codes])
-    labels = _label(texts, codes, counts, options.keep_marks)
-    if counts[is_number].sum() > counts[is_word].sum():
-        return replace(labels, stray_row=int(is_word[codes].argmax()))
-    return labels
-
-
-def _label(texts: pa.Array, codes: np.ndarray, counts: np.ndarray, keep_marks: tuple[str, ...]) -> _Labels:
-    """A column of labels, from its distinct `texts`, each cell's code into them, and their counts."""
-    marks = set(MISSING_MARKS) - ({"-", "--"} if _among(texts, ["+"]).any() else set())
-    found: Counter[str] = Counter()
-    for code in np.flatnonzero(_among(texts, list(marks)) & (counts > 0)):
-        found[texts[code].as_py()] += int(counts[code])
-    is_label = ~_among(texts, ["", *(marks - set(keep_marks))]) & (counts > 0)
-    labels = texts.filter(is_label)
-    if pc.any(pc.starts_with(labels, "'")).as_py():
-        labels = pc.replace_substring_regex(labels, "^'([-=+@])", r"\1")  # undo the guard that export adds
-    order = pc.sort_indices(labels).to_numpy()
-    # Trimming can leave equal labels, which sorting has made neighbours.
-    labels = labels.take(order)
-    checkpoint()
-    is_new = np.ones(len(labels), bool)
-    is_new[1:] = pc.not_equal(labels[1:], labels[:-1]).to_numpy(zero_copy_only=False)
-    recode = np.full(len(texts), -1, np.int32)
-    recode[np.flatnonzero(is_label)[order]] = np.cumsum(is_new) - 1
-    categories = pd.Index(pd.array(labels.filter(is_new), dtype="str"))
-    return _Labels(pd.Categorical.from_codes(recode[codes], categories), dict(found))
-
-
-def _among(texts: pa.Array, choices: list[str]) -> np.ndarray:
-    checkpoint()
-    return pc.is_in(texts, pa.array(choices, pa.string())).to_numpy(zero_copy_only=False)
+    if len(found) > MAX_CLASSES or not are_whole(found):
+        is_filled &= ~among(lowered, ["none"])
+    if (is_filled & ~is_number).any():
+        return None
+    return replace(numbers, values=numbers.values[texts.codes], unit=unit)
 
 
 def _values(column: _Column) -> np.ndarray | pd.Categorical:
     """The column as it goes into the frame. Whole numbers become integers."""
     checkpoint()
-    if isinstance(column, _Labels):
+    if isinstance(column, Labels):
         return column.values
     for part in (column.values[:100], column.values):
         if not ((part == np.round(part)).all() and np.abs(part).max() <= 2**53):

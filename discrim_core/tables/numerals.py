@@ -1,8 +1,9 @@
 """Numbers as people write them: either decimal mark, grouped digits, signs, and marks for missing."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +14,18 @@ from discrim_core.base.pausing import checkpoint
 MISSING_MARKS = (
     *("NA", "N/A", "n/a", "na", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NULL", "null", "\\N"),
     *("?", ".", "..", "-", "--", "---", "–", "—"),
-    *("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"),
 )
+# A spreadsheet's errors in any language: #VALUE!, #WERT!, #¿NOMBRE?, #N/A, #NV, #Н/Д, Err:502.
+SHEET_ERROR = r"^(#[¡¿]?[^\sa-z]{2,16}[!?]|#[^\s\d]{1,2}/[^\s\d]|#NV|#NB|#YOK|#BRAK|#HIÁNYZIK|Err:\d{3})$"
 # Among numbers, more can only mean "missing": "Na" may be sodium in a column of labels.
 GAPS = frozenset({"", "*", "missing", "n.d.", *(mark.lower() for mark in MISSING_MARKS)})
 OTHER_MARK = {".": ",", ",": "."}
+
+# A number and its unit. Without a space between them, only common units count, since 12B may be a code.
+QUANTITY = (
+    r"(?P<number>[-+−]?[\d.,]*\d)"
+    r"(?P<unit>[ \xa0][^\s\d.,+-][^\s,]{0,9}|[kcmµμn]?[gmlL][²³]?|m?s|h|°[CF]?|ppm|lbs?|ft|in)"
+)
 
 _EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 _UNIT = "[$€£¥%]"
@@ -30,6 +38,8 @@ _REWRITES = [
     (r"^(.*\d)-$", r"-\1"),
 ]
 _NUMBER_LIKE = r"(?i)^[-+−–(.,$€£¥ ]*([0-9０-９][-+−–0-9０-９．.,'’ \pZe$€£¥%)]*|inf|infinity)$"
+_PLAIN = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+_MAYBE = re.compile(r"(?i)[\W\de]+|\W*inf(inity)?")
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,9 @@ class Numbers:
     decimal: str | None = None  # the mark that these cells prove, if any
     thousands: frozenset[str] = frozenset()
     ambiguous: str | None = None  # a cell such as 1,234 that nothing else in the column settles
-    had_units: bool = False
+    had_signs: bool = False  # of currency or percent
+    unit: str | None = None  # that followed every number
+    spellings: dict[str, str] = field(default_factory=dict)
 
 
 def read_plain(cells: pa.ChunkedArray, decimal: str | None) -> Numbers | None:
@@ -94,14 +106,48 @@ def read_any(texts: pa.Array, decimal: str | None = None, thousands: str | None 
             if _first(numerals, pc.match_substring(numerals, group))
         ),
         ambiguous=_first(written, is_read & (readings["."] != readings[","])) if tied else None,
-        had_units=bool(_first(written, pc.match_substring_regex(written, _UNIT))),
+        had_signs=bool(_first(written, pc.match_substring_regex(written, _UNIT))),
     )
+
+
+def without_unit(texts: pa.Array, is_filled: np.ndarray) -> tuple[pa.Array, str | None]:
+    """`texts` less their unit, and that unit, if all those that `is_filled` flags end in the same one."""
+    first = re.fullmatch(QUANTITY, texts[int(is_filled.argmax())].as_py())
+    if first is None:
+        return texts, None
+    parts = pc.extract_regex(texts, f"^{QUANTITY}$")
+    unit = first["unit"].strip()
+    if not among(pc.utf8_trim_whitespace(parts.field("unit")), [unit])[is_filled].all():
+        return texts, None
+    return pc.if_else(is_filled, parts.field("number"), texts), unit
 
 
 def are_numbers(texts: list[str]) -> np.ndarray:
     """Which of `texts` are numbers under either decimal mark."""
-    array = pa.array(texts, pa.string())
-    return ~(np.isnan(read_any(array, ".").values) & np.isnan(read_any(array, ",").values))
+    # The common cases are settled here, since Arrow compiles each of its patterns afresh.
+    found = np.array([_PLAIN.fullmatch(text) is not None for text in texts], bool)
+    unsettled = [place for place in np.flatnonzero(~found).tolist() if _MAYBE.fullmatch(texts[place])]
+    if unsettled:
+        array = pa.array([texts[place] for place in unsettled], pa.string())
+        found[unsettled] = ~(np.isnan(read_any(array, ".").values) & np.isnan(read_any(array, ",").values))
+    return found
+
+
+def are_whole(values: np.ndarray) -> bool:
+    """Whether no value has a fraction. Missing ones have none."""
+    return not any((np.floor(part) < part).any() for part in (values[:100], values))
+
+
+def among(texts: pa.Array, choices: Iterable[str]) -> np.ndarray:
+    """Which of `texts` are one of `choices`."""
+    checkpoint()
+    return pc.is_in(texts, pa.array(list(choices), pa.string())).to_numpy(zero_copy_only=False)
+
+
+def matching(texts: pa.Array, pattern: str) -> np.ndarray:
+    """Which of `texts` hold a match of the regular expression."""
+    checkpoint()
+    return pc.match_substring_regex(texts, pattern).fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def number_label(value: float) -> str:

@@ -31,6 +31,7 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cell
     decimal = options.decimal or OTHER_MARK.get(options.thousands or "")
     about: dict[str, Any] = {}
     batches = []
+    decimals: dict[int, str] = {}
     rows = 0
     with closing(unpack(kind, "sheet", data, options.sheet, decimal)) as messages:
         for message, content in messages:
@@ -39,6 +40,8 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cell
                 raise InputError(
                     f"There is no sheet called “{options.sheet}”. Choose from: {', '.join(content)}."
                 )
+            if message == "decimals":
+                decimals |= content
             if message == "columns":
                 columns = {str(place): pa.array(cells, pa.string()) for place, cells in enumerate(content)}
                 batches.append(pa.table(columns))
@@ -57,7 +60,7 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cell
     notes = list(layout.notes)
     table = drop_non_data(table.slice(layout.first_data_row), layout.names, notes)
     options = replace(layout.resolve(options), sheet=about["name"], encoding=None, separator=None)
-    return Cells(table.columns, layout.names, kind, options, notes, about["sheets"])
+    return Cells(table.columns, layout.names, kind, options, notes, about["sheets"], decimals)
 
 
 def read_statistical(data: bytes, options: ReadOptions, progress: Progress) -> Cells:

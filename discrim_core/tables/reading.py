@@ -13,7 +13,7 @@ import pyarrow as pa
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_FILE_BYTES
 from discrim_core.base.pausing import checkpoint
-from discrim_core.tables.columns import Cells, build_reading
+from discrim_core.tables.columns import Cells, build_reading, written_frame
 from discrim_core.tables.options import Progress, Reading, ReadOptions
 from discrim_core.tables.packed import read_parquet, read_statistical, read_workbook
 from discrim_core.tables.size import megabytes
@@ -88,6 +88,25 @@ def read_bytes(
     -------
     Reading
     """
+
+    def report(fraction: float) -> None:
+        checkpoint()
+        if progress is not None:
+            progress(fraction)
+
+    cells = _cells(data, options, lambda fraction: report(_PARSING_SHARE * fraction))
+    reading = build_reading(cells, lambda fraction: report(_PARSING_SHARE + (1 - _PARSING_SHARE) * fraction))
+    del cells
+    pa.default_memory_pool().release_unused()  # or the cells' memory would stay with Arrow during the fit
+    return reading
+
+
+def read_as_written(data: bytes, options: ReadOptions = _GUESS_EVERYTHING) -> pd.DataFrame:
+    """The rows of `read_bytes`, with each cell and name as it stands in the file, and empty columns kept."""
+    return written_frame(_cells(data, options, lambda _: checkpoint()))
+
+
+def _cells(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(
             f"The file is larger than the limit of {megabytes(MAX_FILE_BYTES)}. Use a part of it."
@@ -96,15 +115,5 @@ def read_bytes(
         raise InputError("The file is empty. Export it again.")
     if re.match(_COMPRESSED, data):
         raise InputError("The file is compressed. Unpack it and choose the table's file.")
-
-    def report(fraction: float) -> None:
-        checkpoint()
-        if progress is not None:
-            progress(fraction)
-
     read = next((read for signature, read in _SIGNATURES.items() if re.match(signature, data)), read_text)
-    cells = read(data, options, lambda fraction: report(_PARSING_SHARE * fraction))
-    reading = build_reading(cells, lambda fraction: report(_PARSING_SHARE + (1 - _PARSING_SHARE) * fraction))
-    del cells
-    pa.default_memory_pool().release_unused()  # or the cells' memory would stay with Arrow during the fit
-    return reading
+    return read(data, options, progress)

@@ -35,7 +35,12 @@ def _unpack_sheet(data: bytes, sheet: str | None, decimal: str | None) -> Iterat
     yield "shape", (cells.end[0] + 1 if cells.end else 0, cells.width)
     rows = cells.iter_rows() if cells.end else iter([])
     while batch := list(islice(rows, max(1, _BATCH_CELLS // max(1, cells.width)))):
-        yield "columns", [_as_texts(column, decimal) for column in zip(*batch, strict=True)]
+        columns = list(zip(*batch, strict=True))
+        marks = [decimal or _decimal_mark(column) for column in columns]
+        # A true number such as 1.234 must not be mistaken for thousands.
+        has_fractions = [any(type(cell) is float and cell % 1 for cell in column) for column in columns]
+        yield "decimals", {place: mark for place, mark in enumerate(marks) if has_fractions[place]}
+        yield "columns", list(map(_as_texts, columns, marks))
 
 
 def _holds_table(sheet: Any) -> bool:
@@ -46,17 +51,17 @@ def _holds_table(sheet: Any) -> bool:
     return len(with_numbers) >= min(3, sheet.height - 1)
 
 
-def _as_texts(cells: Sequence[Any], decimal: str | None) -> list[str]:
+def _decimal_mark(cells: Sequence[Any]) -> str:
+    return "," if any(type(cell) is str and _DECIMAL_COMMA.fullmatch(cell) for cell in cells) else "."
+
+
+def _as_texts(cells: Sequence[Any], decimal: str) -> list[str]:
     """Write true numbers in the style of those stored as text beside them, so that one rule reads both."""
-    if decimal is None:
-        decimal = "," if any(type(cell) is str and _DECIMAL_COMMA.fullmatch(cell) for cell in cells) else "."
     texts = []
     for cell in cells:
         text = str(cell)
         if type(cell) is float:
-            # A fourth decimal keeps 1.234 from looking like thousands.
-            text = text + "0" if text[-4:-3] == "." and "e" not in text else text.removesuffix(".0")
-            text = text.replace(".", decimal)
+            text = text.removesuffix(".0").replace(".", decimal)
         texts.append(text.upper() if type(cell) is bool else text)
     return texts
 

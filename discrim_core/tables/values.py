@@ -1,14 +1,16 @@
 """One column of a frame, seen as labels or as numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
-from discrim_core.tables.numerals import GAPS, number_label, read_any
+from discrim_core.tables.labels import DECIMAL, SPELLINGS, Spellings
+from discrim_core.tables.numerals import GAPS, among, are_numbers, number_label, read_any
 
 
 def is_numeric(column: pd.Series) -> bool:
@@ -17,41 +19,72 @@ def is_numeric(column: pd.Series) -> bool:
 
 
 def as_labels(column: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """Codes (−1 where missing) into the labels that occur."""
+    """Codes (−1 where missing) into the labels that occur, as they were written in the file."""
     checkpoint()
     codes, distinct = pd.factorize(column)
     labels = [number_label(value) if isinstance(value, float) else str(value) for value in distinct.tolist()]
-    return codes, labels
+    spellings = column.attrs.get(SPELLINGS, {}).get(column.name, {}) if is_numeric(column) else {}
+    return codes, [spellings.get(label, label) for label in labels]
+
+
+def renamed(frame: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
+    """`frame` with the columns in `names` renamed, and their labels still as they were written."""
+    frame = frame.rename(columns=names)
+    if spellings := frame.attrs.get(SPELLINGS):
+        frame.attrs[SPELLINGS] = Spellings(
+            {names.get(name, name): texts for name, texts in spellings.items()}
+        )
+    return frame
+
+
+def find_label(label: str, known: Sequence[str]) -> int | None:
+    """The place of `label` in `known`, or of the only one that differs just in case, spaces or notation."""
+    if label in known:
+        return known.index(label)
+    texts = [label, *known]
+    plain = ["".join(text.casefold().split()) for text in texts]
+    # Long codes that differ can be equal as floats.
+    short = pa.array([None if text.isdecimal() and len(text) > 15 else text for text in texts], pa.string())
+    for wanted, *keys in (plain, read_any(short.fill_null("")).values.tolist()):
+        places = [place for place, key in enumerate(keys) if key == wanted]
+        if len(places) == 1:
+            return places[0]
+    return None
 
 
 def label_order(labels: list[str]) -> list[str]:
     """Numbers by value, then words."""
-    values = read_any(pa.array(labels, pa.string()), ".").values
+    values = read_any(pa.array(labels, pa.string())).values
     keys = np.where(np.isnan(values), np.inf, values)
     return [label for _, label in sorted(zip(keys, labels, strict=True))]
 
 
 def is_mostly_numbers(column: pd.Series) -> bool:
-    """Whether more than half of a sample of a text column's cells are numbers."""
-    sample = column.iloc[:: max(1, len(column) // 1000)].dropna()
-    texts = pa.array([str(value) for value in sample], pa.string())
-    return 2 * int(np.count_nonzero(~np.isnan(read_any(texts).values))) > len(sample)
+    """Whether, in a sample of a text column, most cells or most of the different cells are numbers."""
+    codes, labels = as_labels(column.iloc[:: max(1, len(column) // 1000)].dropna())
+    is_number = are_numbers(labels)
+    return bool(len(labels) and (is_number[codes].mean() > 0.5 or is_number.mean() > 0.7))
+
+
+def numbers_and_words(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's number (n,), with NaN for a gap or a word, and which cells are words (n,)."""
+    checkpoint()
+    if is_numeric(column):
+        return column.to_numpy(np.float64, na_value=np.nan), np.zeros(len(column), bool)
+    codes, labels = as_labels(column)
+    texts = pc.utf8_trim_whitespace(pa.array([*labels, ""], pa.string()))  # the blank is for the code −1
+    numbers = read_any(texts)
+    if numbers.ambiguous:
+        numbers = read_any(texts, column.attrs.get(DECIMAL, "."))
+    is_word = np.isnan(numbers.values) & ~among(pc.utf8_lower(texts), GAPS)
+    return numbers.values[codes], is_word[codes]
 
 
 def as_numbers(column: pd.Series) -> np.ndarray:
     """Floats with NaN where missing. Refuses words and infinities."""
-    checkpoint()
-    if is_numeric(column):
-        values = column.to_numpy(np.float64, na_value=np.nan)
-    else:
-        codes, labels = as_labels(column)
-        numbers = read_any(pa.array(labels, pa.string())).values
-        for code in np.flatnonzero(np.isnan(numbers)):
-            if labels[code].strip().lower() not in GAPS:
-                raise cell_error(
-                    column, codes == code, "is not a number. Correct it, or leave the column out"
-                )
-        values = np.append(numbers, np.nan)[codes]
+    values, is_word = numbers_and_words(column)
+    if is_word.any():
+        raise cell_error(column, is_word, "is not a number. Correct it, or leave the column out")
     if (infinite := np.isinf(values)).any():
         raise cell_error(column, infinite, "is infinite. Correct it, or leave the cell empty")
     return values
@@ -76,23 +109,3 @@ def complete_rows(columns: list[np.ndarray], usable: np.ndarray) -> tuple[np.nda
         checkpoint()
         X[:, place] = values if len(X) == len(kept) else values[kept]
     return X, kept
-
-
-def numbers_and_words(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    """Floats (n,), with NaN where a cell is missing or is a word, and which cells are words."""
-    checkpoint()
-    if is_numeric(column):
-        return column.to_numpy(np.float64, na_value=np.nan), np.zeros(len(column), bool)
-    codes, labels = as_labels(column)
-    numbers = read_any(pa.array(labels, pa.string())).values
-    is_word = np.isnan(numbers) & np.array([label.strip().lower() not in GAPS for label in labels], bool)
-    return np.append(numbers, np.nan)[codes], np.append(is_word, False)[codes]
-
-
-def find_label(label: str, known: Sequence[str]) -> int | None:
-    """The place of the exact match, or else of the only match when letter case and spaces are ignored."""
-    if label in known:
-        return known.index(label)
-    key = "".join(label.casefold().split())
-    places = [place for place, other in enumerate(known) if "".join(other.casefold().split()) == key]
-    return places[0] if len(places) == 1 else None

@@ -9,7 +9,16 @@ from hypothesis import strategies as st
 
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_FILE_BYTES, MAX_ROWS
-from discrim_core.tables import ReadOptions, guess_columns, read_bytes, read_table, select, text, to_csv
+from discrim_core.tables import (
+    ReadOptions,
+    guess_columns,
+    passed_over,
+    read_bytes,
+    read_table,
+    select,
+    text,
+    to_csv,
+)
 
 CLEAN = "x,y,g\n1.5,1200.25,a\n-3.5,4,a\n2,16000,b\n0.25,8.5,b\n"
 TABLE = {"x": [1.5, -3.5, 2, 0.25], "y": [1200.25, 4, 16000, 8.5], "g": list("aabb")}
@@ -163,10 +172,8 @@ def test_oddities_far_down_a_file(monkeypatch):
     assert (frame["y"].isna().sum(), frame["g"].iloc[-1]) == (1, "è\nb")
     assert fractions == sorted(fractions) and fractions[-1] == 1
     reading = read(top + "2,5;oops;b\n")
-    assert reading.notes == (
-        "“.” in “x” was read as a thousands mark.",
-        "“y” is mostly numbers, but row 3,001 holds “oops”.",
-    )
+    assert reading.notes == ("“.” in “x” was read as a thousands mark.",)
+    assert passed_over(reading.frame, "g") == {"y": "“y” has numbers, but row 3,001 holds “oops”."}
     with pytest.raises(InputError, match="Line 3,002 has 4"):
         read(top + "1;2;3;4\n")
 
