@@ -7,11 +7,12 @@ from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.risk import Risk
 from discrim_core.samples.held_out import leave_one_out
+from discrim_core.samples.validation import cross_validate
 
 if TYPE_CHECKING:
     from discrim_core.tables import read_table
 
-__all__ = ["InputError", "Problem", "Risk", "Rule", "leave_one_out", "read_table"]
+__all__ = ["InputError", "Problem", "Risk", "Rule", "cross_validate", "leave_one_out", "read_table"]
 
 
 def __getattr__(name: str) -> Any:

@@ -15,12 +15,15 @@ from discrim_core.model.gaussian import (
     check_covariance,
     independent_columns,
     regular_factors,
+    standardise,
     support_factors,
 )
 from discrim_core.model.labels import in_class_order
 from discrim_core.model.variables import Variables
 
 _WIDEST_RATIO = 1e70  # of lengths along one variable; the integrals take its fourth power
+_NEARLY_SINGULAR = 1e-6  # the least eigenvalue of a correlation matrix
+_OR_REGULARISE = "or use the regularised rule with γ above 0."
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +69,9 @@ class Population:
         The pooled covariance, which weighs the classes by nᵢ − 1, or equally.
     used : list of int
         The columns that add something to the earlier ones.
+    singular : str
+        Why the pooled covariance of those columns has no inverse, as with more variables than rows.
+        Empty if it has one.
     """
 
     def __init__(
@@ -103,7 +109,7 @@ class Population:
         self.centre = read_only(self.means[0] + self.weights @ from_first)
         self.centred_means = read_only(self.means - self.centre)
         self.pooled = read_only(np.einsum("i,ijk->jk", pooling / (pooling.sum() or 1), self.covariances))
-        self.used = self._informative_columns()
+        self.used, self.singular = self._informative_columns()
 
     @property
     def classes(self) -> list[Any]:
@@ -124,6 +130,11 @@ class Population:
         """For each class an A with AA′ = Σ, as (g, p, p)."""
         return read_only(support_factors(self.covariances))
 
+    def require_regular(self) -> None:
+        """Refuse to go on if the pooled covariance is singular."""
+        if self.singular:
+            raise InputError(self.singular)
+
     def restrict(self, covariances: Floats) -> Floats:
         """(…, p, p) cut down to the columns in use."""
         if len(self.used) == self.variables.count:
@@ -141,6 +152,7 @@ class Population:
     @cached_property
     def pooled_whitening(self) -> Floats:
         """The `whitening` of the pooled covariance."""
+        self.require_regular()
         return read_only(self.whitening(self.restrict(self.pooled)))
 
     @cached_property
@@ -208,30 +220,45 @@ class Population:
                 raise InputError(f"The values of {self.describe(index)} are too large. Use larger units.")
             check_covariance(covariance, self.describe(index), singular_allowed=self.sizes is not None)
 
-    def _informative_columns(self) -> list[int]:
+    def _informative_columns(self) -> tuple[list[int], str]:
+        """`used` and `singular`."""
         within = independent_columns(self.pooled)
         if len(within) == self.variables.count or self.sizes is None:
-            return within
+            return within, ""
         beyond_rounding = np.abs(self.centred_means) > 4 * EPSILON * np.abs(self.means)
         offsets = np.where(beyond_rounding, self.centred_means, 0.0)
         total = self.pooled + (self.weights * offsets.T) @ offsets
         telling = [column for column in independent_columns(total) if column not in within]
         # Classes that are very far apart can hide a column in the total, never the other way round.
         if not telling and within:
-            return within
+            return within, ""
         if not telling:
             raise InputError("Every variable is constant. Choose variables whose values differ.")
+        varying = np.flatnonzero(total.diagonal()).tolist()
+        flat = [column for column in varying if not self.pooled[column, column]]
         rows = int(self.sizes.sum())
         count = len(self.sizes)
-        varying = np.count_nonzero(np.diag(total))
-        if len(within) >= rows - count:
-            raise InputError(
-                f"There are too few rows for that many variables: {varying} variables and {count} classes "
-                f"need at least {varying + count} rows, and there are {rows}. Choose fewer variables."
-            )
-        culprit = self.variables.describe(telling[0])
-        how = "with the columns before it" if self.pooled[telling[0], telling[0]] else "alone"
-        raise InputError(
+        too_few = (
+            f"There are too few rows for that many variables: {len(varying)} variables and {count} classes "
+            f"need at least {len(varying) + count} rows, and there are {rows}. Choose fewer variables"
+        )
+        if rows == count:
+            raise InputError(f"{too_few}.")
+        if flat:
+            raise InputError(self._separates(flat[0], "alone"))
+        if len(varying) > rows - count:
+            return varying, f"{too_few}, {_OR_REGULARISE}"
+        _, correlations = standardise(self.pooled[np.ix_(within, within)])
+        if np.linalg.eigvalsh(correlations)[0] > _NEARLY_SINGULAR:
+            raise InputError(self._separates(telling[0], "with the columns before it"))
+        return varying, (
+            f"The variables are nearly collinear: within the classes, {self.variables.describe(telling[0])} "
+            f"follows from those before it, up to rounding. Choose fewer variables, {_OR_REGULARISE}"
+        )
+
+    def _separates(self, column: int, how: str) -> str:
+        culprit = self.variables.describe(column)
+        return (
             f"{culprit[0].upper()}{culprit[1:]} {how} separates the classes: it has no spread within any "
             "class, so no Gaussian fits. Classify by it directly, or leave it out."
         )

@@ -91,7 +91,8 @@ class Problem(Printable):
         Returns
         -------
         Problem
-            Its covariances divide by nᵢ − 1.
+            Its covariances divide by nᵢ − 1. With more variables than the rows support, only the
+            "regularised", "naive" and "spherical" rules can be built.
         """
         problem, _points, _codes = fit_rows(X, y, priors, costs)
         return problem
@@ -183,7 +184,8 @@ class Problem(Printable):
             As for `Problem`, to build the rule for others than this problem's own.
         **options
             For "fisher", `rank` (by default all the discriminants) and `weighted` (by default False,
-            which ignores priors and costs). For "regularised", `blend` (λ, 0.5) and `shrink` (γ, 0).
+            which ignores priors and costs). For "regularised", `blend` (λ, 0.5) and `shrink` (γ: 0, or
+            a value above 0 where the pooled covariance is singular).
 
         Returns
         -------
@@ -216,6 +218,7 @@ class Problem(Printable):
             labelled=population.class_names is not None,
             rank=options.get("rank"),
             tilts=tilts,
+            options=tuple(options.items()),
             covariances=None if assumed.covariances is None else read_only(assumed.covariances),
         )
 

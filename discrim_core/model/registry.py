@@ -12,10 +12,13 @@ from discrim_core.base.arrays import Floats, identity
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.base.wording import counted
-from discrim_core.model.gaussian import independent_columns, regular_factors
+from discrim_core.model.gaussian import independent_columns, regular_factors, standardise
 from discrim_core.model.population import Population
 
 UNDECIDED = "Don't decide"  # what the extra decision is called
+DEFAULT_BLEND = 0.5
+_LEAST_SHRINK = 0.05  # that is chosen for a singular covariance
+_NO_SHRINK = 1e-9  # less than this leaves one singular
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +70,7 @@ def _lda(population: Population) -> Assumed:
 
 
 def _qda(population: Population) -> Assumed:
+    population.require_regular()
     return _own_covariances(population, population.restrict(population.covariances), "QDA")
 
 
@@ -93,14 +97,35 @@ def _naive(population: Population) -> Assumed:
     return _own_covariances(population, diagonals, "Naive Bayes")
 
 
-def _regularised(population: Population, blend: float = 0.5, shrink: float = 0.0) -> Assumed:
+def default_shrink(population: Population) -> float:
+    """The γ of a regularised rule that is given none: 0, unless the pooled covariance is singular.
+
+    Then it is the share of the squared correlations that is sampling noise, each r having a variance of
+    about (1 − r²)² / (N − g). Shrinking by that share gives them the least squared error.
+    """
+    if not population.singular:
+        return 0.0
+    assert population.sizes is not None
+    _, correlations = standardise(population.restrict(population.pooled))
+    squares = correlations[np.triu_indices(len(correlations), 1)] ** 2
+    noise = ((1 - squares) ** 2).sum() / (population.sizes - 1).sum()
+    return round(max(float(noise / max(squares.sum(), noise)), _LEAST_SHRINK), 2)
+
+
+def _regularised(
+    population: Population, blend: float = DEFAULT_BLEND, shrink: float | None = None
+) -> Assumed:
     """`blend` is λ, towards the pooled covariance; `shrink` is γ, towards the diagonal.
 
     After Friedman (1989), "Regularized discriminant analysis", *JASA* 84, who shrinks towards a multiple
     of I instead. The diagonal keeps the rule free of units.
     """
+    if shrink is None:
+        shrink = default_shrink(population)
     if not all(isinstance(share, Real) and 0 <= float(share) <= 1 for share in (blend, shrink)):
         raise InputError(f"blend (λ) and shrink (γ) must each be from 0 to 1, not {blend} and {shrink}.")
+    if shrink < _NO_SHRINK:
+        population.require_regular()
     blended = population.restrict((1 - blend) * population.covariances + blend * population.pooled)
     shrunk = blended * np.where(identity(len(population.used)), 1, 1 - shrink)
     return _own_covariances(population, shrunk, "The regularised rule")
@@ -144,11 +169,17 @@ RULES: dict[str, RuleKind] = {
 }
 
 
-def assume(population: Population, name: str, **options: Any) -> Assumed:
-    """What the rule called `name` assumes about these classes. An option that is None keeps its default."""
+def checked_options(name: str, options: dict[str, Any]) -> dict[str, Any]:
+    """The options that aren't None. Refuses an unknown rule, or an option that it doesn't take."""
     if not isinstance(name, str) or name not in RULES:
         raise InputError(f"There is no rule “{name}”. Choose one of {', '.join(RULES)}.")
     given = {option: value for option, value in options.items() if value is not None}
     if given and (unknown := given.keys() - set(RULES[name].options)):
         raise InputError(f"The rule “{name}” has no option “{min(unknown)}”. Leave it out.")
+    return given
+
+
+def assume(population: Population, name: str, **options: Any) -> Assumed:
+    """What the rule called `name` assumes about these classes. An option that is None keeps its default."""
+    given = checked_options(name, options)
     return RULES[name].assume(population, **given)

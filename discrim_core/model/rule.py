@@ -68,6 +68,8 @@ class Rule(Printable):
         False if the classes were given no labels, and are only numbered.
     tilts : ndarray of shape (g,), optional
         Added to each class's log prior in deciding. See `Problem.reweighted`.
+    options : tuple of (name, value)
+        The options that it was built with.
     """
 
     name: str
@@ -83,6 +85,7 @@ class Rule(Printable):
     covariances: Floats | None = None
     labelled: bool = True
     tilts: Floats | None = None
+    options: tuple[tuple[str, Any], ...] = ()
 
     def _summary(self) -> Summary:
         return rule_summary(self.name, self.rank, self.classes, self.variables, self.priors, self.costs)

@@ -55,6 +55,15 @@ class Variables:
                 codings[name] = tuple(sorted(values, key=str))
         return cls(X.shape[1], tuple(X.columns), codings)
 
+    def on_columns(self, columns: tuple[int, ...]) -> "Variables":
+        """Some of the variables."""
+        if self.names is None:
+            return Variables(len(columns))
+        names = tuple(self.names[column] for column in columns)
+        return Variables(
+            len(names), names, {name: self.codings[name] for name in names if name in self.codings}
+        )
+
     def describe(self, column: int) -> str:
         """How a message refers to a column, counted from 0."""
         return f"column {column + 1}" if self.names is None else f"column “{self.names[column]}”"

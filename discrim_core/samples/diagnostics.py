@@ -23,7 +23,7 @@ def box_m(problem: Problem) -> tuple[float, Significance] | None:
     """
     assert problem.sizes is not None
     covariances = problem.population.restrict(problem.covariances)
-    if regular_factors(covariances) is None:
+    if problem.population.singular or regular_factors(covariances) is None:
         return None
     freedoms = problem.sizes - 1
     count = len(problem.classes)
@@ -42,14 +42,16 @@ class Quantiles:
 
     expected: Floats
     observed: Floats
+    places: Integers  # the row behind each plotted point, from 0
     correlation: float
     beyond: int  # rows past the 99.9% point
     rows: int
     pooled: bool  # whether a thin class made the pooled covariance stand in for the classes' own
 
 
-def distance_quantiles(problem: Problem, points: Floats, codes: Integers) -> Quantiles:
-    """A χ² quantile plot of points (n, p) with class codes (n,), to which `problem` was fitted."""
+def own_distances(problem: Problem, points: Floats, codes: Integers) -> tuple[Floats, bool]:
+    """Each row's squared distance (n,) to its class mean, and whether the pooled covariance had to serve."""
+    problem.population.require_regular()
     distances = np.empty(len(points))
     pooled = regular_factors(problem.population.restrict(problem.covariances)) is None
     if pooled:
@@ -61,13 +63,19 @@ def distance_quantiles(problem: Problem, points: Floats, codes: Integers) -> Qua
         for block, scores in rule.score_blocks(points):
             own = codes[block]
             distances[block] = 2 * (rule.log_scales[own] - scores[own, np.arange(len(own))])
-    distances.sort()
+    return distances, pooled
+
+
+def distance_quantiles(problem: Problem, points: Floats, codes: Integers) -> Quantiles:
+    """A χ² quantile plot of points (n, p) with class codes (n,), to which `problem` was fitted."""
+    distances, pooled = own_distances(problem, points, codes)
     rows = len(distances)
     p = len(problem.population.used)
     # Evenly spaced ranks, and all of the largest, where outliers show.
     ranks = np.union1d(np.linspace(0, rows - 1, _PLOTTED).astype(int), np.arange(max(rows - 30, 0), rows))
     expected = chdtri(p, 1 - (ranks + 0.5) / rows)
-    observed = distances[ranks]
+    places = np.argsort(distances)[ranks]
+    observed = distances[places]
     correlation = float(np.corrcoef(expected, observed)[0, 1]) if np.ptp(observed) > 1e-9 else 0.0
     beyond = int(np.count_nonzero(distances > chdtri(p, 0.001)))
-    return Quantiles(expected, observed, correlation, beyond, rows, pooled)
+    return Quantiles(expected, observed, places, correlation, beyond, rows, pooled)

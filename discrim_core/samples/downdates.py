@@ -16,7 +16,10 @@ from numpy.typing import NDArray
 
 from discrim_core.base.arrays import Floats, Integers, centred_columns, row_blocks
 from discrim_core.base.pausing import checkpoint
+from discrim_core.model.gaussian import regular_factors, standardise
+from discrim_core.model.moments import take_rows
 from discrim_core.model.population import Population
+from discrim_core.model.registry import DEFAULT_BLEND, checked_options
 from discrim_core.model.rule import Rule
 
 _LEAST_LEFT = 1e-7  # the share of a determinant below which a downdate has too few digits left
@@ -25,7 +28,7 @@ _LEAST_LEFT = 1e-7  # the share of a determinant below which a downdate has too 
 class Downdated(NamedTuple):
     """A block of n rows, each scored without itself."""
 
-    rows: slice
+    rows: slice | Integers
     scores: Floats  # (g, n)
     sound: NDArray[np.bool_]  # (n,); the other rows' scores mean nothing
 
@@ -111,6 +114,109 @@ def linear_downdates(fit: Population, rule: Rule, points: Floats, codes: Integer
                 squares.T[sound], between[sound], sizes_left[sound], rank
             ).T
         yield Downdated(block, -0.5 * (freedom - 1) / freedom * squares, sound)
+
+
+def spherical_downdates(fit: Population, rule: Rule, points: Floats, codes: Integers) -> Iterator[Downdated]:
+    """For the nearest mean, with the arguments of `quadratic_downdates`."""
+    assert fit.sizes is not None
+    freedom = (fit.sizes - 1).sum()
+    means = fit.means[:, fit.used]
+    scatters = fit.pooled.diagonal()[fit.used] * freedom
+    for block in row_blocks(len(points), means.size):
+        own = codes[block].astype(np.intp)
+        own_cells = _own_cells(own)
+        squares = ((points[block].T[fit.used] - means[:, :, None]) ** 2).sum(axis=1)
+        stretch = (fit.sizes / (fit.sizes - 1))[own]
+        left = scatters.sum() - stretch * squares.take(own_cells)
+        squares.put(own_cells, stretch**2 * squares.take(own_cells))
+        yield Downdated(
+            block,
+            -0.5 * squares * (freedom - 1) * len(scatters) / left,
+            _keeps_columns(fit, points[block], own),
+        )
+
+
+def naive_downdates(fit: Population, rule: Rule, points: Floats, codes: Integers) -> Iterator[Downdated]:
+    """For naive Bayes, with the arguments of `quadratic_downdates`. Each variable is downdated alone."""
+    assert fit.sizes is not None
+    means = fit.means[:, fit.used]
+    variances = fit.covariances.diagonal(axis1=1, axis2=2)[:, fit.used]
+    log_scales = -0.5 * np.log(variances).sum(axis=1)
+    for block in row_blocks(len(points), means.size):
+        own = codes[block].astype(np.intp)
+        squares = (points[block].T[fit.used] - means[:, :, None]) ** 2 / variances[:, :, None]
+        scores = log_scales[:, None] - 0.5 * squares.sum(axis=1)
+        sizes = fit.sizes[own, None]
+        own_squares = squares[own, :, np.arange(len(own))]
+        left = 1 - sizes / (sizes - 1) ** 2 * own_squares
+        ratios = left * (sizes - 1) / (sizes - 2)  # of the new variances to the old
+        terms = np.log(ratios) + (sizes / (sizes - 1)) ** 2 * own_squares / ratios
+        scores.put(_own_cells(own), log_scales[own] - 0.5 * terms.sum(axis=1))
+        yield Downdated(
+            block,
+            scores,
+            (left > _LEAST_LEFT).all(axis=1) & (sizes[:, 0] > 2) & _keeps_columns(fit, points[block], own),
+        )
+
+
+def blended_downdates(fit: Population, rule: Rule, points: Floats, codes: Integers) -> Iterator[Downdated]:
+    """For the regularised rule with γ = 0, with the arguments of `quadratic_downdates`.
+
+    Every class's covariance loses the same direction: through the pooled one, and the row's class
+    through its own too.
+    """
+    assert fit.sizes is not None
+    sizes = fit.sizes
+    blend = checked_options(rule.name, dict(rule.options)).get("blend", DEFAULT_BLEND)
+    freedom = (sizes - 1).sum()
+    covariances = fit.restrict(fit.covariances)
+    shared = blend * fit.restrict(fit.pooled) * freedom / (freedom - 1)
+    means = fit.means[:, fit.used]
+    count, dimensions = means.shape
+    others = _whiteners((1 - blend) * covariances + shared)
+    # The weight of a class's scatter in its own covariance, which is none once a single row is left.
+    own_weights = (1 - blend) * np.where(sizes > 2, 1 / (sizes - 2), 0)
+    owns = _whiteners((own_weights * (sizes - 1))[:, None, None] * covariances + shared)
+    for index, size in enumerate(sizes):
+        whiteners = others.copy()
+        whiteners[index] = owns[index]
+        log_scales = np.log(whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1)[:, None]
+        gaps = whiteners @ (means[index] - means)[:, :, None]
+        stretch = size / (size - 1)
+        losses = stretch * (blend / (freedom - 1) + own_weights * (np.arange(count) == index))[:, None]
+        members = np.flatnonzero(codes == index)
+        for block in row_blocks(len(members), means.size):
+            rows = members[block]
+            residuals = (
+                whiteners.reshape(-1, dimensions) @ (take_rows(points, rows)[:, fit.used] - means[index]).T
+            )
+            residuals = residuals.reshape(count, dimensions, -1)
+            offsets = residuals + gaps
+            offsets[index] *= stretch
+            left = 1 - losses * np.einsum("idn,idn->in", residuals, residuals)
+            along = np.einsum("idn,idn->in", residuals, offsets)
+            squares = np.einsum("idn,idn->in", offsets, offsets) + losses * along**2 / left
+            sound = (left > _LEAST_LEFT).all(axis=0) & (size > 1)
+            yield Downdated(rows, log_scales - 0.5 * (np.log(left) + squares), sound)
+
+
+def _keeps_columns(fit: Population, points: Floats, own: Integers) -> NDArray[np.bool_]:
+    """Whether the pooled covariance stays regular without each row, so that the same columns are used."""
+    assert fit.sizes is not None
+    leverages = (fit.sizes / (fit.sizes - 1))[own] / (fit.sizes - 1).sum()
+    whitened = (points - fit.means[own]) @ fit.pooled_whitening
+    return 1 - leverages * np.einsum("nd,nd->n", whitened, whitened) > _LEAST_LEFT
+
+
+def _whiteners(covariances: Floats) -> Floats:
+    """The inverse Cholesky factor of each of (g, p, p), or NaN for one that is singular."""
+    whiteners = np.full(covariances.shape, np.nan)
+    for index, covariance in enumerate(covariances):
+        checkpoint()
+        deviations, correlations = standardise(covariance)
+        if (factor := regular_factors(correlations)) is not None:
+            whiteners[index] = np.linalg.inv(factor) / deviations
+    return whiteners
 
 
 def _own_cells(own: Integers) -> Integers:

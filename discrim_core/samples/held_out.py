@@ -12,13 +12,29 @@ from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.choice import Choice
-from discrim_core.model.problem import Problem, fit_codes, fit_rows
+from discrim_core.model.population import Population
+from discrim_core.model.problem import Problem, fit_rows
 from discrim_core.model.rule import Rule, weigh
-from discrim_core.samples.downdates import linear_downdates, quadratic_downdates
+from discrim_core.samples.downdates import (
+    blended_downdates,
+    linear_downdates,
+    naive_downdates,
+    quadratic_downdates,
+    spherical_downdates,
+)
+from discrim_core.samples.rows import Rows
 from discrim_core.samples.tally import Tally, tally_decisions
+from discrim_core.samples.training import Training
 
-_DOWNDATES = {"lda": linear_downdates, "qda": quadratic_downdates, "fisher": linear_downdates}
-_REFIT_WORK = 2e10  # rough multiplications to spend on rows that can't be downdated
+_DOWNDATES = {
+    "lda": linear_downdates,
+    "qda": quadratic_downdates,
+    "fisher": linear_downdates,
+    "spherical": spherical_downdates,
+    "naive": naive_downdates,
+    "regularised": blended_downdates,
+}
+_REFIT_WORK = 2e10  # rough multiplications to spend on rows whose downdates fail
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +89,8 @@ def leave_one_out(
     ----------
     X : array-like or DataFrame of shape (n, p)
     y : array-like of shape (n,)
-    rule : {"lda", "qda", "fisher"}
+    rule : str
+        As for `Problem.rule`.
     priors, costs : optional
         As for `Problem.fit`. They stay the same whichever row is left out.
     **options
@@ -108,20 +125,22 @@ def hold_out(
     -------
     HeldOut
     """
-    if rule.name not in _DOWNDATES:
-        raise InputError(f"Leave-one-out works for lda, qda and fisher, not “{rule.name}”.")
-    decisions = np.empty(len(points), np.int8)
-    possible = np.empty(len(points), bool)
+    decisions = np.zeros(len(points), np.int8)
+    possible = np.zeros(len(points), bool)
     posterior = np.empty((len(problem.means) if posteriors else 0, len(points)))
     # Classes that are twins in the full fit differ without a row.
     choice = Choice.of(rule.priors, rule.costs).tilted(rule.tilts)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        for block, scores, sound in _DOWNDATES[rule.name](problem.population, rule, points, codes):
-            decisions[block] = choice.decide(scores)
-            possible[block] = sound
-            if posteriors:
-                weigh(scores, rule.priors, out=posterior[:, block])
-    for row, scores in _refitted(problem, rule, points, codes, np.flatnonzero(~possible)):
+    if can_downdate(problem.population, rule.name, dict(rule.options)):
+        with np.errstate(divide="ignore", invalid="ignore"):
+            for block, scores, sound in _DOWNDATES[rule.name](problem.population, rule, points, codes):
+                decisions[block] = choice.decide(scores)
+                possible[block] = sound
+                if posteriors:
+                    posterior[:, block] = weigh(scores, rule.priors)
+        to_refit = _worth_refitting(problem, rule, points, codes, np.flatnonzero(~possible))
+    else:
+        to_refit = np.arange(len(points))
+    for row, scores in _refitted(problem, rule, Rows(points, codes), to_refit):
         decisions[row] = choice.decide(scores)[0]
         possible[row] = True
         if posteriors:
@@ -133,22 +152,41 @@ def hold_out(
     return HeldOut(rule, decisions, posterior.T, impossible, tally)
 
 
-def _refitted(
+def can_downdate(fit: Population, rule: str, options: dict[str, Any]) -> bool:
+    """Whether leave-one-out needs no refit for each row."""
+    if rule in ("lda", "qda", "fisher"):
+        return True
+    assert fit.sizes is not None
+    stays_regular = not fit.singular and (fit.sizes - 1).sum() > len(fit.used)
+    # Shrinking towards the diagonal is no change of rank one.
+    return rule in _DOWNDATES and stays_regular and not options.get("shrink")
+
+
+def _worth_refitting(
     problem: Problem, rule: Rule, points: Floats, codes: Integers, rows: Integers
-) -> Iterator[tuple[int, Floats]]:
-    """Scores (g, 1) by a full refit, for a gross outlier or the only row in which some column varies."""
+) -> Integers:
+    """Of rows whose downdates failed, those that may be gross outliers or alone in varying some column."""
     sizes = problem.sizes
     assert sizes is not None
     dimensions = len(problem.population.used)
     if sizes.sum() - len(sizes) <= dimensions:
-        return
+        return rows[:0]
     rows_needed = dimensions + 1 if rule.name == "qda" else 1
-    rows = rows[sizes[codes[rows]] > rows_needed]
     affordable = max(int(_REFIT_WORK / (points.size * (points.shape[1] + 100))), 1)
-    for row in rows[:affordable].tolist():
+    return rows[sizes[codes[rows]] > rows_needed][:affordable]
+
+
+def _refitted(problem: Problem, rule: Rule, table: Rows, rows: Integers) -> Iterator[tuple[int, Floats]]:
+    """The scores (g, 1) of each of `rows` without which the rule can still be fitted."""
+    whole = Training(problem, table)
+    columns = tuple(range(table.points.shape[1]))
+    for row in rows.tolist():
         checkpoint()
+        others = whole.without(np.array([row]))
+        if len(others.present) < len(problem.means):
+            continue
         try:
-            others = fit_codes(np.delete(points, row, 0), np.delete(codes, row), problem.classes)
-            yield row, others.rule(rule.name, rank=rule.rank).log_densities(points[row : row + 1])
+            refitted = others.fit(columns).rule(rule.name, **dict(rule.options))
         except InputError:
             continue
+        yield row, refitted.log_densities(table.points[row : row + 1])

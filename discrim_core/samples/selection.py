@@ -96,9 +96,10 @@ def rank_pairs(
         two_columns = points[:, pair]
         try:
             problem = fit_codes(two_columns, codes, range(len(priors)), priors)
+            rule = problem.rule("lda")
         except InputError:
             continue
-        tally = hold_out(problem, problem.rule("lda"), two_columns, codes).tally
+        tally = hold_out(problem, rule, two_columns, codes).tally
         if tally.rows:  # with no row to count, an error of 0 would rank first
             ranked.append((*pair, tally.outcome.error))
     return sorted(ranked, key=lambda entry: entry[2])

@@ -90,7 +90,7 @@ def fit_simulated(truth: Problem, sizes: Any, seed: int) -> Problem:
     shifts = np.array([mean for mean, _ in moments])
     shapes = np.array([shape for _, shape in moments])
     covariances = factors @ shapes @ factors.swapaxes(1, 2)
-    return Problem(
+    fit = Problem(
         truth.means + (factors @ shifts[:, :, None])[:, :, 0],
         (covariances + covariances.swapaxes(1, 2)) / 2,
         truth.priors,
@@ -99,3 +99,5 @@ def fit_simulated(truth: Problem, sizes: Any, seed: int) -> Problem:
         sizes=sizes,
         variables=population.variables,
     )
+    fit.population.require_regular()
+    return fit

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.cached import cached_property
@@ -24,14 +26,24 @@ class Tally:
     counts : ndarray of shape (g, m)
     priors : ndarray of shape (g,)
     costs : ndarray of shape (g, m)
+    worth : ndarray of shape (g,), optional
+        How many independent rows each class's rows are worth, if they come in groups.
     """
 
     counts: Integers
     priors: Floats
     costs: Floats
+    worth: Floats | None = None
 
     @classmethod
-    def of(cls, codes: Integers, decisions: Integers, priors: Floats, costs: Floats) -> "Tally":
+    def of(
+        cls,
+        codes: Integers,
+        decisions: Integers,
+        priors: Floats,
+        costs: Floats,
+        groups: Integers | None = None,
+    ) -> "Tally":
         """Count decisions.
 
         Parameters
@@ -42,13 +54,17 @@ class Tally:
             Each row's column of `costs`, as from `Rule.decide`.
         priors : ndarray of shape (g,)
         costs : ndarray of shape (g, m)
+        groups : ndarray of shape (n,), optional
+            Each row's group, from 0. The intervals widen as far as a group's rows are wrong together.
 
         Returns
         -------
         Tally
         """
         cells = codes.astype(np.int16) * costs.shape[1] + decisions
-        return cls(np.bincount(cells, minlength=costs.size).reshape(costs.shape), priors, costs)
+        counts = np.bincount(cells, minlength=costs.size).reshape(costs.shape)
+        worth = None if groups is None else _worth(codes, decisions != codes, groups, len(priors))
+        return cls(counts, priors, costs, worth)
 
     @property
     def rows(self) -> int:
@@ -74,23 +90,35 @@ class Tally:
         Zou and Donner (2008), "Construction of confidence limits about effect measures: a general
         approach", *Statistics in Medicine* 27.
         """
-        sizes = self._sizes
-        rates = self._missed / sizes
+        sizes = self._trials
+        rates = self._missed / self._sizes
         middles = (rates + _Z**2 / (2 * sizes)) / (1 + _Z**2 / sizes)
         halves = _Z * np.sqrt(rates * (1 - rates) / sizes + _Z**2 / (4 * sizes**2)) / (1 + _Z**2 / sizes)
-        down = np.linalg.norm(self._weights * (middles - halves - rates))
-        up = np.linalg.norm(self._weights * (middles + halves - rates))
-        return max(self.outcome.error - float(down), 0.0), min(self.outcome.error + float(up), 1.0)
+        low, high = self._combined(middles - halves, rates, middles + halves)
+        return max(low, 0.0), min(high, 1.0)
+
+    @cached_property
+    def cost_interval(self) -> tuple[float, float]:
+        """A 95% interval for the expected cost: each class's score interval, combined as for the error.
+
+        It allows for mistakes that no row has made. With every mistake costing 1 it is the error's.
+        """
+        rates = self.outcome.confusion
+        lows = -_highest_means(rates, -self.costs, self._trials)
+        highs = _highest_means(rates, self.costs, self._trials)
+        return self._combined(lows, (rates * self.costs).sum(axis=1), highs)
+
+    def _combined(self, lows: Floats, estimates: Floats, highs: Floats) -> tuple[float, float]:
+        """The interval of the prior-weighted sum of the classes' estimates."""
+        total = float(self._weights @ estimates)
+        down = float(np.linalg.norm(self._weights * (estimates - lows)))
+        up = float(np.linalg.norm(self._weights * (highs - estimates)))
+        least = float(self._weights @ lows)  # which rounding could pass
+        return max(total - down, least), total + up
 
     @property
-    def cost_interval(self) -> tuple[float, float]:
-        """A 95% interval for the expected cost, by the normal approximation."""
-        rates = self.outcome.confusion
-        cost = self.outcome.expected_cost
-        class_costs = (rates * self.costs).sum(axis=1, keepdims=True)
-        variances = (rates * (self.costs - class_costs) ** 2).sum(axis=1)
-        half = _Z * float(np.sqrt((self._weights**2 * variances / self._sizes).sum()))
-        return max(cost - half, float(self._weights @ self.costs.min(axis=1))), cost + half
+    def _trials(self) -> Floats:
+        return self._sizes.astype(float) if self.worth is None else self.worth
 
     @property
     def _missed(self) -> Integers:
@@ -105,6 +133,46 @@ class Tally:
         """The priors, among the classes that have rows."""
         weights = np.where(self.counts.any(axis=1), self.priors, 0.0)
         return weights / (weights.sum() or 1)
+
+
+def _highest_means(rates: Floats, costs: Floats, trials: Floats) -> Floats:
+    """Each class's highest mean cost among the true rates that Pearson's χ² ≤ z² accepts.
+
+    By the Cauchy–Schwarz inequality that is the least of ν − (Σ rate √(ν − cost))² / (1 + z²/n) over
+    ν above every cost. The function is convex, so its slope is bisected.
+    """
+    slack = 1 + _Z**2 / trials
+    highest = costs.max(axis=1)
+    spans = np.ptp(costs, axis=1)
+    gaps = (highest[:, None] - costs) / np.where(spans > 0, spans, 1)[:, None]
+    exponents = np.full(len(rates), -40.0)  # of ν less the highest cost, in spans
+    for step in 50 / 2 ** np.arange(30):
+        roots = np.sqrt(gaps + np.exp(exponents)[:, None])
+        falling = (rates * roots).sum(axis=1) * (rates / roots).sum(axis=1) > slack
+        exponents += np.where(falling, step, -step)
+    above = np.exp(exponents)
+    found = highest + spans * (above - (rates * np.sqrt(gaps + above[:, None])).sum(axis=1) ** 2 / slack)
+    return np.clip(found, (rates * costs).sum(axis=1), highest)
+
+
+def _worth(codes: Integers, wrong: NDArray[np.bool_], groups: Integers, classes: int) -> Floats:
+    """For each class, the number of independent rows whose error rate would vary as much as its groups'."""
+    worth = np.ones(classes)
+    for index in np.unique(codes).tolist():
+        own = codes == index
+        sizes = np.bincount(groups[own])
+        rows = sizes.sum()
+        count = np.count_nonzero(sizes)
+        rate = wrong[own].mean()
+        variance = ((np.bincount(groups[own], wrong[own]) - rate * sizes) ** 2).sum() / rows**2
+        least = rows**2 / (sizes**2).sum()  # if the rows of a group always fare alike
+        if count == 1 or rate in (0, 1):
+            worth[index] = least
+            continue
+        # A variance from few groups is itself uncertain.
+        variance *= count / (count - 1) * (stdtrit(count - 1, 0.975) / _Z) ** 2
+        worth[index] = max(rate * (1 - rate) / max(variance, rate * (1 - rate) / rows), least)
+    return worth
 
 
 def tally_decisions(problem: Problem, rule: Rule, codes: Integers, decisions: Integers) -> Tally:

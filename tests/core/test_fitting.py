@@ -77,12 +77,12 @@ def test_rounding_never_passes_for_rank(dimensions):
         with pytest.raises(InputError, match=r"“A” is too thin"):
             Problem.fit(*random_rows(seed, [dimensions, 3 * dimensions], dimensions)).rule("qda")
         with pytest.raises(InputError, match="too few rows"):
-            Problem.fit(*random_rows(seed, [dimensions, dimensions + 1], 2 * dimensions))
+            Problem.fit(*random_rows(seed, [dimensions, dimensions + 1], 2 * dimensions)).rule("lda")
 
 
 def test_too_few_rows():
     with pytest.raises(InputError, match="too few rows"):
-        Problem.fit(*random_rows(0, [2, 2], 5))
+        Problem.fit(*random_rows(0, [2, 2], 5)).rule("lda")
 
 
 def test_equal_means_leave_only_qda():

@@ -1,0 +1,133 @@
+"""Whether one rule really beats another, from their decisions on the same rows."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from scipy.special import bdtr, stdtr
+
+from discrim_core.base.arrays import Floats, Integers
+from discrim_core.base.pausing import checkpoint
+from discrim_core.model.problem import Problem
+from discrim_core.samples.folds import group_codes
+
+_RESAMPLES = 2000
+_MOST_DRAWN = 2000  # groups in a resample; the variance of more follows by scaling
+_BATCH = 100
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A two-sided paired test of equal expected cost, which with the usual costs is equal error.
+
+    Attributes
+    ----------
+    method : {"mcnemar", "rows", "groups"}
+        McNemar's exact test, or a bootstrap over rows or groups.
+    difference : float
+        The first rule's expected cost less the second's.
+    p_value : float
+    first_better, second_better : int
+        The rows on which each rule's decision costs less than the other's.
+    rows : int
+        The rows that both rules decided.
+    """
+
+    method: Literal["mcnemar", "rows", "groups"]
+    difference: float
+    p_value: float
+    first_better: int
+    second_better: int
+    rows: int
+
+
+def compare(
+    truth: Problem, codes: Integers, first: Integers, second: Integers, groups: Any = None, seed: int = 0
+) -> Comparison:
+    """Test whether two rules differ.
+
+    McNemar's test holds where rows are independent and every disagreement weighs the same. Otherwise a
+    bootstrap gives the difference's standard error, which is referred to Student's t. Its p-value is
+    never less than a sign test could give on so few rows or groups.
+
+    Parameters
+    ----------
+    truth : Problem
+        Its priors and costs weight the rows.
+    codes : ndarray of shape (n,)
+    first, second : ndarray of shape (n,)
+        Decisions. A row is left out if either is −1.
+    groups : array-like of shape (n,), optional
+    seed : int
+
+    Returns
+    -------
+    Comparison
+    """
+    both = (first >= 0) & (second >= 0)
+    if groups is not None:
+        groups = group_codes(group_codes(groups, len(codes))[both], int(both.sum()))
+    codes = codes[both]
+    gaps = truth.costs[codes, first[both]] - truth.costs[codes, second[both]]
+    sizes = np.bincount(codes, minlength=len(truth.priors))
+    priors = np.where(sizes > 0, truth.priors, 0.0)
+    priors /= priors.sum() or 1
+    shares = priors / np.maximum(sizes, 1)
+    terms = gaps * shares[codes]
+    difference = float(terms.sum())
+    counts = int(np.count_nonzero(terms < 0)), int(np.count_nonzero(terms > 0))
+    weights = np.abs(terms[terms != 0])
+    grouped = groups is not None and groups.max(initial=-1) + 1 < len(codes)
+    if not grouped and np.allclose(weights, weights[:1], rtol=1e-9, atol=0):
+        p_value = min(1.0, 2 * float(bdtr(min(counts), sum(counts), 0.5))) if weights.size else 1.0
+        return Comparison("mcnemar", difference, p_value, *counts, len(codes))
+    random = np.random.RandomState(seed)
+    if grouped:
+        variance, freedom = _over_groups(random, codes, terms, groups, sizes)
+        differing = np.count_nonzero(np.bincount(groups, terms))
+    else:
+        variance, freedom = _over_rows(random, codes, terms)
+        differing = len(weights)
+    p_value = 1.0
+    if freedom >= 1 and abs(difference) > 1e-12 * weights.sum():
+        by_t = 2 * float(stdtr(freedom, -abs(difference) / np.sqrt(variance))) if variance else 0.0
+        p_value = min(1.0, max(by_t, 2.0 ** (1 - int(differing))))
+    return Comparison("groups" if grouped else "rows", difference, p_value, *counts, len(codes))
+
+
+def _over_rows(random: np.random.RandomState, codes: Integers, terms: Floats) -> tuple[float, float]:
+    """The variance of the sum of `terms` when each class is resampled, and its degrees of freedom."""
+    variances = []
+    freedoms = []
+    for index in np.unique(codes):
+        checkpoint()
+        values, counts = np.unique(terms[codes == index], return_counts=True)
+        rows = counts.sum()
+        freedoms.append(max(rows - 1, 1))
+        totals = random.multinomial(rows, counts / rows, _RESAMPLES) @ values
+        # A class whose rows all agree may still hide others, so it varies as if one row had differed.
+        variances.append(totals.var() * rows / freedoms[-1] if len(values) > 1 else values[0] ** 2)
+    variance = float(np.sum(variances))
+    # Welch and Satterthwaite's degrees of freedom, since a small class with a large prior can dominate.
+    return variance, 1 / float((np.square(np.divide(variances, variance)) / freedoms).sum())
+
+
+def _over_groups(
+    random: np.random.RandomState, codes: Integers, terms: Floats, groups: Integers, sizes: Integers
+) -> tuple[float, float]:
+    """As `_over_rows`, resampling whole groups.
+
+    The priors are fixed, so a group counts by how far its rows are from their classes' means.
+    """
+    means = np.bincount(codes, terms, len(sizes)) / np.maximum(sizes, 1)
+    effects = np.bincount(groups, terms - means[codes])
+    count = len(effects)
+    # Groups that lie within classes lose a degree of freedom to each class's mean.
+    nested = len(np.unique(groups * len(sizes) + codes)) == count
+    freedom = count - (int(np.count_nonzero(sizes)) if nested else 1)
+    drawn = min(count, _MOST_DRAWN)
+    totals = []
+    for _ in range(_RESAMPLES // _BATCH):
+        checkpoint()
+        totals.append(effects[random.randint(count, size=(_BATCH, drawn))].sum(axis=1))
+    return float(np.var(totals)) * count / drawn * count / max(freedom, 1), freedom

@@ -1,0 +1,205 @@
+"""Choosing λ and γ, or Fisher's rank, by cross-validation.
+
+One decomposition serves a whole line of the grid. For each λ, shrinking a correlation matrix by γ keeps
+its eigenvectors and moves each eigenvalue e to (1 − γ)e + γ. Each further rank adds one term to a distance.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from discrim_core.base.arrays import Floats, Integers, row_blocks
+from discrim_core.base.errors import InputError
+from discrim_core.base.pausing import checkpoint
+from discrim_core.model.choice import Choice
+from discrim_core.model.gaussian import standardise
+from discrim_core.model.moments import take_rows
+from discrim_core.model.problem import Problem
+from discrim_core.samples.folds import Folds
+from discrim_core.samples.selection import draw_rows, share_out
+from discrim_core.samples.tally import Tally
+from discrim_core.samples.training import Training
+
+SHARES = tuple(step / 10 for step in range(11))
+MOST_SCORED = 4000  # rows of one fold; more would hardly move the best point
+_LEAST_EIGENVALUE = 1e-12
+_BATCH = 2**16  # entries of the matrices that are decomposed between checkpoints
+
+Axes = Mapping[str, Sequence[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A rule's cross-validated results at each point of a grid of its options.
+
+    The best point's own result is flattered by having been picked. `validate` gives an honest one.
+
+    Attributes
+    ----------
+    axes : mapping
+        Each option's values: "blend" and "shrink", or "rank".
+    costs, errors : ndarray with a dimension for each axis
+        Weighted by the priors. NaN where the rule couldn't be fitted in some fold.
+    best : dict
+        The options with the least cost. Of equals, the most regularised or the lowest rank.
+    folds : int
+        How many folds were counted.
+    """
+
+    axes: Axes
+    costs: Floats
+    errors: Floats
+    best: dict[str, Any]
+    folds: int
+
+
+def default_axes(rule: str, model: Problem) -> Axes:
+    """The grid of a rule's options, which is empty if it has none to tune."""
+    count, dimensions = model.means.shape
+    if rule == "regularised":
+        return {"blend": SHARES, "shrink": SHARES}
+    return {"rank": tuple(range(1, min(count - 1, dimensions) + 1))} if rule == "fisher" else {}
+
+
+def tune(
+    training: Training,
+    axes: Axes,
+    folds: Folds,
+    choose_columns: Callable[[Training], tuple[int, ...]] | None = None,
+    weighted: bool = False,
+) -> Curve:
+    """Cross-validate every point of a grid.
+
+    Parameters
+    ----------
+    training : Training
+    axes : mapping
+        As from `default_axes`, each in rising order.
+    folds : Folds
+        Of the training rows.
+    choose_columns : callable, optional
+        Selects the variables, again in each fold.
+    weighted : bool
+        Fisher's option.
+
+    Returns
+    -------
+    Curve
+    """
+    model = training.model
+    shape = tuple(len(values) for values in axes.values())
+    counts = np.zeros((np.prod(shape), *model.costs.shape))
+    possible = np.ones(len(counts), bool)
+    counted = 0
+    reason = "no variable is selected in any fold."
+    for held in folds:
+        inner = training.without(training.places[held])
+        columns = choose_columns(inner) if choose_columns else tuple(range(model.means.shape[1]))
+        if not columns:
+            continue
+        try:
+            found, fitted = _count_fold(inner, columns, axes, weighted)
+        except InputError as refusal:
+            reason = str(refusal)
+            continue
+        if fitted.any():
+            counts += found
+            possible &= fitted
+            counted += 1
+    if not (counted and possible.any()):
+        raise InputError(f"The rule can't be tuned, because it can't be fitted to part of the rows. {reason}")
+    weights = Tally(counts[possible.argmax()], model.priors, model.costs).outcome.priors
+    shares = weights[:, None] * counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
+    mistakes = np.zeros(model.costs.shape)
+    mistakes[:, : len(weights)] = 1 - np.eye(len(weights))
+    costs = np.where(possible, (shares * model.costs).sum(axis=(1, 2)), np.nan)
+    errors = np.where(possible, (shares * mistakes).sum(axis=(1, 2)), np.nan)
+    least = np.flatnonzero(np.isclose(costs, np.nanmin(costs), rtol=1e-12, atol=0))
+    place = np.unravel_index(least[0] if "rank" in axes else least[-1], shape)
+    best = {name: values[index] for (name, values), index in zip(axes.items(), place, strict=True)}
+    return Curve(axes, costs.reshape(shape), errors.reshape(shape), best, counted)
+
+
+def _count_fold(inner: Training, columns: tuple[int, ...], axes: Axes, weighted: bool) -> tuple[Floats, Any]:
+    """Each grid point's counts (k, g, m) on the held rows, and whether it could be fitted (k,)."""
+    fit = inner.fit(columns)
+    held, stand_for = _scored_rows(inner)
+    points = take_rows(inner.table.points, held)[:, columns]
+    cells = inner.table.codes[held].astype(np.intp) * inner.model.costs.shape[1]
+    if "rank" in axes:
+        rule = fit.rule("fisher", weighted=weighted)
+        choice = Choice.of(rule.priors, rule.costs).tilted(rule.tilts)
+        blocks = _rank_scores(fit, points, axes["rank"])
+    else:
+        choice = Choice.of(fit.priors, fit.costs).tilted(fit.tilts)
+        blocks = _regularised_scores(fit, points, np.array(axes["blend"]), np.array(axes["shrink"]))
+    size = inner.model.costs.size
+    counts = np.zeros((np.prod([len(values) for values in axes.values()]), size))
+    fitted = np.ones(len(counts), bool)
+    for first, rows, scores in blocks:
+        classes, settings, _ = scores.shape
+        decisions = inner.decisions[choice.decide(scores.reshape(classes, -1))].reshape(settings, -1)
+        places = decisions + cells[rows] + size * np.arange(settings)[:, None]
+        found = np.bincount(places.ravel(), minlength=settings * size)
+        counts[first : first + settings] += found.reshape(settings, size)
+        fitted[first : first + settings] &= ~np.isnan(scores[:, :, 0]).any(axis=0)
+    return counts.reshape(-1, *inner.model.costs.shape) * stand_for[:, None], fitted
+
+
+def _scored_rows(inner: Training) -> tuple[Integers, Floats]:
+    """The held rows to classify, and for each class how many rows each of them stands for."""
+    assert inner.held is not None
+    classes = len(inner.model.means)
+    held = inner.held
+    if len(inner.present) < classes:
+        held = held[np.isin(inner.table.codes[held], inner.present)]
+    if len(held) <= MOST_SCORED:
+        return held, np.ones(classes)
+    codes = inner.table.codes[held]
+    sizes = np.bincount(codes, minlength=classes)
+    drawn = share_out(sizes, MOST_SCORED)
+    return held[draw_rows(codes, drawn, inner.seed)], sizes / np.maximum(drawn, 1)
+
+
+def _rank_scores(fit: Problem, points: Floats, ranks: Sequence[int]) -> Iterator[tuple[int, slice, Floats]]:
+    """Blocks of Fisher's scores: the first grid point, the rows, and scores (g, ranks, rows)."""
+    population = fit.population
+    directions = population.discriminants.directions
+    centroids = population.centred_means @ directions
+    last = np.minimum(ranks, directions.shape[1]) - 1
+    for rows in row_blocks(len(points), centroids.size):
+        gaps = ((points[rows] - population.centre) @ directions).T - centroids[:, :, None]
+        yield 0, rows, -0.5 * (gaps**2).cumsum(axis=1)[:, last]
+
+
+def _regularised_scores(
+    fit: Problem, points: Floats, blends: Floats, shrinks: Floats
+) -> Iterator[tuple[int, slice, Floats]]:
+    """As `_rank_scores`, with γ varying fastest. A setting that can't be fitted scores NaN."""
+    population = fit.population
+    own = population.restrict(population.covariances)[:, None]
+    pooled = population.restrict(population.pooled)
+    points = points[:, population.used]
+    means = population.means[:, population.used]
+    classes, dimensions = means.shape
+    step = max(1, _BATCH // own.size)
+    for start in range(0, len(blends), step):
+        checkpoint()
+        blend = blends[start : start + step, None, None]
+        deviations, correlations = standardise((1 - blend) * own + blend * pooled)  # (g, λ, p, p)
+        eigenvalues, vectors = np.linalg.eigh(correlations)
+        flat = (deviations == 0).any(axis=2)
+        deviations = np.where(deviations > 0, deviations, 1.0)
+        shrunk = (1 - shrinks[:, None]) * eigenvalues[:, :, None] + shrinks[:, None]  # (g, λ, γ, p)
+        shrunk[flat[:, :, None] | (shrunk.min(axis=3) < _LEAST_EIGENVALUE)] = np.nan
+        log_scales = -0.5 * np.log(shrunk).sum(axis=3) - np.log(deviations).sum(axis=2)[:, :, None]
+        rotations = (vectors / deviations[..., None]).swapaxes(2, 3).reshape(classes, -1, dimensions)
+        weights = -0.5 / shrunk
+        for rows in row_blocks(len(points), classes * len(blend) * max(dimensions, len(shrinks))):
+            squares = rotations @ (points[rows].T - means[:, :, None])
+            np.square(squares, out=squares)
+            scores = weights @ squares.reshape(classes, len(blend), dimensions, -1)
+            scores += log_scales[..., None]
+            yield start * len(shrinks), rows, scores.reshape(classes, len(blend) * len(shrinks), -1)

@@ -1,0 +1,332 @@
+"""Cross-validation of several rules on the same folds. The priors stay fixed."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discrim_core.base.arrays import Integers
+from discrim_core.base.errors import InputError
+from discrim_core.base.pausing import checkpoint
+from discrim_core.model.moments import take_rows
+from discrim_core.model.problem import Problem, fit_rows
+from discrim_core.samples.folds import Folds, make_folds
+from discrim_core.samples.held_out import can_downdate, hold_out
+from discrim_core.samples.recipes import BASELINE, Baseline, Learner, Recipe, baseline_decision
+from discrim_core.samples.rows import Rows
+from discrim_core.samples.stepwise import Thresholds
+from discrim_core.samples.tally import Tally
+from discrim_core.samples.training import INNER_FOLDS, Training
+from discrim_core.samples.tuning import MOST_SCORED, SHARES
+
+_FEW_FOLDS = 10
+_MOST_BATCHES = 50
+_PATIENCE = 5.0  # seconds, by `_seconds`
+
+Chosen = tuple[tuple[int, ...], dict[str, Any]]  # columns and options
+
+
+@dataclass(frozen=True, eq=False)
+class Validated:
+    """Each row's fate under a rule that was learned without its fold.
+
+    Attributes
+    ----------
+    decisions : ndarray of shape (n,)
+        Each row's column of the cost matrix, or −1 if it couldn't be decided.
+    tally : Tally
+        Of the rows that were decided.
+    classes : list of length g
+    reason : str
+        Why the first undecidable row is so. Empty if there is none.
+    failed_folds : int
+        How many folds have such a row.
+    choices : tuple of (columns, options)
+        What each fold chose, for a rule that selects variables or is tuned.
+    """
+
+    decisions: Integers
+    tally: Tally
+    classes: list[Any]
+    reason: str
+    failed_folds: int
+    choices: tuple[Chosen, ...]
+
+    @property
+    def impossible(self) -> Integers:
+        """The rows, from 0, whose fold left no fit or left nothing of their class. They aren't counted."""
+        return np.flatnonzero(self.decisions < 0)
+
+    @property
+    def untested(self) -> list[int]:
+        """The classes of which no row was counted, so that the error says nothing of them."""
+        return np.flatnonzero(~self.tally.counts.any(axis=1)).tolist()
+
+    @property
+    def confusion(self) -> Integers:
+        """Counts (g, m), with true classes in rows."""
+        return self.tally.counts
+
+    @property
+    def error(self) -> float:
+        """Weighted by the priors. NaN if no row was decided."""
+        return self.tally.outcome.error if self.tally.rows else np.nan
+
+    @property
+    def expected_cost(self) -> float:
+        """Weighted by the priors. NaN if no row was decided."""
+        return self.tally.outcome.expected_cost if self.tally.rows else np.nan
+
+    @property
+    def predicted(self) -> NDArray[Any]:
+        """Each row's label (n,), with None for "don't decide" and for the impossible rows."""
+        others = self.tally.costs.shape[1] - len(self.classes) + 1
+        return np.fromiter([*self.classes, *[None] * others], object)[self.decisions]
+
+
+@dataclass(eq=False)
+class Piece:
+    """One rule's decisions on the rows of some folds, in order of the folds."""
+
+    decisions: list[Integers] = field(default_factory=list)
+    choices: list[Chosen] = field(default_factory=list)
+    reason: str = ""
+
+
+class Validation:
+    """`validate` in parts, for a caller that shows progress or keeps what is done.
+
+    Attributes
+    ----------
+    parts : int
+        `part(0)` to `part(parts − 1)`, worked out in any order, are the input of `gather`.
+    """
+
+    def __init__(
+        self,
+        truth: Problem,
+        rows: Rows,
+        learners: Mapping[str, Learner],
+        folds: Folds,
+        built_for: Problem | None = None,
+    ) -> None:
+        self._truth = truth
+        self._learners = learners
+        self._folds = folds
+        self._whole = Training(built_for or truth, rows, folds.groups, folds.seed)
+        self._at_once = [name for name, learner in learners.items() if _needs_no_refit(learner, truth, folds)]
+        self._by_fold = [name for name in learners if name not in self._at_once]
+        batches = min(folds.count, _MOST_BATCHES)
+        self._batches = np.array_split(np.arange(folds.count), batches) if self._by_fold else []
+        self.parts = len(self._at_once) + len(self._batches)
+
+    def part(self, index: int) -> dict[str, Piece]:
+        """One rule on all the folds, or the other rules on some of them."""
+        if index < len(self._at_once):
+            name = self._at_once[index]
+            return {name: self._without_refits(self._learners[name])}
+        pieces = {name: Piece() for name in self._by_fold}
+        for fold in self._batches[index - len(self._at_once)]:
+            self._leave_out(self._folds.held(fold), pieces)
+        return pieces
+
+    def _without_refits(self, learner: Learner) -> Piece:
+        model = self._whole.model
+        rows = self._whole.table
+        if not isinstance(learner, Recipe):
+            return Piece([np.full(len(rows.codes), baseline_decision(self._truth), np.int8)])
+        options = dict(learner.options)
+        try:
+            rule = model.rule(learner.rule, **options)
+        except InputError as refusal:
+            return Piece([np.full(len(rows.codes), -1, np.int8)], reason=str(refusal))
+        held = hold_out(self._truth, rule, rows.points, rows.codes)
+        held.decisions[held.impossible] = -1
+        first = {"": Piece()}
+        if len(held.impossible):
+            self._leave_out(held.impossible[:1], first, {"": learner})
+        return Piece([held.decisions[np.argsort(self._folds.of_row)]], reason=first[""].reason)
+
+    def _leave_out(
+        self, held: Integers, pieces: dict[str, Piece], learners: Mapping[str, Learner] | None = None
+    ) -> None:
+        """Add one fold to each piece."""
+        table = self._whole.table
+        training = self._whole.without(held)
+        points = take_rows(table.points, held)
+        codes = table.codes[held]
+        known = np.zeros(len(self._truth.means), bool)
+        known[training.present] = True
+        unseen = ~known[codes]
+        for name, piece in pieces.items():
+            checkpoint()
+            learner = (learners or self._learners)[name]
+            decisions = np.full(len(held), -1, np.int8)
+            piece.decisions.append(decisions)
+            if unseen.any() and not piece.reason:
+                lost = self._truth.population.describe(codes[unseen][0])
+                piece.reason = f"All of {lost} is in one fold, which leaves none of it to learn from."
+            try:
+                learned = learner.learn(training)
+            except InputError as refusal:
+                piece.reason = piece.reason or str(refusal)
+                continue
+            decisions[:] = np.where(unseen, -1, learned.decide(points))
+            if learner.chooses:
+                piece.choices.append((learned.columns, learned.options))
+
+    def gather(self, parts: Sequence[Mapping[str, Piece]]) -> dict[str, Validated]:
+        """Put all the parts, in order, together."""
+        order = np.argsort(self._folds.of_row, kind="stable")
+        return {
+            name: self._validated([part[name] for part in parts if name in part], order)
+            for name in self._learners
+        }
+
+    def _validated(self, pieces: list[Piece], order: Integers) -> Validated:
+        truth = self._truth
+        folds = self._folds
+        decisions = np.empty(len(order), np.int8)
+        decisions[order] = np.concatenate([made for piece in pieces for made in piece.decisions])
+        decided = decisions >= 0
+        groups = None if folds.groups is None else folds.groups[decided]
+        codes = self._whole.table.codes[decided]
+        return Validated(
+            decisions=decisions,
+            tally=Tally.of(codes, decisions[decided], truth.priors, truth.costs, groups),
+            classes=truth.classes,
+            reason=next((piece.reason for piece in pieces if piece.reason), ""),
+            failed_folds=len(np.unique(folds.of_row[~decided])),
+            choices=tuple(chosen for piece in pieces for chosen in piece.choices),
+        )
+
+
+def _needs_no_refit(learner: Learner, problem: Problem, folds: Folds) -> bool:
+    if isinstance(learner, Recipe) and folds.one_row_each and not learner.chooses:
+        return can_downdate(problem.population, learner.rule, dict(learner.options))
+    return isinstance(learner, Baseline)
+
+
+def validate(
+    truth: Problem,
+    rows: Rows,
+    learners: Mapping[str, Learner],
+    folds: Folds,
+    built_for: Problem | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> dict[str, Validated]:
+    """Classify each fold by rules that were learned, with all their choices, from the other folds.
+
+    Parameters
+    ----------
+    truth : Problem
+        The fit to these rows. Its priors and costs weight the tallies.
+    rows : Rows
+    learners : mapping
+        A `Recipe`, `BASELINE` or any other `Learner` under each name.
+    folds : Folds
+    built_for : Problem, optional
+        The same fit with other priors or costs, for which the rules are built.
+    progress : callable, optional
+        Called with the share of the work that is done.
+
+    Returns
+    -------
+    dict of Validated
+        A rule that can't be fitted gives undecided rows and a reason, and raises nothing.
+    """
+    plan = Validation(truth, rows, learners, folds, built_for)
+    parts = []
+    for index in range(plan.parts):
+        parts.append(plan.part(index))
+        if progress:
+            progress(len(parts) / plan.parts)
+    return plan.gather(parts)
+
+
+def affordable(problem: Problem, rows: Rows, learners: Iterable[Learner], folds: Folds) -> Folds:
+    """`folds`, or ten that keep the same groups whole where so many would take more than some seconds.
+
+    It goes by the sizes alone, so the answer is the same on every machine.
+    """
+    refitted = [learner for learner in learners if not _needs_no_refit(learner, problem, folds)]
+    each = sum(_seconds(learner, problem, len(rows.codes)) for learner in refitted)
+    if folds.count <= _FEW_FOLDS or folds.count * each <= _PATIENCE:
+        return folds
+    return make_folds(rows.codes, _FEW_FOLDS, folds.seed, folds.groups)
+
+
+def _seconds(learner: Learner, problem: Problem, rows: int) -> float:
+    """Roughly how long one fold takes."""
+    count, dimensions = problem.means.shape
+    fit = 4e-4 + count * (2e-5 + 4e-8 * dimensions**2)
+    if not isinstance(learner, Recipe):
+        return fit
+    if learner.stepwise:
+        fit += min(dimensions, 40) * (6e-5 + 5e-9 * dimensions**2)
+    if not learner.tuned:
+        return fit
+    lines = len(SHARES) if learner.rule == "regularised" else 1
+    scored = min(rows, INNER_FOLDS * MOST_SCORED)
+    decomposing = INNER_FOLDS * (1e-5 + 1.5e-7 * dimensions**2)
+    scoring = scored * (1e-7 + 4e-9 * dimensions)
+    return (INNER_FOLDS + 3) * fit + 3e-7 * rows + count * lines * (decomposing + scoring)
+
+
+def cross_validate(
+    X: Any,
+    y: Any,
+    rule: str = "lda",
+    priors: Any = None,
+    costs: Any = None,
+    *,
+    folds: int | None = None,
+    groups: Any = None,
+    seed: int = 0,
+    tuned: bool = False,
+    stepwise: bool | Thresholds = False,
+    **options: Any,
+) -> Validated:
+    """Classify each row by a rule that was learned without the row's fold.
+
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n, p)
+    y : array-like of shape (n,)
+    rule : str
+        As for `Problem.rule`, or "baseline" for always deciding one class.
+    priors, costs : optional
+        As for `Problem.fit`. They are the same in every fold.
+    folds : int, optional
+        By default each row, or each group, is a fold.
+    groups : array-like of shape (n,), optional
+        Rows with the same label stay together.
+    seed : int
+    tuned : bool
+        Choose λ and γ, or Fisher's rank, by cross-validation within each fold.
+    stepwise : bool or Thresholds
+        Select the variables by Wilks' Λ within each fold.
+    **options
+        As for `Problem.rule`.
+
+    Returns
+    -------
+    Validated
+        With `error`, `expected_cost`, `predicted` (n,), `confusion` (g, m) and `impossible`.
+
+    Raises
+    ------
+    InputError
+        If the rule can be fitted in no fold.
+    """
+    problem, points, codes = fit_rows(X, y, priors, costs)
+    thresholds = stepwise if isinstance(stepwise, Thresholds) else Thresholds() if stepwise else None
+    learner: Learner = BASELINE if rule == "baseline" else Recipe.of(rule, tuned, thresholds, **options)
+    found = validate(problem, Rows(points, codes), {rule: learner}, make_folds(codes, folds, seed, groups))[
+        rule
+    ]
+    if not found.tally.rows:
+        raise InputError(found.reason)
+    return found
