@@ -1,11 +1,10 @@
-// Tells Python which dot, or which cell of a table, the user is pointing at.
+// Tells Python which dot, or which cell of a table, the user is pointing at. A dot that is clicked stays picked.
 
 const REACH = { mouse: 7, pen: 7, touch: 14 }; // pixels
-const TAP_SLOP = 6;
+const TAP_SLOP = 4;
 
 // The dot under a pointer. A plot lists its dots as x, y, x, y and so on.
-export function dotAt({ target, clientX, clientY, pointerType }) {
-  const plot = target.closest(".plot");
+function dotAt({ target, clientX, clientY, pointerType }, plot = target.closest(".plot")) {
   const { dots, of } = plot?.querySelector(".dots")?.action ?? {};
   if (!dots || target.closest("button")) return null;
   const { left, top } = plot.getBoundingClientRect();
@@ -18,23 +17,45 @@ export function dotAt({ target, clientX, clientY, pointerType }) {
   return nearest;
 }
 
+// A mouse picks only the rows of a table. It can see all there is to a simulated point by hovering.
+export function picksDot(event, plot) {
+  const pickable = event.pointerType === "touch" || plot?.querySelector(".dots[data-rows]");
+  return Boolean(pickable && dotAt(event, plot));
+}
+
 export function listenForPointing(root, { showUi, ui }) {
   let pressed = null;
 
-  function pointAt(target, dot) {
+  function pointAt(target, dot, picked = false) {
+    root.classList.toggle("picked", picked);
     const cell = target.closest("[data-cell]")?.action.cell ?? null;
     if (JSON.stringify([dot, cell]) !== JSON.stringify([ui.dot ?? null, ui.lit ?? null])) showUi({ dot, lit: cell });
   }
 
+  function hover(target, dot) {
+    const stillDrawn = () => [...root.querySelectorAll(".dots")].some(({ action }) => action.of === ui.dot?.of);
+    if (root.matches(".picked") && stillDrawn()) pointAt(target, ui.dot, true);
+    else pointAt(target, dot);
+  }
+
   root.addEventListener("pointermove", (event) => {
-    if (event.pointerType !== "touch") pointAt(event.target, event.buttons ? null : dotAt(event));
+    if (event.pointerType !== "touch") hover(event.target, event.buttons ? null : dotAt(event));
   });
-  root.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && pointAt(root, null));
-  root.addEventListener("pointerdown", (event) => (pressed = event));
-  root.addEventListener("pointerup", (event) => {
-    if (event.pointerType !== "touch" || !pressed) return;
-    const tapped = Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) < TAP_SLOP;
-    pointAt(tapped ? event.target : root, tapped ? dotAt(event) : null);
+  root.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && hover(root, null));
+  root.addEventListener("pointerdown", (event) => (pressed = { event, plot: event.target.closest(".plot") }));
+  // Plotly covers the page while a button is down, so the release may come from outside the root.
+  addEventListener("pointerup", (event) => {
+    const press = pressed;
+    pressed = null;
+    if (!press || press.event.target.closest(".tip")) return;
+    const { clientX, clientY, target } = press.event;
+    const still = Math.hypot(event.clientX - clientX, event.clientY - clientY) < TAP_SLOP;
+    const picked = still && picksDot(press.event, press.plot);
+    pointAt(still ? target : root, picked ? dotAt(press.event, press.plot) : null, picked);
   });
-  root.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && pointAt(target, null));
+  root.addEventListener("click", ({ target }) => target.closest(".tip") && pointAt(root, null));
+  addEventListener("keydown", ({ key }) => key === "Escape" && pointAt(root, null));
+  root.addEventListener("focusin", ({ target }) => {
+    if (target.matches(":focus-visible") && !target.closest(".tip")) pointAt(target, null);
+  });
 }

@@ -182,4 +182,4 @@ def test_a_student_checks_the_admissions_example_on_a_phone(phone, real_files):
     assert agrees(phone.cells("Posteriors and risks at the point")[0][1], 0.909192)
     phone.page.get_by_test_id("error-lda").tap()
     expect(phone.page.get_by_test_id("decision")).to_have_text(re.compile("LDA decides: .*3"))
-    assert [row[1] for row in phone.cells("Densities at the point")] == ["2.633025", "16.99314", "2.427123"]
+    assert [row[1] for row in phone.cells("Densities at the point")] == ["2.633", "16.99", "2.427"]

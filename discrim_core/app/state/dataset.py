@@ -83,17 +83,18 @@ class Dataset:
         used = {self.class_column, *self.selection.recipe.columns}
         return [name for name in self.frame.columns if name not in used]
 
-    def _chosen(self, most: int) -> Integers:
+    def chosen_places(self, most: int) -> Integers:
+        """Where the rows of `subsample` are among those used."""
         if self.sizes.sum() <= most:
             return np.arange(len(self.rows.codes))
         return draw_rows(self.rows.codes, share_out(self.sizes, most), 0)
 
     def subsample(self, most: int) -> Rows:
-        return self.rows if self.sizes.sum() <= most else self.rows.take(self._chosen(most))
+        return self.rows if self.sizes.sum() <= most else self.rows.take(self.chosen_places(most))
 
     @cached_property
     def drawn_places(self) -> Integers:
-        return self._chosen(MOST_DRAWN)
+        return self.chosen_places(MOST_DRAWN)
 
     @cached_property
     def drawn(self) -> Rows:

@@ -18,6 +18,7 @@ Digest = Annotated[str, Field(max_length=64)]
 Role = Literal["table", "test", "cases"]  # what a file is used for
 Function = Literal["log", "sqrt", "reciprocal", "categories"]
 Comparison = Literal["==", "!=", "<", "<=", ">", ">="]
+Condition = tuple[Name, Comparison, Coordinate | Name | None]  # with no value yet, it keeps every row
 RowNumber = Annotated[int, Field(ge=1, le=MAX_ROWS)]
 
 
@@ -48,13 +49,16 @@ class Preparation(Frozen):
 
     names: Annotated[tuple[tuple[Name, Name], ...], Field(max_length=2 * MAX_VARIABLES)] = ()
     functions: Annotated[tuple[tuple[Name, Function], ...], Field(max_length=2 * MAX_VARIABLES)] = ()
-    filters: Annotated[
-        tuple[tuple[Name, Comparison, Coordinate | Name], ...], Field(max_length=MOST_FILTERS)
-    ] = ()
+    filters: Annotated[tuple[Condition, ...], Field(max_length=MOST_FILTERS)] = ()
     left_out: Annotated[tuple[RowNumber, ...], Field(max_length=MOST_LEFT_OUT)] = ()
 
     def name_of(self, column: str) -> str:
         return dict(self.names).get(column, column)
+
+    @property
+    def conditions(self) -> list[tuple[str, str, float | str]]:
+        """The filters that have been given a value."""
+        return [(column, how, value) for column, how, value in self.filters if value is not None]
 
 
 class TableChoice(TableFile):
@@ -76,7 +80,7 @@ class TableChoice(TableFile):
         from discrim_core.tables import Keep, LeaveOut, Rename, Transform  # they bring in pandas
 
         preparation = self.preparation
-        used = {*self.chosen_columns, self.class_column, *(column for column, _, _ in preparation.filters)}
+        used = {*self.chosen_columns, self.class_column, *(column for column, _, _ in preparation.conditions)}
         return (
             *(Rename(column, name) for column, name in preparation.names if column in used),
             *(
@@ -84,7 +88,7 @@ class TableChoice(TableFile):
                 for column, how in preparation.functions
                 if column in self.chosen_columns
             ),
-            *(Keep(*condition) for condition in preparation.filters),
+            *(Keep(*condition) for condition in preparation.conditions),
             *([LeaveOut(preparation.left_out)] if preparation.left_out else []),
         )
 

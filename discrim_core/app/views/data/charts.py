@@ -4,13 +4,14 @@ from itertools import combinations
 
 import numpy as np
 
+from discrim_core.base.arrays import Floats
 from discrim_core.plot.figure import Figure, Panel
 from discrim_core.plot.style import fade, shorten
 from discrim_core.samples.rows import Rows
 
 
-def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str, ...]) -> None:
-    """The lower triangle, with titles and ticks on its outer edges only."""
+def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str, ...]) -> Floats:
+    """The lower triangle, with titles and ticks on its outer edges only. Gives each panel's pixels in turn."""
     count = len(columns) - 1
     look = figure.look
     left = 52 * look.scale
@@ -24,6 +25,8 @@ def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str
         "linecolor": fade(look.muted, 0.3),
         "showgrid": False,
     }
+    pixels = []
+    letters = int(min(width, height) / (7.5 * look.scale))
     for across, down in combinations(range(len(columns)), 2):
         points = rows.points[:, [columns[across], columns[down]]]
         low = points.min(axis=0)
@@ -31,7 +34,7 @@ def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str
         margin = np.where(high > low, 0.06 * (high - low), 1)
         # The box reaches out by the room that a panel keeps for its titles.
         box = (across * width, (down - 1) * height, width + left + 6, height + bottom + 4)
-        titles = [shorten(names[columns[place]], int(min(width, height) / 7)) for place in (across, down)]
+        titles = [shorten(names[columns[place]], letters) for place in (across, down)]
         panel = Panel(figure, np.column_stack([low - margin, high + margin]), titles, box)
         for axis, outer in ((panel.x_axis, down == count), (panel.y_axis, across == 0)):
             axis |= frame
@@ -39,3 +42,5 @@ def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str
                 axis |= {"title": None, "showticklabels": False}
         for index in np.unique(rows.codes).tolist():
             panel.cloud(points[rows.codes == index], index, 4 if count < 4 else 3)
+        pixels.append(panel.area.to_pixels(points))
+    return np.concatenate(pixels)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from discrim_core.app.state.dataset import Dataset, Table
 from discrim_core.app.state.examples import example
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.sources import TableChoice
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.attempts import attempt_fault, table_of
@@ -14,6 +15,8 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import listed
 from discrim_core.app.ui.parts import fault, fold, warning
+from discrim_core.app.views.data.steps import preparing, step_list
+from discrim_core.app.views.shared.prepared import codings, rows_lost
 from discrim_core.app.views.shared.reading import file_line, frame_table, reading_notes, reading_options
 from discrim_core.base.limits import MAX_VARIABLES
 from discrim_core.base.wording import counted
@@ -35,14 +38,15 @@ def _candidates(table: Table) -> _Candidates:
 
 def _pickers(frame: Frame, choice: TableChoice, table: Table) -> Node:
     candidates = frame.study.effort.now(_candidates, table)
-    columns: dict[str | None, str] = {name: name for name in (*candidates.classes, *table.columns)}
+    name_of = choice.preparation.name_of
+    columns: dict[str | None, str] = {name: name_of(name) for name in (*candidates.classes, *table.columns)}
     if choice.class_column is None:
         columns = {None: "Choose…", **columns}
     menu = select("Class column", columns.items(), choice.class_column, edit("choose_class_column"))
     usable = {*candidates.variables, *choice.variables} - {choice.class_column}
     offered = [name for name in table.columns if name in usable]
     boxes = (
-        checkbox(name, name in choice.variables, edit("choose_variables", names=[name]), "variable")
+        checkbox(name_of(name), name in choice.variables, edit("choose_variables", names=[name]), "variable")
         for name in offered
     )
     shortcuts = len(offered) > 3 and (
@@ -54,23 +58,27 @@ def _pickers(frame: Frame, choice: TableChoice, table: Table) -> Node:
     return h("div.pickers", titled("Class column", menu), titled("Variables", variables), key="pickers")
 
 
-def _rows_used(dataset: Dataset) -> Iterator[Child]:
+def _rows_used(scenario: Scenario, dataset: Dataset) -> Iterator[Child]:
+    assert scenario.source is not None
     selection = dataset.selection
-    sizes = zip(selection.classes, dataset.sizes.tolist(), strict=True)
-    counts = [f"{label} ({size:,})" for label, size in sizes]
-    yield h(
-        "p",
-        f"{len(selection.codes):,} rows are used: {listed(counts, 12)}.",
-        selection.dropped > 0
-        and f" Dropped for lacking a chosen column: {counted(selection.dropped, 'row')}.",
-        (
-            f" {name}: {zero} is coded 0, and {one} is coded 1."
-            for name, (zero, one) in selection.codings.items()
-        ),
+    counts = [f"{name} ({size:,})" for name, size in zip(scenario.names, dataset.sizes.tolist(), strict=True)]
+    used = f"{len(selection.codes):,} rows are used: {listed(counts, 12)}."
+    accounts = rows_lost(selection)
+    lost_class = selection.vanished and warning(accounts.pop())
+    classifying = len(selection.unlabelled) > 0 and button(
+        f"Classify the {counted(len(selection.unlabelled), 'row')} without a class",
+        {"page": "report", "on_arrival": {"op": "choose_kind", "role": "cases", "value": "unlabelled"}},
+        "link",
     )
-    if selection.vanished:
-        yield warning(f"No row is left of: {listed(list(selection.vanished))}. Each lacks a chosen variable.")
-    if left_out := [selection.variables[column] for column in dataset.problem.left_out]:
+    yield h("p", " ".join([used, *accounts, *codings(scenario.source), ""]), classifying)
+    yield lost_class or None
+    variables = len(selection.variables)
+    if variables > len(selection.codes) - len(selection.classes):
+        yield warning(
+            f"{variables:,} variables are more than these rows can estimate a covariance for. "
+            "The Report uses them all in the regularised rule."
+        )
+    elif left_out := [selection.variables[column] for column in dataset.problem.left_out]:
         yield warning(
             f"Left out of the fit, as constant or determined by earlier variables: {listed(left_out)}."
         )
@@ -126,7 +134,7 @@ def table_section(frame: Frame, choice: TableChoice) -> Node:
     reread = edit("read_table_as")
     if isinstance(table, Missing):
         if not trying:
-            return h("section.table", warning(table.reason), key="table")
+            return h("section.table", warning(table.reason), step_list(choice, removable=False), key="table")
         options = reading_options(choice, None, reread)
         remedy = options and fold("Tell Discrim how to read it", options)
         return h("section.table", _attempt(frame, choice, readable=False), remedy, key="table")
@@ -139,9 +147,12 @@ def table_section(frame: Frame, choice: TableChoice) -> Node:
         reading_notes(table),
         options and fold("Change how the file is read", options, opened=len(table.reading.sheets) > 1),
         _pickers(frame, choice, table),
+        preparing(frame, choice, table),
+        step_list(choice),
         _attempt(frame, choice, readable=True),
         isinstance(dataset, Missing) and warning(dataset.reason),
-        isinstance(dataset, Dataset) and (_rows_used(dataset), _case_clashes(choice, dataset)),
+        isinstance(dataset, Dataset)
+        and (_rows_used(frame.scenario, dataset), _case_clashes(choice, dataset)),
         _marks(choice, table),
         key="table",
     )

@@ -16,7 +16,8 @@ from discrim_core.app.state.files import Unavailable, with_carried_rows
 from discrim_core.app.state.fitting import fitted
 from discrim_core.app.state.presets import fresh_start
 from discrim_core.app.state.scenario import Scenario
-from discrim_core.app.state.sources import ReadChoices, Source, TableChoice, TableFile
+from discrim_core.app.state.sources import Preparation, ReadChoices, Source, TableChoice, TableFile
+from discrim_core.app.ui.numbers import listed
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_NAME
 from discrim_core.tables import guess_columns
@@ -28,7 +29,7 @@ def choice_on_screen(scenario: Scenario) -> TableChoice | None:
     return scenario.source and scenario.source.choice
 
 
-def _current(draft: Draft) -> TableChoice:
+def current_choice(draft: Draft) -> TableChoice:
     choice = choice_on_screen(draft.before)
     if choice is None:
         raise StaleControl
@@ -36,7 +37,7 @@ def _current(draft: Draft) -> TableChoice:
 
 
 def _has_columns(table: Table, choice: TableChoice) -> bool:
-    return choice.class_column in table.columns and not set(choice.variables).isdisjoint(table.columns)
+    return choice.class_column in table.columns and not set(choice.chosen_columns).isdisjoint(table.columns)
 
 
 def _succeeds(source: Source | None, choice: TableChoice, table: Table) -> bool:
@@ -63,10 +64,11 @@ def _following(scenario: Scenario, old: Source, new: TableChoice) -> Scenario:
 def _has_settings(scenario: Scenario) -> bool:
     problem = scenario.problem
     own_priors = not np.allclose(problem.priors, problem.population.weights)
-    return bool(own_priors or scenario.costs or scenario.built_for or len(scenario.tables) > 1)
+    steps = scenario.source and scenario.source.steps
+    return bool(own_priors or steps or scenario.costs or scenario.built_for or len(scenario.tables) > 1)
 
 
-def _use(draft: Draft, choice: TableChoice, newly_read: bool = False) -> None:
+def use_choice(draft: Draft, choice: TableChoice, newly_read: bool = False) -> None:
     """Fit the choice, or leave it as an attempt. A table that is `newly_read` may need other columns."""
     before = draft.before
     try:
@@ -84,16 +86,52 @@ def _use(draft: Draft, choice: TableChoice, newly_read: bool = False) -> None:
     source = before.source
     if source and succeeding:
         scenario = _following(scenario, source, choice)
+        if scenario.analysis.group not in table.columns:
+            scenario = scenario.changed({"analysis": {"group": None}})
         if source.digest != choice.digest:
             draft.notice = f"This {choice.name} differs from the last, so it was fitted again.{draft.notice}"
         if source.original:
             draft.notice += WHAT_IF_ENDED
     elif source and _has_settings(before):
         draft.notice += (
-            f" The priors, costs and other files that went with the earlier {source.name} "
+            f" The steps, priors, costs and other files that went with the earlier {source.name} "
             "don't apply to this table. Undo brings them back."
         )
     draft.restart(scenario)
+
+
+def _unchanged_rows(draft: Draft, rows: tuple[int, ...], table: Table) -> list[int]:
+    """Those of the rows that hold in this table what they hold in the one in use."""
+    source = draft.before.source
+    if not rows or source is None or not draft.files.has(source):
+        return []
+    old = draft.files.table(source).reading.frame
+    new = table.reading.frame
+    columns = [name for name in (source.class_column, *source.chosen_columns) if name in table.columns]
+    places = np.array([row - 1 for row in rows if row <= min(len(old), len(new))], int)
+    before = old.iloc[places][columns].astype(object)
+    after = new.iloc[places][columns].astype(object)
+    same = ((before == after) | (before.isna() & after.isna())).all(axis=1)
+    return (places[same.to_numpy()] + 1).tolist()
+
+
+def _still_apt(draft: Draft, choice: TableChoice, table: Table) -> Preparation:
+    """The steps that make sense for a table that has been corrected, or read another way."""
+    old = choice.preparation
+    columns = set(table.columns)
+    left_out = _unchanged_rows(draft, old.left_out, table)
+    if back := [str(row) for row in old.left_out if row not in left_out]:
+        draft.notice += f" No longer left out, as this table may have other values there: row {listed(back)}."
+    if gone := [column for column, _, _ in old.conditions if column not in columns]:
+        draft.notice += f" It has no column “{gone[0]}”, so that filter is removed."
+    return Preparation(
+        names=tuple(
+            (column, name) for column, name in old.names if column in columns and name not in columns
+        ),
+        functions=tuple(entry for entry in old.functions if entry[0] in columns),
+        filters=tuple(entry for entry in old.filters if entry[0] in columns),
+        left_out=tuple(left_out),
+    )
 
 
 def _columns_for(draft: Draft, choice: TableChoice, table: Table) -> TableChoice:
@@ -101,10 +139,16 @@ def _columns_for(draft: Draft, choice: TableChoice, table: Table) -> TableChoice
     if _has_columns(table, choice):
         if gone := [name for name in choice.variables if name not in table.columns]:
             draft.notice += f" It has no column “{gone[0]}”, so that is no longer a variable."
-        return choice.changed({"variables": [name for name in choice.variables if name not in gone]})
+        variables = [name for name in choice.variables if name not in gone]
+        return choice.changed({"variables": variables, "preparation": _still_apt(draft, choice, table)})
     nameable = [name for name in table.columns if len(name) <= MAX_NAME]
     class_column, variables = guess_columns(table.reading.frame[nameable])
-    guess = choice.changed({"class_column": class_column, "variables": variables, "merge_case": False})
+    afresh = {"merge_case": False, "preparation": Preparation()}
+    guess = choice.changed({"class_column": class_column, "variables": variables} | afresh)
+    if choice.steps:
+        draft.notice += (
+            " Its columns are others, so the steps taken so far don't apply. Undo brings them back."
+        )
     if class_column is None or len(variables) <= 2:
         return guess
     try:
@@ -144,7 +188,8 @@ def _rebound(draft: Draft, source: Source, choice: TableChoice) -> Scenario | No
         return None
     if not _same_fit(before, refit):
         return None
-    rebound = before.changed({"source": choice.model_dump() | {"read_as": table.read_as}, "attempt": None})
+    assert refit.source is not None
+    rebound = before.changed({"source": refit.source.model_dump(exclude={"original"}), "attempt": None})
     return _following(rebound, source, choice)
 
 
@@ -159,7 +204,7 @@ def _open_corrected(draft: Draft, choice: TableChoice) -> None:
                 instead = draft.files.table(any_sheet).read_as.sheet
                 draft.notice += f" Its sheet “{sheet}” can't be read, so “{instead}” is used."
                 choice = any_sheet
-    _use(draft, choice, newly_read=True)
+    use_choice(draft, choice, newly_read=True)
 
 
 @edit
@@ -183,39 +228,43 @@ def open_file(draft: Draft, name: str, digest: str, known: bool = False) -> None
         if file.name == source.name:
             _open_corrected(draft, as_before)
             return
-    _use(draft, TableChoice(**file.model_dump()), newly_read=True)
+    use_choice(draft, TableChoice(**file.model_dump()), newly_read=True)
 
 
 @edit
 def read_table_as(draft: Draft, option: str, value: Any) -> None:
     if option not in ReadChoices.model_fields:
         raise StaleControl
-    _use(draft, _current(draft).changed({"read_as": {option: value}}), newly_read=True)
+    choice = current_choice(draft)
+    source = draft.before.source
+    if source and (source.digest, source.read_as.sheet) == (choice.digest, choice.read_as.sheet):
+        choice = source.choice.changed({"read_as": choice.read_as})  # a wrong setting between loses no step
+    use_choice(draft, choice.changed({"read_as": {option: value}}), newly_read=True)
 
 
 @edit
 def keep_mark(draft: Draft, mark: str, value: bool) -> None:
     """Treat a mark such as NA as a label, or as missing again."""
-    others = [other for other in _current(draft).read_as.keep_marks if other != mark]
+    others = [other for other in current_choice(draft).read_as.keep_marks if other != mark]
     read_table_as(draft, "keep_marks", [*others, mark] if value else others)
 
 
 @edit
 def choose_class_column(draft: Draft, value: str | None) -> None:
-    choice = _current(draft)
+    choice = current_choice(draft)
     variables = [name for name in choice.variables if name != value]
-    _use(draft, choice.changed({"class_column": value, "variables": variables}))
+    use_choice(draft, choice.changed({"class_column": value, "variables": variables}))
 
 
 @edit
 def choose_variables(draft: Draft, names: list[str], value: bool) -> None:
     """Add these, or take them out. Variables keep the table's order, whatever order they are chosen in."""
-    choice = _current(draft)
+    choice = current_choice(draft)
     chosen = set(choice.variables) | set(names) if value else set(choice.variables) - set(names)
     in_order = [name for name in draft.files.table(choice).columns if name in chosen]
-    _use(draft, choice.changed({"variables": in_order}))
+    use_choice(draft, choice.changed({"variables": in_order}))
 
 
 @edit
 def merge_case(draft: Draft, value: bool) -> None:
-    _use(draft, _current(draft).changed({"merge_case": value}))
+    use_choice(draft, current_choice(draft).changed({"merge_case": value}))

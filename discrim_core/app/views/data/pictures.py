@@ -10,7 +10,9 @@ from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import significant
 from discrim_core.app.ui.parts import note, section, table
 from discrim_core.app.views.data.charts import draw_matrix
+from discrim_core.app.views.shared.dots import row_dots
 from discrim_core.app.views.shared.matrices import class_names
+from discrim_core.plot.figure import Figure
 from discrim_core.samples.selection import separation
 
 _IN_THE_MATRIX = 5  # variables
@@ -42,14 +44,18 @@ def best_pairs(frame: Frame, dataset: Dataset) -> Node:
 
 
 def scatter_matrix(frame: Frame, dataset: Dataset) -> Node:
-    rows = frame.study.effort.now(Dataset.subsample, dataset, _MATRIX_ROWS)
+    places = frame.study.effort.now(Dataset.chosen_places, dataset, _MATRIX_ROWS)
+    rows = dataset.rows.take(places)
     names = dataset.selection.variables
     best = [column for first, second, _ in dataset.ranked_pairs for column in (first, second)]
     strongest = np.argsort(-separation(rows.points, rows.codes)).tolist()
     columns = sorted(list(dict.fromkeys(best + strongest))[:_IN_THE_MATRIX])
-    plot = frame.plot(
-        "matrix", "Scatter-plot matrix", lambda figure: draw_matrix(figure, rows, columns, names), "matrix"
-    )
+
+    def draw(figure: Figure) -> Child:
+        pixels = draw_matrix(figure, rows, columns, names)
+        return row_dots(frame, "matrix", pixels, np.resize(dataset.selection.rows[places], len(pixels)))
+
+    plot = frame.plot("matrix", "Scatter-plot matrix", draw, "matrix")
     explanation = note(
         len(columns) < len(names) and f"The {len(columns)} variables of the best pairs. ",
         len(rows.codes) < len(dataset.rows.codes) and f"A random subsample of {len(rows.codes):,} rows.",
