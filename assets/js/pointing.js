@@ -4,7 +4,7 @@ const REACH = { mouse: 7, pen: 7, touch: 14 }; // pixels
 const TAP_SLOP = 4;
 
 // The dot under a pointer. A plot lists its dots as x, y, x, y and so on.
-function dotAt({ target, clientX, clientY, pointerType }, plot = target.closest(".plot")) {
+export function dotAt({ target, clientX, clientY, pointerType }, plot = target.closest(".plot")) {
   const { dots, of } = plot?.querySelector(".dots")?.action ?? {};
   if (!dots || target.closest("button")) return null;
   const { left, top } = plot.getBoundingClientRect();

@@ -18,30 +18,10 @@ from discrim_core.app.state.files import Files
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.sources import Role
 from discrim_core.base.errors import InputError
-from discrim_core.tables import Cases, Reading, ReadOptions, Selection, match_columns
+from discrim_core.tables import Reading, ReadOptions, match_columns
 from discrim_core.tables.values import as_labels, is_mostly_numbers, is_numeric, numbers_and_words
 
 _LONGEST_HEADER = 2**17  # characters
-
-
-def write(cases: Cases | Selection, training: Selection, class_column: str) -> str:
-    """The chosen columns as CSV. A dropped row is left empty, so that the others keep their numbers."""
-    places = np.full(len(cases.X) + cases.dropped, -1)
-    places[cases.rows - 1] = np.arange(len(cases.X))
-    in_file_order = pa.array(places, mask=places < 0)
-    columns = {}
-    for index, name in enumerate(training.variables):
-        values = cases.X[:, index]
-        # Text with one value left couldn't be coded again, so it stays as its code.
-        if name in training.codings and np.ptp(training.X[:, index]):
-            columns[name] = pa.array(training.codings[name]).take(values.astype(int))
-        else:
-            columns[name] = pa.array(values)
-    if cases.codes is not None:
-        columns[class_column] = pa.array(training.classes).take(cases.codes)
-    output = io.BytesIO()
-    pyarrow.csv.write_csv(pa.table(columns).take(in_file_order), output)
-    return output.getvalue().decode()
 
 
 def tables_of(scenario: Scenario, files: Files, also: Sequence[str] = ()) -> dict[Role, pd.DataFrame]:

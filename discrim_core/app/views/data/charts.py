@@ -11,7 +11,7 @@ from discrim_core.samples.rows import Rows
 
 
 def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str, ...]) -> Floats:
-    """The lower triangle, with titles and ticks on its outer edges only. Gives each panel's pixels in turn."""
+    """The lower triangle, with titles and ticks on its outer edges only. Gives the pixels, panel by panel."""
     count = len(columns) - 1
     look = figure.look
     left = 52 * look.scale

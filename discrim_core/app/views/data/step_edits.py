@@ -128,6 +128,8 @@ def remove_filter(draft: Draft, index: int) -> None:
 @edit
 def leave_out_rows(draft: Draft, value: str) -> None:
     """`value` lists them all, such as "17, 40-42"."""
+    if grouped := re.search(r"\b\d{1,3},\d{3}\b", value):
+        raise InputError(f"“{grouped[0]}” could be one row or two. Drop the comma, or put a space after it.")
     rows: set[int] = set()
     for part in re.findall(r"[^,;\s]+", re.sub(r"\s*[-–]\s*", "-", value)):
         found = re.fullmatch(r"([1-9][0-9]{0,8})(?:-([1-9][0-9]{0,8}))?", part)

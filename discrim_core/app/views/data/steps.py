@@ -75,7 +75,8 @@ def preparing(frame: Frame, choice: TableChoice, table: Table) -> Node:
             ),
         ),
         note(
-            "Names, functions and filters apply to test files and new cases too. Filters compare the file's own values."
+            "Names, functions and filters apply to test files and new cases too. "
+            "Filters compare the file's own values."
         ),
     )
 
