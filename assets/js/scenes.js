@@ -13,13 +13,21 @@ export function scenesOf(canvas) {
   return layouts.map(([, layout]) => layout._scene).filter(Boolean);
 }
 
+// A scene frees its picking buffers only when its objects change, so a blank one comes and goes.
+function stopPicking(glplot) {
+  for (const object of glplot.objects) object.pickSlots = 0;
+  const blank = {};
+  glplot.add(blank);
+  glplot.remove(blank);
+}
+
 // At each redraw Plotly sets a scene's drag mode anew, which locks its camera for half a second.
 // It also draws everything a second time to find what is under the pointer, which nothing here asks.
 export function lighten(canvas) {
   for (const scene of scenesOf(canvas)) {
     scene.updateFx = () => {};
     scene.glplot.mouseListener.enabled = false;
-    for (const object of scene.glplot.objects) object.drawPick = null;
+    if (scene.glplot.objects.some((object) => object.pickSlots)) stopPicking(scene.glplot);
   }
 }
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from discrim_core.base.arrays import Floats
+from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 
 Pixel = tuple[float, float]
@@ -36,7 +37,7 @@ class Area:
         """(2, 2), one (low, high) row an axis."""
         return np.array([self.x, self.y])
 
-    @property
+    @cached_property
     def scale(self) -> Floats:
         """Units to a pixel, along x and y."""
         return np.array([(self.x[1] - self.x[0]) / self.width, (self.y[1] - self.y[0]) / self.height])
@@ -66,7 +67,7 @@ class Area:
         """The point at the top left."""
         return self.x[0], self.y[1]
 
-    @property
+    @cached_property
     def _step(self) -> Floats:
         """What one pixel to the right, and one down, add to a point."""
         return self.scale * (1, -1)
@@ -74,4 +75,4 @@ class Area:
 
 def widened(window: Floats, margin: float) -> Floats:
     """A (…, 2) window of (low, high) rows, with `margin` times its size added on each side."""
-    return window + margin * np.ptp(window, axis=-1, keepdims=True) * [-1, 1]
+    return window + margin * (window - window[..., ::-1])

@@ -3,12 +3,13 @@
 The shades are layers of filled contours, since a heat map would double the time that Plotly takes to redraw.
 """
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from contourpy import FillType, contour_generator
 
-from discrim_core.base.arrays import Floats
+from discrim_core.base.arrays import Floats, Integers
 from discrim_core.model.gaussian import log_densities, regular_factors
 from discrim_core.model.rule import Rule
 from discrim_core.plot.figure import Panel
@@ -20,13 +21,20 @@ if TYPE_CHECKING:
 
 LEVELS = (0.06, 0.17, 0.33, 0.53, 0.77)  # of the greatest density, each under a further layer
 _CELL = 9  # pixels
+_MOVING_CELL = 13
 _LIT_CELL = 3  # a lit cell's mass ends sharply, and is never dragged
 _MOST_CELLS = 240  # along each side
 
 
+def _with_a_density(covariances: Floats) -> Integers:
+    if regular_factors(covariances) is not None:
+        return np.arange(len(covariances))
+    return np.flatnonzero([regular_factors(matrix) is not None for matrix in covariances])
+
+
 def _density(picture: Picture, rule: Rule, points: Floats, picked: int | None) -> Floats:
     problem = picture.problem
-    regular = np.flatnonzero([regular_factors(matrix) is not None for matrix in problem.covariances])
+    regular = _with_a_density(problem.covariances)
     if picked is not None and not picture.lit:
         regular = regular[regular == picked]
     if not regular.size:
@@ -43,7 +51,9 @@ def draw_misclassified_mass(panel: Panel, picture: Picture, rule: Rule, plane: P
     With a lit cell it is that cell's part alone, in its true class's colour. With a picked class
     it is that class's.
     """
-    cell = _LIT_CELL if picture.lit else _CELL
+    cell = _MOVING_CELL if picture.moving else _CELL
+    if picture.lit:
+        cell = _LIT_CELL
     columns, rows = (2 + int(min(side / cell, _MOST_CELLS)) for side in (panel.area.width, panel.area.height))
     grid = grid_across(panel, columns, rows)
     density = _density(picture, rule, plane.origin + grid.reshape(-1, 2) @ plane.axes.T, panel.look.picked)
@@ -56,5 +66,9 @@ def draw_misclassified_mass(panel: Panel, picture: Picture, rule: Rule, plane: P
     )
     for level in LEVELS:
         (points,), (starts,) = cast("FillReturn_ChunkCombinedOffset", contours.filled(level, 2))
-        rings = [] if points is None or starts is None else np.split(points, starts[1:-1])
+        rings = (
+            []
+            if points is None or starts is None
+            else [points[start:end] for start, end in pairwise(starts.tolist())]
+        )
         panel.fill(rings, colour, opacity, name="mass")

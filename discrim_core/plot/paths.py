@@ -41,18 +41,22 @@ class Pen:
     def path(self, pieces: Iterable[ArrayLike], closed: bool = False) -> str:
         """Polylines, each (n, 2)."""
         end = "Z" if closed else ""
-        arrays = (np.reshape(piece, (1, -1, 2)) for piece in pieces)
-        return "".join(self._write(points, end) for points in arrays if points.size)
+        return _write([self._rounded(piece).reshape(-1, 2) for piece in pieces if np.size(piece)], end)
 
     def markers(self, points: ArrayLike, symbol: str, size: float) -> str:
         """A marker, `size` pixels across, at each of (n, 2) points."""
         outline = _outline(symbol, round(size)) * (size / 2 * self._scale)
         corners = np.reshape(points, (-1, 1, 2)) + outline
-        return self._write(corners, "Z") if corners.size else ""
+        return _write(self._rounded(corners), "Z")
 
-    def _write(self, polylines: Floats, end: str) -> str:
-        """(n, corners, 2) as JSON is a path but for its brackets, and is far quicker to write."""
-        rounded = np.ascontiguousarray(np.rint(polylines * self._steps) / self._steps)
-        text = orjson.dumps(rounded, option=orjson.OPT_SERIALIZE_NUMPY).decode()
-        steps = text[3:-3].replace("]],[[", f"{end}M").replace("],[", "L")
-        return f"M{steps}{end}"
+    def _rounded(self, points: ArrayLike) -> Floats:
+        return np.asarray(np.rint(np.multiply(points, self._steps, order="C")) / self._steps)
+
+
+def _write(polylines: Floats | list[Floats], end: str) -> str:
+    """Polylines of (corners, 2) as JSON are a path but for the brackets, and are far quicker to write."""
+    if not len(polylines):
+        return ""
+    text = orjson.dumps(polylines, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    steps = text[3:-3].replace("]],[[", f"{end}M").replace("],[", "L")
+    return f"M{steps}{end}"

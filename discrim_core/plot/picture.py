@@ -57,6 +57,8 @@ class Picture:
         In 3-D, the viewpoint. By default, one that shows the classes apart.
     margin : float
         The share of the window that is drawn beyond each side, for panning.
+    moving : bool
+        Whether it is one frame of a drag, which needs less detail.
     equal_scales : bool
         Whether a unit is as long on every axis. That suits stated classes, but not data.
     """
@@ -77,6 +79,7 @@ class Picture:
     gap: float = 0.5
     camera: Camera | None = None
     margin: float = MARGIN
+    moving: bool = False
     equal_scales: bool = True
 
     @property

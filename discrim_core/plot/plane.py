@@ -101,7 +101,10 @@ def grid_across(panel: Panel, columns: int, rows: int, inset: float = 0) -> Floa
     bottom, top = panel.area.y
     xs = left + (right - left) * np.linspace(inset, 1 - inset, columns)
     ys = bottom + (top - bottom) * np.linspace(inset, 1 - inset, rows)
-    return np.stack(np.meshgrid(xs, ys), axis=-1)
+    grid = np.empty((rows, columns, 2))
+    grid[..., 0] = xs
+    grid[..., 1] = ys[:, None]
+    return grid
 
 
 def draw_boundaries(panel: Panel, rule: Rule, shapes: Outlines, leading: bool = True) -> None:

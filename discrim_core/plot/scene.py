@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from discrim_core.base.arrays import Floats
+from discrim_core.plot.area import widened
 from discrim_core.plot.camera import Camera, Lens, box_sides
 from discrim_core.plot.emitters import Group, Spec, with_gaps
 from discrim_core.plot.figure import Box, Figure, plain
@@ -148,7 +149,11 @@ class Scene:
         """Adds the lines and marks that no legend needs apart, in as few traces as can be."""
         for width, parts in self._lines.items():
             self._add("scatter3d", _points(parts), mode="lines", line={"width": width, **self._shades(parts)})
-        if parts := self._marks:
+        if self._marks:
+            # Plotly scales a scene by its traces' extent, and compiles its axes anew when that changes.
+            # Two marks that are far out of sight hold it still during a drag.
+            corners = _Part(widened(self.lens.window, 1).T, self.look.paper, 0, "circle")
+            parts = [*self._marks, corners]
             counts = [len(part.points) for part in parts]
             sizes = np.repeat([2 * part.size for part in parts], counts)  # Plotly halves those in an array
             marker = {

@@ -106,6 +106,7 @@ class _Regions:
             gap=view.gap,
             camera=None if flat else scenario.camera,
             margin=0 if self.frame.request.moving else MARGIN,
+            moving=self.frame.request.moving,
             equal_scales=scenario.equal_scales,
         )
 

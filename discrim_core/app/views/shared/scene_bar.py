@@ -1,6 +1,7 @@
 """The controls that sit on a 3-D scene: its look, and its camera."""
 
 from dataclasses import asdict
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +19,11 @@ _VIEWPOINTS = {"Front": (-83, 7), "Side": (7, 7), "Top": (-78, 76)}
 
 def _look_from(camera: Camera | None) -> Action:
     return assign("view", "camera", value=camera and asdict(camera)) | show(turning=False) | {"quiet": True}
+
+
+@lru_cache(maxsize=64)
+def _named_views(*sides: float) -> dict[str, Action]:
+    return {name: _look_from(framed(*angles, np.array(sides))) for name, angles in _VIEWPOINTS.items()}
 
 
 def scene_bar(frame: Frame, sliceable: bool) -> Child:
@@ -44,8 +50,8 @@ def scene_bar(frame: Frame, sliceable: bool) -> Child:
         not np.allclose(scenario.window, default_window(scenario.problem)) and scenario.sight.matrix is None
     )
     viewpoints = (
-        button(name, _look_from(framed(*angles, sides)), aria_label=f"View from the {name.lower()}")
-        for name, angles in _VIEWPOINTS.items()
+        button(name, action, aria_label=f"View from the {name.lower()}")
+        for name, action in _named_views(*sides).items()
     )
     camera = h(
         "div.viewpoints",
