@@ -31,9 +31,19 @@ _SLICES = {Pace.THOROUGH: (0.06, 0.25), Pace.FINAL: (3.0, 3.0)}
 
 
 class Effort:
-    """Without a `job` it never waits for another's work, as befits a request that must be light."""
+    """Without a `job` it never waits for another's work, as befits a request that must be light.
 
-    def __init__(self, cache: Cache | None = None, pace: Pace = Pace.FINAL, job: Job | None = None) -> None:
+    A `sparing` pass also puts off quick work that only adds detail, because others are waiting.
+    """
+
+    def __init__(
+        self,
+        cache: Cache | None = None,
+        pace: Pace = Pace.FINAL,
+        job: Job | None = None,
+        sparing: bool = False,
+    ) -> None:
+        self.sparing = sparing
         self.pace = pace
         self.unfinished = False
         self._cache = cache or Cache(16)

@@ -109,7 +109,7 @@ class Study:
     def can_trace(self, rule: Rule, general: bool = False) -> bool:
         """Whether this pass has time for outlines that the picture can do without."""
         slow = (general or rule.choice.general) and len(rule.classes) > _QUICK_TO_TRACE
-        return not self.effort.postpones(slow)
+        return not self.effort.postpones(slow or self.effort.sparing)
 
     def outlines(self, rule: Rule, window: Floats, origin: Floats, axes: Floats, flatness: float) -> Outlines:
         """A rule's regions in a plane. Those of many classes are remembered, and coarse at first."""
@@ -163,7 +163,7 @@ class Study:
     def apparent(self, rule: Rule) -> Tally | Absent:
         if isinstance(self.sample, Missing):
             return self.sample
-        slow = self.has_many_rows or self.truth.means.shape[1] > 20
+        slow = self.has_many_rows or self.truth.means.shape[1] > 20 or self.effort.sparing
         return self.effort.later(_count_on, self.sample, self.truth, rule, slow=slow)
 
 

@@ -1,6 +1,6 @@
 """The main plot in one, two or three dimensions, with its handles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -68,6 +68,11 @@ class _Regions:
             return None
         return self.scenario.sight.rule(self.study.for_the_truth(rule))
 
+    def _layers(self) -> Collection[str]:
+        layers = self.scenario.view.layers
+        effort = self.study.effort
+        return set(layers) - {"shading"} if effort.postpones(effort.sparing) else layers
+
     def _pick_out(self, figure: Figure) -> None:
         if self.frame.request.page == "explore":  # which alone has the buttons for it
             figure.look = replace(figure.look, picked=self.scenario.picked)
@@ -95,7 +100,7 @@ class _Regions:
             window=window,
             axis_names=sight.names,
             colours=self.study.colours,
-            layers=view.layers,
+            layers=self._layers(),
             rows=Rows(sight.points(rows.points), rows.codes) if rows else None,
             overlaid=self._overlaid(rule) if flat else (),
             beliefs=self._beliefs(rule) if flat else None,
