@@ -1,20 +1,17 @@
-import os
 import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
-from numba.core.caching import UserProvidedCacheLocator
 from playwright.sync_api import expect
 
+from discrim_core.kernels.compiler import CACHE_FOLDER
 from tests.hosting.visitor import drag, go_to, in_key, visit
 from tests.serving import ROOT, Server
 
 pytestmark = pytest.mark.slow
 
-KERNELS = Path("discrim_core/kernels")
 FOLDERS = ("discrim_core", "pages", "assets", ".streamlit")
 STRAYS = ("assets/node_modules/x.js", "pages/__pycache__/x.pyc", ".streamlit/secrets.toml", "notes.txt")
 
@@ -48,27 +45,12 @@ def test_the_wheel_holds_the_app_and_nothing_else(wheel):
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
 
 
-def lend_compiled_kernels(target, cache):
-    """Copy this checkout's machine code to where the installed copy will look for its own.
-
-    Its folder is named after the kernels' sources, so any that differ are still compiled.
-    """
-    folder_for = UserProvidedCacheLocator.get_suitable_cache_subpath
-    ours, theirs = (folder_for(str(root / KERNELS / "compiler.py")) for root in (ROOT, target))
-    for compiled in Path(os.environ.get("NUMBA_CACHE_DIR", ROOT / KERNELS / "__pycache__")).glob(f"*/{ours}"):
-        finished_only = shutil.ignore_patterns("*.tmp*")
-        shutil.copytree(compiled, cache / compiled.parent.name / theirs, ignore=finished_only)
-    for source in (ROOT / KERNELS).glob("*.py"):
-        shutil.copystat(source, target / KERNELS / source.name)  # Numba may compare their times
-
-
 def test_the_installed_command_runs_the_app_from_another_folder(wheel, tmp_path, new_visitor):
     target, elsewhere = tmp_path / "installed", tmp_path / "elsewhere"
     elsewhere.mkdir()
     pip("install", wheel, "--target", target, "--no-compile")
-    lend_compiled_kernels(target, tmp_path / "kernels")
     command = [shutil.which("discrim", path=target / "bin"), "--no-browser", "--port={port}"]
-    settings = {"PYTHONPATH": str(target), "NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    settings = {"PYTHONPATH": str(target), "NUMBA_CACHE_DIR": str(CACHE_FOLDER.parent)}
     with Server(command, settings, cwd=elsewhere) as server:
         page = visit(new_visitor(), server.url)
         drag(page)

@@ -1,0 +1,59 @@
+"""Compiling the kernels in other processes, if they aren't on disk.
+
+Numba never gives back the 200 MB that compiling takes, and it would compete with visitors for the GIL.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+import discrim_core
+from discrim_core.kernels.compiler import CACHE_FOLDER
+
+# A process for each stage keeps the peak of memory lower.
+_STAGES = ("flat", "all")
+
+
+def child_environment() -> dict[str, str]:
+    """For a Python process that is to import this same copy of the package."""
+    paths = [str(Path(discrim_core.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Compiler:
+    """Starts when the first kernel is missed, provided that there is somewhere to write."""
+
+    def __init__(self) -> None:
+        self._thread: threading.Thread | None = None
+        self.in_this_process = False
+
+    def is_at_work(self) -> bool:
+        """Numba's lock lets only one thread ask at a time."""
+        if self._thread is None and not self.in_this_process:
+            self.in_this_process = not _can_save()
+            if not self.in_this_process:
+                self._thread = threading.Thread(target=_compile, name="discrim-compiling", daemon=True)
+                self._thread.start()
+        return self._thread is not None and self._thread.is_alive()
+
+
+def _can_save() -> bool:
+    try:
+        CACHE_FOLDER.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=CACHE_FOLDER).close()
+    except OSError:
+        return False
+    return True
+
+
+def _compile() -> None:
+    for stage in _STAGES:
+        command = [sys.executable, "-P", "-m", "discrim_core.app.server.warm_up", stage]
+        # Whatever one fails to compile, the server then compiles for itself, and reports any fault.
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env=child_environment()
+        ) as process:
+            process.wait()
