@@ -10,9 +10,19 @@ from discrim_core.samples.held_out import leave_one_out
 from discrim_core.samples.validation import cross_validate
 
 if TYPE_CHECKING:
+    from discrim_core.samples.classifier import DiscriminantClassifier
     from discrim_core.tables import read_table
 
-__all__ = ["InputError", "Problem", "Risk", "Rule", "cross_validate", "leave_one_out", "read_table"]
+__all__ = [
+    "DiscriminantClassifier",
+    "InputError",
+    "Problem",
+    "Risk",
+    "Rule",
+    "cross_validate",
+    "leave_one_out",
+    "read_table",
+]
 
 
 def __getattr__(name: str) -> Any:
@@ -21,4 +31,8 @@ def __getattr__(name: str) -> Any:
         from discrim_core.tables import read_table
 
         return read_table
+    if name == "DiscriminantClassifier":  # and this brings in scikit-learn
+        from discrim_core.samples.classifier import DiscriminantClassifier
+
+        return DiscriminantClassifier
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -74,10 +74,16 @@ def _qda(population: Population) -> Assumed:
     return _own_covariances(population, population.restrict(population.covariances), "QDA")
 
 
-def _fisher(population: Population, rank: int | None = None, weighted: bool = False) -> Assumed:
+def checked_rank(population: Population, rank: int | None) -> int:
+    """A number of discriminants that so many classes and variables allow. By default the most."""
     most = min(len(population.classes) - 1, population.variables.count)
     if rank is not None and not (isinstance(rank, Integral) and 1 <= rank <= most):
         raise InputError(f"Fisher's rank must be a whole number from 1 to {most}, not {rank}.")
+    return rank or most
+
+
+def _fisher(population: Population, rank: int | None = None, weighted: bool = False) -> Assumed:
+    rank = checked_rank(population, rank)
     directions = population.discriminants.directions
     if not directions.size:
         raise InputError(

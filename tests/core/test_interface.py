@@ -120,7 +120,7 @@ REFUSALS = [
     (lambda: STATED.risk("lda"), "problem.rule"),
     (lambda: STATED.risk(spheres([[0], [1]]).rule("lda")), "must agree"),
     (lambda: STATED.risk(STATED.rule("lda"), 0), "tolerance"),
-    (lambda: leave_one_out(X, Y, "naive"), "lda, qda and fisher"),
+    (lambda: leave_one_out(X, Y, "nearest"), "no rule"),
 ]
 
 

@@ -66,7 +66,6 @@ def test_counted_errors_are_weighted_by_the_priors():
     tally = Tally.of(np.repeat([0, 1], [10, 40]), decisions, np.array([0.6, 0.4]), costs)
     assert (tally.counts.tolist(), tally.rows, tally.missed) == ([[7, 2, 1], [10, 30, 0]], 50, 12)
     close([tally.outcome.error, tally.outcome.undecided, tally.outcome.expected_cost], [0.22, 0.06, 0.77])
-    half = 1.959964 * np.sqrt(0.36 * (0.825 - 0.45**2) / 10 + 0.16 * 25 * 0.25 * 0.75 / 40)
 
 
 @pytest.mark.parametrize("missed", [0, 3, 20])
