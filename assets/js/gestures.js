@@ -1,6 +1,6 @@
 // Turns drags, arrow keys and clicks on a plot into edits. It reports pixels; Python knows what they mean.
 
-import { dotAt } from "./pointing.js";
+import { picksDot } from "./pointing.js";
 
 const CLICK_SLOP = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -48,7 +48,7 @@ export function listenForGestures(root, { submit, showUi, abandon }) {
       if (event.type === "pointercancel") abandon(); // the browser has taken it for a scroll
       else submit({ edits: [dragEdit(gesture)] });
     } else if (gesture.onHandle) showUi(gesture.ui);
-    else if (onClick?.click && event.type === "pointerup" && !(event.pointerType === "touch" && dotAt(event))) {
+    else if (onClick?.click && event.type === "pointerup" && !picksDot(event, gesture.plot)) {
       submit({ edits: [{ ...onClick.click, end: gesture.start }], ui: onClick.ui });
     }
   }

@@ -11,6 +11,7 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import cost_of, error_of, listed, number
 from discrim_core.app.ui.parts import text_of
+from discrim_core.app.views.shared.prepared import narrowing
 from discrim_core.base.wording import counted
 from discrim_core.model.choice import is_zero_one
 from discrim_core.model.registry import RULES
@@ -44,7 +45,7 @@ def _fitted(study: Study) -> str:
     else:
         model = f"a {count}-variable refit on {listed(list(scenario.axis_names))}, out of {total} chosen"
     classes = "Classes moved from their fit to" if source.original and not full else "Classes fitted to"
-    return f"{classes} {source.name}, {sum(scenario.sizes):,} rows: {model}."
+    return f"{classes} {source.name}, {sum(scenario.sizes):,} rows{narrowing(source)}: {model}."
 
 
 def subject(study: Study, rules: str = "") -> str:
