@@ -1,7 +1,6 @@
 """Technical terms, each of which opens a one-line definition."""
 
 import tomllib
-from collections.abc import Iterator
 from functools import cache
 
 from discrim_core.app.locations import ASSETS
@@ -23,16 +22,16 @@ def term(name: str, text: str = "") -> Node:
     return h("button.term", text or name, type="button", popovertarget=_id(name))
 
 
-def _targets(node: Node) -> Iterator[Attribute]:
-    yield node.attributes.get("popovertarget")
-    for child in node.children:
-        if isinstance(child, Node):
-            yield from _targets(child)
+def _targets(page: Node) -> set[Attribute]:
+    nodes = [page]
+    for node in nodes:
+        nodes += [child for child in node.children if type(child) is Node]
+    return {node.attributes.get("popovertarget") for node in nodes if node.tag == "button"}
 
 
 def definitions(page: Node | None) -> Node:
     """What the terms of a page open. Without a page, the browser keeps those that it has."""
-    used = set(_targets(page)) if page else set()
+    used = _targets(page) if page else set()
     entries = (
         h(
             "p.definition",
