@@ -10,6 +10,8 @@ from discrim_core.base.wording import quoted
 from discrim_core.tables.preparing import FUNCTIONS, Recipe
 from discrim_core.tables.values import as_labels, cell_error, find_label, numbers_and_words
 
+_MOST_TRIED = 300
+
 
 class Fault(NamedTuple):
     """Cells that hold something, but give no value."""
@@ -49,7 +51,11 @@ def code_column(cells: pd.Series, column: str, recipe: Recipe) -> Coded:
 def recode(cells: pd.Series, known: Sequence[str]) -> tuple[np.ndarray, Fault]:
     """Codes (n,) into `known`, with −1 for a cell that is empty or holds another label."""
     codes, labels = as_labels(cells)
-    places = [find_label(label, known) for label in labels]
+    exact = {label: place for place, label in enumerate(known)}
+    # Looser matching is slow, and a column of so many labels is not the one that training had.
+    places = [
+        find_label(label, known) if len(labels) <= _MOST_TRIED else exact.get(label) for label in labels
+    ]
     found = np.array([*(-1 if place is None else place for place in places), -1], np.int16)[codes]
     complaint = f"is not among the training labels ({quoted(known)})"
     return found, Fault((found < 0) & (codes >= 0), complaint, "Correct it, or remove the row")

@@ -13,7 +13,7 @@ from discrim_core.base.arrays import row_blocks
 from discrim_core.tables.values import as_labels, is_numeric
 
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?%?\s*")
 
 
 def to_csv(frame: pd.DataFrame, header: bool = True) -> bytes:

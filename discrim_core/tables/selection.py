@@ -124,7 +124,8 @@ def _checked_choice(frame: pd.DataFrame, class_column: str | None, variables: Se
     if class_column is None:
         raise InputError(
             f"No column looks like a class: one with 2 to {MAX_CLASSES} different values that repeat. "
-            "Choose the column that holds the classes."
+            "Choose the column that holds the classes. "
+            "If each class has its own sheet or columns, stack them, with a column that names the class."
         )
     if not len(variables):
         raise InputError("Choose at least one variable.")

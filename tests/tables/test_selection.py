@@ -32,7 +32,7 @@ def test_guesses_and_candidates():
     frame = table(TRAINING).assign(constant=7)
     assert guess_columns(frame) == ("g", ["x", "smokes"])
     assert class_candidates(frame) == ["id", "x", "smokes", "g", "note"]
-    assert variable_candidates(frame) == ["id", "x", "smokes", "constant"]
+    assert variable_candidates(frame) == ["id", "x", "smokes", "g", "constant"]
 
 
 @pytest.mark.parametrize("labels", [("a", "b"), (99, 100), (-1, 1)])
@@ -58,7 +58,7 @@ def test_only_rows_lacking_a_chosen_column_are_dropped():
 
 
 def test_numeric_labels_sort_as_numbers():
-    assert select(table("x,g\n1,10\n2,1.0\n3,2.5\n4,NA"), "g", ["x"]).classes == ("1", "2.5", "10")
+    assert select(table("x,g\n1,10\n2,1.0\n3,2.5\n4,NA"), "g", ["x"]).classes == ("1.0", "2.5", "10")
 
 
 def test_letter_case():

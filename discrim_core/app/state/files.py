@@ -198,4 +198,6 @@ def with_carried_rows(saved: Saved, carrier: str) -> Scenario:
         part = {"name": file.name, "digest": carrier, "part": role, "read_as": {}}
         field = {"table": "source", "test": "testing", "cases": "cases"}[role]
         changes[field] = part if role == "table" else {"file": part}
+    if saved.model and saved.scenario.source:
+        changes["analysis"] = {"model_file": {"name": "the saved model", "digest": carrier}}
     return saved.scenario.changed(changes)

@@ -59,6 +59,7 @@ def fitted(
     elif len(labels) > _MOST_CLASSES_OVERLAID:
         data["view"]["compare"] = "one"
     scenario = Scenario.parse(data)
+    scenario.problem.population.require_regular()
     if len(shown) == 3 and is_thin(scenario.problem):
         return scenario.changed({"view": {"axes": "principal"}})
     return scenario

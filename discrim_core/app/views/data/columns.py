@@ -14,30 +14,54 @@ from discrim_core.app.ui.controls import button, checkbox, select, titled
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import listed
-from discrim_core.app.ui.parts import fault, fold, warning
+from discrim_core.app.ui.parts import fault, warning
 from discrim_core.app.views.data.steps import preparing, step_list
 from discrim_core.app.views.shared.prepared import codings, rows_lost
-from discrim_core.app.views.shared.reading import file_line, frame_table, reading_notes, reading_options
+from discrim_core.app.views.shared.preview import preview
 from discrim_core.base.limits import MAX_VARIABLES
 from discrim_core.base.wording import counted
-from discrim_core.tables import class_candidates, variable_candidates
+from discrim_core.tables import class_candidates, passed_over, rival_classes, variable_candidates
 
-_PREVIEWED = 5  # rows
+_MOST_EXPLAINED = 3  # columns
 
 
 @dataclass(frozen=True)
 class _Candidates:
     classes: list[str]
     variables: list[str]
+    rivals: list[str]  # of the class column
+    passed_over: dict[str, str]  # with the reason
 
 
-def _candidates(table: Table) -> _Candidates:
+def _candidates(table: Table, class_column: str | None) -> _Candidates:
     frame = table.reading.frame
-    return _Candidates(class_candidates(frame), variable_candidates(frame))
+    return _Candidates(
+        class_candidates(frame),
+        variable_candidates(frame),
+        rival_classes(frame, class_column),
+        passed_over(frame, class_column),
+    )
 
 
-def _pickers(frame: Frame, choice: TableChoice, table: Table) -> Node:
-    candidates = frame.study.effort.now(_candidates, table)
+def _rivals(choice: TableChoice, rivals: list[str]) -> Child:
+    if not rivals or choice.digest is None:
+        return None
+    names = {column: choice.preparation.name_of(column) for column in rivals}
+    buttons = (
+        button(name, edit("choose_class_column", value=column), "chip", aria_label=f"Make {name} the class")
+        for column, name in names.items()
+    )
+    return h("div.rivals", h("span.note", "Or is the class"), buttons)
+
+
+def _passed_over(choice: TableChoice, reasons: dict[str, str]) -> Child:
+    sentences = [reason for column, reason in reasons.items() if column not in choice.variables]
+    more = len(sentences) > _MOST_EXPLAINED and f" And {len(sentences) - _MOST_EXPLAINED:,} more like these."
+    return warning(" ".join(sentences[:_MOST_EXPLAINED]), more) if sentences else None
+
+
+def _pickers(frame: Frame, choice: TableChoice, table: Table) -> Child:
+    candidates = frame.study.effort.now(_candidates, table, choice.class_column)
     name_of = choice.preparation.name_of
     columns: dict[str | None, str] = {name: name_of(name) for name in (*candidates.classes, *table.columns)}
     if choice.class_column is None:
@@ -55,7 +79,11 @@ def _pickers(frame: Frame, choice: TableChoice, table: Table) -> Node:
         button("None", edit("choose_variables", names=choice.variables, value=False), "link"),
     )
     variables = h("div.chips.variables", boxes, shortcuts, role="group", aria_label="Variables")
-    return h("div.pickers", titled("Class column", menu), titled("Variables", variables), key="pickers")
+    classes = titled("Class column", (menu, _rivals(choice, candidates.rivals)))
+    return (
+        h("div.pickers", classes, titled("Variables", variables), key="pickers"),
+        _passed_over(choice, candidates.passed_over),
+    )
 
 
 def _rows_used(scenario: Scenario, dataset: Dataset) -> Iterator[Child]:
@@ -72,13 +100,9 @@ def _rows_used(scenario: Scenario, dataset: Dataset) -> Iterator[Child]:
     )
     yield h("p", " ".join([used, *accounts, *codings(scenario.source), ""]), classifying)
     yield lost_class or None
-    variables = len(selection.variables)
-    if variables > len(selection.codes) - len(selection.classes):
-        yield warning(
-            f"{variables:,} variables are more than these rows can estimate a covariance for. "
-            "The Report uses them all in the regularised rule."
-        )
-    elif left_out := [selection.variables[column] for column in dataset.problem.left_out]:
+    if singular := dataset.problem.population.singular:
+        yield warning(singular)
+    if left_out := [selection.variables[column] for column in dataset.problem.left_out]:
         yield warning(
             f"Left out of the fit, as constant or determined by earlier variables: {listed(left_out)}."
         )
@@ -135,17 +159,12 @@ def table_section(frame: Frame, choice: TableChoice) -> Node:
     if isinstance(table, Missing):
         if not trying:
             return h("section.table", warning(table.reason), step_list(choice, removable=False), key="table")
-        options = reading_options(choice, None, reread)
-        remedy = options and fold("Tell Discrim how to read it", options)
+        remedy = preview(choice, table, reread)
         return h("section.table", _attempt(frame, choice, readable=False), remedy, key="table")
-    options = reading_options(choice, table, reread)
     dataset = None if trying else study.dataset
     return h(
         "section.table",
-        file_line(choice, table, choice.digest is None and example(choice.name).credit),
-        frame_table(table.reading.frame, "The first rows", _PREVIEWED),
-        reading_notes(table),
-        options and fold("Change how the file is read", options, opened=len(table.reading.sheets) > 1),
+        preview(choice, table, reread, credit="" if choice.digest else example(choice.name).credit),
         _pickers(frame, choice, table),
         preparing(frame, choice, table),
         step_list(choice),

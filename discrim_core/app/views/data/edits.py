@@ -21,6 +21,7 @@ from discrim_core.app.ui.numbers import listed
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_NAME
 from discrim_core.tables import guess_columns
+from discrim_core.tables.values import find_label
 
 
 def choice_on_screen(scenario: Scenario) -> TableChoice | None:
@@ -163,12 +164,14 @@ def _open_scenario(draft: Draft, file: TableFile, data: bytes) -> None:
     assert file.digest is not None
     saved = links.from_file(data)
     draft.restart(with_carried_rows(saved, file.digest).changed({"lesson": None, "attempt": None}))
-    draft.notice = f"Opened the scenario in {file.name}{', with its rows' if saved.rows else ''}."
+    held = ", with its rows" if saved.rows else ", with its model" if saved.model else ""
+    draft.notice = f"Opened the scenario in {file.name}{held}."
 
 
 def _same_fit(before: Scenario, refit: Scenario) -> bool:
     assert before.source is not None and refit.source is not None
-    return refit.source.labels == before.source.labels and all(
+    places = [find_label(label, before.source.labels) for label in refit.source.labels]
+    return places == list(range(len(before.classes))) and all(
         old.size == new.size
         and np.allclose(old.mean, new.mean, rtol=1e-9, atol=1e-12 * np.sqrt(np.trace(old.covariance)))
         and np.allclose(old.covariance, new.covariance, rtol=1e-9, atol=1e-12 * np.trace(old.covariance))
@@ -214,7 +217,8 @@ def open_file(draft: Draft, name: str, digest: str, known: bool = False) -> None
     file = TableFile(name=name[-MAX_NAME:] or "file", digest=digest)
     if not known and any(table.digest == digest for table in before.tables.values()):
         draft.data["attempt"] = None  # its rows were all that was missing
-        return
+        if not (before.source and before.source.digest == digest and before.source.part is None):
+            return
     if links.is_file(data := draft.files.contents(file)):
         _open_scenario(draft, file, data)
         return

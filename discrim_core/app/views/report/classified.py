@@ -1,38 +1,41 @@
 """New cases with each rule's decision and posteriors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from discrim_core.app.state.dataset import Dataset, Table
-from discrim_core.app.state.scenario import MAIN_RULES
-from discrim_core.app.study.absent import Missing
-from discrim_core.app.study.attempts import table_of
+from discrim_core.app.state.dataset import Dataset
+from discrim_core.app.study.absent import Absent, Missing
 from discrim_core.app.study.full import FullStudy
-from discrim_core.base.arrays import Floats, Integers
+from discrim_core.app.views.report.batch import Batch, batch_of, recipe_of, typed_row
 from discrim_core.base.errors import InputError
+from discrim_core.model.problem import Problem
 from discrim_core.model.registry import RULES, UNDECIDED
+from discrim_core.model.rule import Rule
+from discrim_core.samples.typicality import unlike_every_class
+from discrim_core.tables import PreparedCases, prepare_cases
 
-_SHOWN = 50
-_BLOCK_CELLS = 400_000
+UNLIKE = "Unlike every class"
+REASON = "Not classified because"
+_MOST_NAMED = 8  # rows
 
 
-@dataclass(frozen=True, eq=False)
-class Cases:
-    """Some or all of the `total` cases."""
+class Decider(NamedTuple):
+    title: str
+    rule: Rule
+    believed: Rule  # the same rule for the true priors, which gives the posteriors
 
-    points: Floats
-    numbers: Integers
-    codes: Integers | None  # their true classes, where known
-    total: int
-    skipped: int = 0
 
-    def part(self, rows: slice) -> "Cases":
-        codes = None if self.codes is None else self.codes[rows].copy()
-        return Cases(self.points[rows].copy(), self.numbers[rows].copy(), codes, self.total, self.skipped)
+def deciders_of(study: FullStudy) -> list[Decider] | Absent:
+    rules = {name: study.rule(name) for name in study.rule_names}
+    return [
+        Decider(RULES[name].title, rule, study.for_the_truth(rule))
+        for name, rule in rules.items()
+        if isinstance(rule, Rule)  # the report says why any other can't be built
+    ]
 
 
 def codings_of(study: FullStudy) -> dict[str, tuple[str, str]]:
@@ -44,75 +47,90 @@ def variables_of(study: FullStudy) -> tuple[str, ...]:
     return study.truth.population.variables.names or ()
 
 
-def _typed(study: FullStudy) -> Cases | None:
-    values = dict.fromkeys(codings_of(study), 0.0) | dict(study.scenario.cases.typed)
-    names = variables_of(study)
-    if not set(names) <= set(values):
-        return None
-    return Cases(np.array([[values[name] for name in names]]), np.ones(1, int), None, 1)
+class Results(NamedTuple):
+    """A row for each case. It is empty where the case can't be classified."""
+
+    decisions: pd.DataFrame
+    posteriors: pd.DataFrame
+    remarks: pd.DataFrame  # under UNLIKE and REASON
 
 
-def _from_file(training: Dataset, table: Table, rows: int | None) -> Cases | Missing:
-    try:
-        matched = training.match(table)
-    except InputError as reason:
-        return Missing(str(reason))
-    cases = Cases(matched.X, matched.rows, matched.codes, len(matched.X), matched.dropped)
-    return cases if rows is None else cases.part(slice(rows))
+def classify(problem: Problem, deciders: Sequence[Decider], cases: PreparedCases) -> Results:
+    usable = cases.usable
+    points = cases.X[usable]
+    labels = np.array([*problem.classes, UNDECIDED], object)
+    decisions = {}
+    posteriors = {}
+    for title, rule, believed in deciders:
+        decisions[f"{title} decides"] = labels[rule.decide(points)]
+        for name, values in zip(problem.classes, believed.posterior(points).T, strict=True):
+            posteriors[f"{title} P({name})"] = values
+
+    def spread(columns: dict[str, np.ndarray]) -> pd.DataFrame:
+        return pd.DataFrame(columns, index=np.flatnonzero(usable)).reindex(range(len(usable)))
+
+    remarks = spread({UNLIKE: np.where(unlike_every_class(problem, points), "yes", "no")})
+    remarks[REASON] = np.where(usable, None, cases.reasons)
+    return Results(spread(decisions), spread(posteriors), remarks)
 
 
-def new_cases(study: FullStudy, everything: bool = False) -> Cases | Missing | None:
-    """The first few, or `everything`. None until there are any."""
-    chosen = study.scenario.cases
-    training = study.dataset
-    if chosen.kind == "typed" or not isinstance(training, Dataset):
-        return _typed(study)
-    if chosen.kind == "table":
-        own = Cases(
-            training.rows.points, training.selection.rows, training.rows.codes, len(training.rows.codes)
-        )
-        return own if everything else own.part(slice(_SHOWN))
-    if chosen.file is None:
-        return None
-    table = table_of(study.files, chosen.file)
-    if isinstance(table, Missing):
-        return table
-    return (
-        _from_file(training, table, None)
-        if everything
-        else study.effort.now(_from_file, training, table, _SHOWN)
-    )
+@dataclass(frozen=True)
+class Exceptions:
+    """How many rows, and the first few of them."""
+
+    count: int = 0
+    first: tuple[int, ...] = ()
+
+    def including(self, numbers: np.ndarray) -> "Exceptions":
+        first = (*self.first, *numbers[:_MOST_NAMED].tolist())
+        return Exceptions(self.count + len(numbers), first[:_MOST_NAMED])
 
 
-def classified(study: FullStudy, cases: Cases, brief: bool = False) -> pd.DataFrame:
-    """`brief` leaves out the cases' own values, and rounds the posteriors for reading."""
-    names = study.scenario.names
-    labels = np.array([*names, UNDECIDED], object)
-    codings = codings_of(study)
-    columns: list[tuple[str, Any]] = [("Row", cases.numbers)]
-    if not brief:
-        for name, values in zip(variables_of(study), cases.points.T, strict=True):
-            columns.append((name, np.where(values, *codings[name][::-1]) if name in codings else values))
-    if cases.codes is not None:
-        columns.append(("True class", labels[cases.codes]))
-    posteriors = []
-    for name in MAIN_RULES:
-        rule = study.rule(name)
-        if isinstance(rule, Missing):  # the report says why
-            continue
-        title = RULES[name].title
-        columns.append((f"{title} decides", labels[rule.decide(cases.points)]))
-        for label, values in zip(names, study.for_the_truth(rule).posterior(cases.points).T, strict=True):
-            posteriors.append((f"{title} P({label})", values.round(6) if brief else values))
-    return pd.concat([pd.Series(values, name=name) for name, values in columns + posteriors], axis=1)
+def exceptions(batch: Batch, problem: Problem) -> tuple[Exceptions, Exceptions]:
+    """The rows that can't be classified, and those that are unlike every class."""
+    unusable = Exceptions()
+    unlike = Exceptions()
+    for numbers in batch.blocks():
+        cases = batch.prepared(numbers)
+        usable = cases.usable
+        unusable = unusable.including(numbers[~usable])
+        unlike = unlike.including(numbers[usable][unlike_every_class(problem, cases.X[usable])])
+    return unusable, unlike
+
+
+def _beside(own: pd.DataFrame, results: Results) -> pd.DataFrame:
+    """A table that was classified before keeps its earlier results, under their own names."""
+    added = pd.concat(results, axis=1)
+    names = list(added.columns)
+    while not set(names).isdisjoint(own.columns):
+        names = [f"{name} (new)" for name in names]
+    table = pd.concat([own.reset_index(drop=True), added.set_axis(names, axis=1)], axis=1)
+    table.attrs = own.attrs
+    return table
+
+
+def _blocks(study: FullStudy, batch: Batch, deciders: list[Decider]) -> Iterator[pd.DataFrame]:
+    written = batch.as_written(study.files)
+    for numbers in batch.blocks():
+        own = written.iloc[numbers - 1]
+        if batch.kind == "unlabelled":  # only a part of the table, so each row says where it belongs
+            own.insert(0, "Row", numbers, allow_duplicates=True)
+        yield _beside(own, classify(study.truth, deciders, batch.prepared(numbers)))
 
 
 def classified_blocks(study: FullStudy) -> Iterator[pd.DataFrame]:
-    cases = new_cases(study, everything=True)
-    if not isinstance(cases, Cases):
-        raise InputError(cases.reason if cases else "There is no case to classify.")
-    width = cases.points.shape[1] + len(MAIN_RULES) * len(study.scenario.classes)
-    step = _BLOCK_CELLS // width
-    return (
-        classified(study, cases.part(slice(start, start + step))) for start in range(0, cases.total, step)
-    )
+    """The user's own table, whole and in order, with the results to its right."""
+    batch = batch_of(study)
+    deciders = deciders_of(study)
+    for needed in (batch, deciders):
+        if isinstance(needed, Missing):
+            raise InputError(needed.reason)
+    assert isinstance(deciders, list)
+    if isinstance(batch, Batch):
+        return _blocks(study, batch, deciders)
+    row = typed_row(study)
+    if row is None:
+        raise InputError("There is no case to classify.")
+    recipe = recipe_of(study)
+    results = classify(study.truth, deciders, prepare_cases(row, recipe))
+    return iter([_beside(row.rename(columns=recipe.name_of), results)])

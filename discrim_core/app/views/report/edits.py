@@ -4,13 +4,14 @@ from typing import Any, Literal
 
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
 from discrim_core.app.state.edits.typed import parse_number
-from discrim_core.app.state.files import Unavailable
+from discrim_core.app.state.files import Files, Unavailable
 from discrim_core.app.state.scenario import Scenario
-from discrim_core.app.state.sources import ReadChoices, TableFile
+from discrim_core.app.state.sources import ReadChoices, Source, TableFile
 from discrim_core.app.study.absent import Missing
-from discrim_core.app.study.attempts import mismatch, table_of
+from discrim_core.app.study.attempts import table_of
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_NAME
+from discrim_core.tables import match_columns
 
 Companion = Literal["test", "cases"]  # the files that go with a training table
 _FIELDS = {"test": "testing", "cases": "cases"}
@@ -20,6 +21,19 @@ _MOST_SHEETS_TRIED = 6
 def file_on_screen(scenario: Scenario, role: Companion) -> TableFile | None:
     attempt = scenario.attempt
     return attempt.choice if attempt and attempt.role == role else scenario.tables.get(role)
+
+
+def mismatch(files: Files, source: Source, file: TableFile, role: Companion) -> str:
+    """Why a test file or new cases don't suit the training table, or nothing if they do."""
+    try:
+        table = files.table(file)
+        if role == "test":
+            files.dataset(source).labelled(table)
+        else:
+            match_columns(table.reading, *files.recipe_and_columns(source))
+    except InputError as reason:
+        return str(reason)
+    return ""
 
 
 @edit
@@ -49,8 +63,7 @@ def _on_a_suitable_sheet(draft: Draft, role: Companion, file: TableFile) -> Tabl
     ]
     for sheet in sheets[:_MOST_SHEETS_TRIED]:
         candidate = file.changed({"read_as": {"sheet": sheet}})
-        table = table_of(draft.files, candidate)
-        if not (isinstance(table, Missing) or mismatch(draft.files.dataset(source), table, role)):
+        if not mismatch(draft.files, source, candidate, role):
             return candidate
     return file
 
@@ -60,7 +73,6 @@ def _use(draft: Draft, role: Companion, file: TableFile) -> None:
     source = draft.before.source
     if source is None:
         raise StaleControl
-    training = draft.files.dataset(source)
     fields = file.model_dump(include=set(TableFile.model_fields))
     try:
         table = draft.files.table(file)
@@ -68,7 +80,7 @@ def _use(draft: Draft, role: Companion, file: TableFile) -> None:
         raise
     except InputError:  # the page says why
         table = None
-    if table is None or mismatch(training, table, role):
+    if table is None or mismatch(draft.files, source, file, role):
         draft.data["attempt"] = {"role": role, "choice": fields}
     else:
         draft.data[_FIELDS[role]] |= {"kind": "file", "file": fields | {"read_as": table.read_as}}
@@ -95,13 +107,20 @@ def read_companion_as(draft: Draft, role: Companion, option: str, value: Any) ->
     _use(draft, role, file.changed({"read_as": {option: value}}))
 
 
+def _set_case(draft: Draft, column: str, value: float | str | None) -> None:
+    before = draft.before
+    chosen = before.source.chosen_columns if before.source else before.axis_names
+    typed = dict(draft.data["cases"]["typed"]) | {column: value}
+    draft.data["cases"]["typed"] = [(name, typed[name]) for name in chosen if typed.get(name) is not None]
+
+
 @edit
 def type_case(draft: Draft, variable: str, value: str | int) -> None:
     """An empty value clears the variable."""
-    before = draft.before
-    chosen = before.source.variables if before.source else before.axis_names
-    typed = {name: number for name, number in draft.data["cases"]["typed"] if name in chosen}
-    typed.pop(variable, None)
-    if str(value).strip():
-        typed[variable] = parse_number(value)
-    draft.data["cases"]["typed"] = [(name, typed[name]) for name in chosen if name in typed]
+    _set_case(draft, variable, parse_number(value) if str(value).strip() else None)
+
+
+@edit
+def choose_case(draft: Draft, variable: str, value: str) -> None:
+    """`type_case` for a column of categories."""
+    _set_case(draft, variable, value)

@@ -1,20 +1,38 @@
 """The Report page's inputs: rows to test the rules on, and new cases to classify."""
 
-from discrim_core.app.state.dataset import Dataset
+from discrim_core.app.state.dataset import Dataset, Table
 from discrim_core.app.study.absent import Missing
-from discrim_core.app.study.attempts import attempt_fault, table_of
+from discrim_core.app.study.attempts import table_of
 from discrim_core.app.study.full import FullStudy
-from discrim_core.app.ui.actions import assign, assign_number, download, edit
+from discrim_core.app.ui.actions import assign, assign_number, edit
 from discrim_core.app.ui.controls import button, drop_zone, entry, field, segmented, select, titled
 from discrim_core.app.ui.nodes import Child, Node, h
+from discrim_core.app.ui.numbers import listed
 from discrim_core.app.ui.parts import fault, fold, note, warning
-from discrim_core.app.views.report.classified import Cases, classified, codings_of, new_cases, variables_of
-from discrim_core.app.views.report.edits import Companion, file_on_screen
-from discrim_core.app.views.shared.reading import file_line, frame_table, reading_notes, reading_options
+from discrim_core.app.views.report.batch import (
+    Batch,
+    batch_of,
+    kind_of_cases,
+    kinds_of_cases,
+    recipe_of,
+    typed_row,
+    typed_values,
+)
+from discrim_core.app.views.report.decisions import batch_decisions, typed_decision
+from discrim_core.app.views.report.edits import Companion, file_on_screen, mismatch
+from discrim_core.app.views.shared.preview import preview
+from discrim_core.base.errors import InputError
 from discrim_core.base.wording import counted
+from discrim_core.tables import match_columns
 
 _TESTS = {"none": "None", "split": "A seeded split", "file": "A second file"}
-_ORIGINS = {"typed": "Typed", "file": "From a file", "table": "The table's own rows"}
+_NAMES = {"test": "the test file", "cases": "the new cases"}
+_ORIGINS = {
+    "typed": "Typed",
+    "file": "From a file",
+    "unlabelled": "The rows without a class",
+    "table": "The table's own rows",
+}
 
 
 def _kinds(label: str, role: Companion, kinds: dict[str, str], current: str) -> Node:
@@ -24,33 +42,62 @@ def _kinds(label: str, role: Companion, kinds: dict[str, str], current: str) -> 
     return h("div.actions", segmented(label, options))
 
 
+def _matching(study: FullStudy, table: Table) -> Child:
+    """Whatever its user couldn't take for granted about the columns of a table that is in use."""
+    assert study.scenario.source is not None
+    recipe, columns = study.files.recipe_and_columns(study.scenario.source)
+    found = match_columns(table.reading, recipe, columns)
+    placed = [
+        f"{found[column]} is {recipe.name_of(column)}"
+        for column in recipe.columns
+        if found[column].casefold() not in (column.casefold(), recipe.name_of(column).casefold())
+    ]
+    filtered = dict.fromkeys(step.column for step in recipe.filters if step.column != recipe.class_column)
+    lacking = [f"“{recipe.name_of(column)}”" for column in filtered if column not in found]
+    return (
+        note(f"Columns are matched so: {listed(placed, 12)}.") if placed else None,
+        warning(f"It has no column {listed(lacking)}, so its rows can't be filtered on that.")
+        if lacking
+        else None,
+    )
+
+
+def _rows_tested(training: Dataset, table: Table) -> str:
+    cases = training.match(table)
+    counts = {"Filtered out": cases.filtered, "Dropped for a missing value or class": cases.dropped}
+    lost = (f" {cause}: {counted(count, 'row')}." for cause, count in counts.items() if count)
+    return f"{counted(len(cases.rows), 'row is', 'rows are')} tested on.{''.join(lost)}"
+
+
+def _account(study: FullStudy, role: Companion, table: Table) -> Child:
+    """A file that suited the variables when it was opened may not suit those chosen since."""
+    try:
+        tested: Child = None
+        if role == "test" and isinstance(study.dataset, Dataset):
+            tested = h("p", study.effort.now(_rows_tested, study.dataset, table))
+        return _matching(study, table), tested
+    except InputError as reason:
+        return warning(str(reason))
+
+
 def _file(study: FullStudy, role: Companion, label: str, hint: str) -> Child:
     scenario = study.scenario
     uploading = drop_zone(label, hint, {"op": "open_companion", "role": role})
     file = file_on_screen(scenario, role)
-    if file is None:
+    if file is None or scenario.source is None:
         return uploading
-    found = table_of(study.files, file)
-    table = None if isinstance(found, Missing) else found
-    trouble: Child = isinstance(found, Missing) and warning(found.reason)
+    table = table_of(study.files, file)
     if scenario.attempt and scenario.attempt.role == role:
         in_use = scenario.tables.get(role)
-        trouble = (
-            fault(f"{file.name} can't be used. {attempt_fault(study)}"),
-            in_use
-            and h(
-                "p.note",
-                f"{in_use.name} stays in use. ",
-                button("Go back to that", assign("attempt", value=None), "link"),
-            ),
+        way_back = button("Go back to that", assign("attempt", value=None), "link")
+        account: Child = (
+            fault(f"{file.name} can't be used. {mismatch(study.files, scenario.source, file, role)}"),
+            in_use and h("p.note", f"{in_use.name} stays in use. ", way_back),
         )
-    reread = edit("read_companion_as", role=role)
-    return (
-        uploading,
-        (file_line(file, table), reading_notes(table)) if table else None,
-        trouble,
-        study.files.has(file) and reading_options(file, table, reread),
-    )
+    else:
+        account = warning(table.reason) if isinstance(table, Missing) else _account(study, role, table)
+    shown = study.files.has(file) and preview(file, table, edit("read_companion_as", role=role), _NAMES[role])
+    return uploading, h("section.table", (account, shown) if isinstance(table, Missing) else (shown, account))
 
 
 def testing(study: FullStudy) -> Node:
@@ -71,47 +118,42 @@ def testing(study: FullStudy) -> Node:
     return fold("Test error, on a second file or a split", choosing, settings, opened=chosen.kind != "none")
 
 
-def _typing(study: FullStudy) -> Node:
-    typed = dict(study.scenario.cases.typed)
-    codings = codings_of(study)
+def _typing(study: FullStudy) -> Child:
+    typed = typed_values(study)
+    recipe = recipe_of(study)
 
-    def control(name: str) -> Node:
-        action = edit("type_case", variable=name)
-        if name in codings:
-            return select(name, enumerate(codings[name]), typed.get(name, 0), action)
-        return entry(name, typed.get(name, ""), action, 15)
+    def control(column: str) -> Node:
+        name = recipe.name_of(column)
+        if levels := recipe.levels.get(column):
+            options = ((level, level) for level in levels)
+            box = select(name, options, typed[column], edit("choose_case", variable=column))
+        else:
+            box = entry(name, typed.get(column, ""), edit("type_case", variable=column), 15)
+        return field(f"case {column}", titled(name, box))
 
-    return h(
-        "div.options", (field(f"case {name}", titled(name, control(name))) for name in variables_of(study))
-    )
-
-
-def _decisions(study: FullStudy, cases: Cases) -> Child:
-    shown = len(cases.points)
+    row = typed_row(study)
+    transformed = any(recipe.function_of(column) for column in recipe.columns if column not in recipe.levels)
     return (
-        frame_table(classified(study, cases, brief=True), "Decisions and posteriors", shown),
-        note(
-            cases.total > shown and f"The first {shown} of {cases.total:,}. ",
-            cases.skipped > 0 and f"Skipped for a missing value: {counted(cases.skipped, 'row')}.",
-        ),
-        h("div.actions", button("Download with posteriors and decisions", download("cases"))),
+        h("div.options", map(control, recipe.columns)),
+        transformed
+        and note("Type the values as the file has them. Logs, roots and reciprocals are taken for you."),
+        row is not None and typed_decision(study, row),
     )
 
 
 def classifying(study: FullStudy) -> Node:
-    chosen = study.scenario.cases
-    from_a_table = isinstance(study.dataset, Dataset)
-    kind = chosen.kind if from_a_table else "typed"
-    cases = new_cases(study)
-    # A file that is missing has said so above.
-    unsuited = isinstance(cases, Missing) and chosen.file is not None and study.files.has(chosen.file)
+    kinds = {kind: _ORIGINS[kind] for kind in kinds_of_cases(study)}
+    kind = kind_of_cases(study)
+    batch = batch_of(study)  # a file that can't be used says why in its own section
+    hint = "Matched by column name or, with no header, by position"
+    title = "New cases to classify"
+    if isinstance(study.dataset, Dataset) and (unlabelled := len(study.dataset.selection.unlabelled)):
+        title += f": the table has {counted(unlabelled, 'row')} without a class"
     return fold(
-        "New cases to classify",
-        from_a_table and _kinds("Cases", "cases", _ORIGINS, kind),
+        title,
+        len(kinds) > 1 and _kinds("Cases", "cases", kinds, kind),
         kind == "typed" and _typing(study),
-        kind == "file"
-        and _file(study, "cases", "New cases", "Matched by column name or, with no header, by position"),
-        isinstance(cases, Missing) and unsuited and warning(cases.reason),
-        isinstance(cases, Cases) and _decisions(study, cases),
-        opened=kind != "typed" or bool(chosen.typed),
+        kind == "file" and _file(study, "cases", "New cases", hint),
+        isinstance(batch, Batch) and batch_decisions(study, batch),
+        opened=kind != "typed" or bool(study.scenario.cases.typed),
     )

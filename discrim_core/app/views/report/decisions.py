@@ -1,0 +1,127 @@
+"""The decisions on new cases, as the Report page shows them."""
+
+import numpy as np
+import pandas as pd
+
+from discrim_core.app.study.absent import Absent, Missing, Pending
+from discrim_core.app.study.full import FullStudy
+from discrim_core.app.ui.actions import download
+from discrim_core.app.ui.controls import button
+from discrim_core.app.ui.nodes import Child, Node, h
+from discrim_core.app.ui.numbers import number
+from discrim_core.app.ui.parts import awaited, note, table, warning
+from discrim_core.app.views.report.batch import Batch, recipe_of
+from discrim_core.app.views.report.classified import (
+    REASON,
+    UNLIKE,
+    Decider,
+    Exceptions,
+    Results,
+    classify,
+    deciders_of,
+    exceptions,
+)
+from discrim_core.base.wording import counted
+from discrim_core.tables import prepare_cases
+from discrim_core.tables.values import as_labels, find_label, is_numeric
+
+_SHOWN = 50  # rows
+_MOST_POSTERIORS = 40  # columns
+_QUICK_CELLS = 50_000
+_DOUBT = "The posteriors only compare the classes with one another, so don't trust the decision."
+
+
+def _texts(cells: pd.Series) -> list[str]:
+    codes, labels = as_labels(cells)
+    return [labels[code][:40] if code >= 0 else "" for code in codes]
+
+
+def _own_columns(study: FullStudy, batch: Batch, numbers: np.ndarray) -> list[tuple[str, list[str]]]:
+    """A column that may identify the cases, and their true classes if they have any."""
+    rows = batch.table.reading.frame.iloc[numbers - 1]
+    recipe = batch.recipe
+    used = {batch.found.get(column) for column in (*recipe.columns, recipe.class_column)}
+    others = [name for name in rows.columns if name not in used]
+    naming = [name for name in others if name == rows.columns[0] or not is_numeric(rows[name])]
+    columns = [(name, _texts(rows[name])) for name in naming[:1]]
+    if (name := batch.found.get(recipe.class_column)) and rows[name].notna().any():
+        labels = _texts(rows[name])
+        places = {label: find_label(label, recipe.classes) for label in set(labels)}
+        shown = {label: label if at is None else study.scenario.names[at] for label, at in places.items()}
+        columns.append(("True class", [shown[label] for label in labels]))
+    return columns
+
+
+def _table(results: Results, numbers: np.ndarray, own: list[tuple[str, list[str]]]) -> Node:
+    columns: list[tuple[str, list[str]]] = own + [
+        (str(name), _texts(cells)) for name, cells in results.decisions.items()
+    ]
+    remarks = results.remarks[REASON].fillna("").mask(results.remarks[UNLIKE] == "yes", UNLIKE)
+    if len(numbers) > 1 and (remarks != "").any():
+        columns.append(("Remark", remarks.tolist()))
+    for name, values in results.posteriors.iloc[:, :_MOST_POSTERIORS].items():
+        columns.append(
+            (str(name), ["" if np.isnan(value) else number(round(value, 6), 6) for value in values])
+        )
+    names, cells = zip(*columns, strict=True)
+    rows = zip(map(str, numbers.tolist()), zip(*cells, strict=True), strict=True)
+    return h("div.preview.decisions", table(["Row", *names], rows, "Decisions and posteriors"))
+
+
+def _which(rows: Exceptions) -> str:
+    named = ", ".join(map(str, rows.first)) + (", …" if rows.count > len(rows.first) else "")
+    return f"{'row' if rows.count == 1 else 'rows'} {named}"
+
+
+def _warnings(found: tuple[Exceptions, Exceptions]) -> Child:
+    unusable, unlike = found
+    cases = counted(unlike.count, "case is", "cases are")
+    return (
+        unlike.count > 0 and warning(f"{cases} unlike every class: {_which(unlike)}. {_DOUBT}"),
+        unusable.count > 0
+        and warning(
+            f"{counted(unusable.count, 'case')} can't be classified: {_which(unusable)}. ",
+            "The download keeps every row, and gives the reason.",
+        ),
+    )
+
+
+def _saving() -> Node:
+    return h("div.actions", button("Download with posteriors and decisions", download("cases")))
+
+
+def _once_ready(deciders: list[Decider] | Absent) -> Child:
+    return note(deciders.reason) if isinstance(deciders, Missing) else note("Fitting the rules…")
+
+
+def batch_decisions(study: FullStudy, batch: Batch) -> Node:
+    deciders = deciders_of(study)
+    if isinstance(deciders, Absent):
+        return h("div.classified", _once_ready(deciders), stale=isinstance(deciders, Pending))
+    numbers = batch.numbers[:_SHOWN]
+    results = classify(study.truth, deciders, batch.prepared(numbers))
+    total = len(batch.numbers)
+    slow = total * study.truth.means.size > _QUICK_CELLS
+    return h(
+        "div.classified",
+        awaited(study.effort.later(exceptions, batch, study.truth, slow=slow), _warnings, "div.remarks"),
+        _table(results, numbers, _own_columns(study, batch, numbers)),
+        total > len(numbers) and note(f"The first {len(numbers)} of {total:,}."),
+        _saving(),
+    )
+
+
+def typed_decision(study: FullStudy, row: pd.DataFrame) -> Node:
+    deciders = deciders_of(study)
+    if isinstance(deciders, Absent):
+        return h("div.classified", _once_ready(deciders), stale=isinstance(deciders, Pending))
+    case = prepare_cases(row, recipe_of(study))
+    if not case.usable[0]:
+        return h("div.classified", warning(f"This case can't be classified. {case.reasons[0]}"))
+    results = classify(study.truth, deciders, case)
+    return h(
+        "div.classified",
+        results.remarks[UNLIKE][0] == "yes" and warning(f"This case is unlike every class. {_DOUBT}"),
+        _table(results, np.ones(1, int), []),
+        _saving(),
+    )
