@@ -206,5 +206,5 @@ def test_forgotten_rows_leave_the_server_too():
 def test_the_download_of_cases_has_every_row_once():
     tab = uploaded(PENGUINS, "penguins.csv").go("report").click("The table's own rows")
     cases = pd.read_csv(io.StringIO(tab.download("cases")))
-    assert (len(cases), cases["Row"].max()) == (342, 344)
-    assert (cases["LDA decides"] != cases["True class"]).sum() == 342 - tab.numbers("LDA, apparent").trace()
+    assert (len(cases), cases["Not classified because"].count()) == (344, 2)
+    assert (cases["LDA decides"] == cases["Species"]).sum() == tab.numbers("LDA, apparent").trace()
