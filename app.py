@@ -13,6 +13,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=application.routes(),
+    middleware=application.middleware(),
     lifespan=application.lifespan,
     on_script_error=application.apologise,
 )

@@ -1,6 +1,7 @@
 // The loop: an action becomes a request, and its reply is painted. One request is in flight at a time,
 // and a gesture's newer position replaces its older one, so the plot never falls behind the pointer.
 
+import { forVisitors } from "./address.js";
 import { isTurning, listenForCamera } from "./camera.js";
 import * as channel from "./channel.js";
 import { listenForControls } from "./controls.js";
@@ -278,8 +279,9 @@ function followTheme() {
   if (painted) refresh();
 }
 
-function start() {
-  channel.connect(address);
+function start(appRoot) {
+  address = forVisitors(appRoot);
+  channel.connect(appRoot);
   const waiting = "Preparing the plot. The very first start of a server takes some seconds longer.";
   root.append(Object.assign(document.createElement("p"), { className: "loading", role: "status", textContent: waiting }));
   closeMenuOnChoice();
@@ -296,8 +298,7 @@ function start() {
 export function mount(component, appRoot) {
   const before = page;
   page = component.data.page;
-  address = appRoot;
-  if (!before) start();
+  if (!before) start(appRoot);
   if (root.parentElement !== component.parentElement) component.parentElement.append(root);
   channel.attach(component);
   if (painted) store.writeAddress();

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import socket
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from discrim_core.base.limits import MAX_FILE_BYTES
-from tests.conftest import skip_or_fail
+from tests.hosting.nginx import nginx
 from tests.hosting.visitor import (
     MS,
     SECRET,
@@ -59,9 +58,6 @@ def start_together(servers):
 
 @pytest.fixture(scope="module")
 def proxied(tmp_path_factory):
-    nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-    if nginx is None:
-        skip_or_fail("nginx was not found. Install it with your package manager")
     folder, port = tmp_path_factory.mktemp("nginx"), free_port()
     with ExitStack() as stack:
         replicas = [replica(), replica()]
@@ -72,12 +68,8 @@ def proxied(tmp_path_factory):
         ours = {"replica1:8501": replicas[0].port, "replica2:8501": replicas[1].port, "8080": port}
         text = (ROOT / "deploy" / "nginx.conf").read_text()
         text = re.sub("|".join(ours), lambda found: f"127.0.0.1:{ours[found[0]]}", text)
-        (folder / "nginx.conf").write_text(text)
-        log = stack.enter_context((folder / "log").open("a"))
-        command = [nginx, "-e", "stderr", "-p", folder, "-c", folder / "nginx.conf"]
-        stack.callback(stack.enter_context(subprocess.Popen(command, stdout=log, stderr=log)).terminate)
-        url, read_log = f"http://127.0.0.1:{port}/discrim/", (folder / "log").read_text
-        eventually(lambda: urlopen(f"{url}_stcore/health").read(), read_log)
+        url = f"http://127.0.0.1:{port}/discrim/"
+        read_log = stack.enter_context(nginx(text, folder, f"{url}_stcore/health"))
         for name in ("body", "proxy"):
             (folder / name).rmdir()  # from here on, a request that needs the disk fails
         yield SimpleNamespace(url=url, port=port, log=read_log, replicas=replicas)

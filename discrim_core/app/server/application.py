@@ -9,10 +9,11 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import streamlit as st
-from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.middleware import Middleware
+from starlette.routing import BaseRoute, WebSocketRoute
 from threadpoolctl import threadpool_limits
 
-from discrim_core.app.server.assets import serve_asset
+from discrim_core.app.server.assets import AssetsMiddleware
 from discrim_core.app.server.internals import stop_address_lookups
 from discrim_core.app.server.live import serve_live
 from discrim_core.app.server.memory import make_memory_returnable
@@ -21,12 +22,17 @@ from discrim_core.app.server.startup import prepare
 _TIME_TO_STOP = 1.0  # seconds
 
 
+def _base() -> str:
+    """Streamlit puts its base path before its own routes only."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
 def routes() -> list[BaseRoute]:
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")  # Streamlit prefixes only its own
-    return [
-        WebSocketRoute(f"{base}/discrim/live", serve_live),
-        Route(f"{base}/discrim/{{version}}/{{name:path}}", serve_asset),
-    ]
+    return [WebSocketRoute(f"{_base()}/discrim/live", serve_live)]
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(AssetsMiddleware, base=_base())]
 
 
 def apologise(_: Exception) -> bool:

@@ -6,6 +6,8 @@ from functools import cache
 
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Match, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from discrim_core.app.locations import ASSETS, PLOTLY_JS, STYLES
 
@@ -28,7 +30,7 @@ def serve_asset(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in _FILES:
         return Response(status_code=404)
-    # On this machine, unpacking is slower than sending. "identity" stops Streamlit compressing it anew.
+    # On this machine, unpacking is slower than sending.
     direct = (
         request.client is not None
         and request.client.host in _LOOPBACK
@@ -39,8 +41,24 @@ def serve_asset(request: Request) -> Response:
         "Cache-Control": "public, max-age=31536000, immutable"
         if request.path_params["version"] == VERSION
         else "no-store",
-        "Content-Encoding": "gzip" if compressed else "identity",
         "Vary": "Accept-Encoding",
     }
+    if compressed:
+        headers["Content-Encoding"] = "gzip"
     kind = "text/css" if name.endswith(".css") else "text/javascript"
     return Response(_contents(name, compressed), media_type=kind, headers=headers)
+
+
+class AssetsMiddleware:
+    """Serves them among Streamlit's components' files, since every host of Streamlit apps passes those.
+
+    Streamlit allows no route of ours there, so this comes before its routing.
+    """
+
+    def __init__(self, app: ASGIApp, base: str) -> None:
+        self._app = app
+        self._route = Route(f"{base}/component/discrim-{{version}}/{{name:path}}", serve_asset)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_ours = self._route.matches(scope)[0] is Match.FULL
+        await (self._route if is_ours else self._app)(scope, receive, send)

@@ -1,6 +1,9 @@
 """The only use of Streamlit's internals. Check it when moving to another version of Streamlit."""
 
 from streamlit import net_util
+from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
+
+__all__ = ["is_host_allowed", "stop_address_lookups"]
 
 
 def stop_address_lookups() -> None:

@@ -12,6 +12,7 @@ import streamlit as st
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from discrim_core.app.server.answer import answer, answer_in_turn, opened
+from discrim_core.app.server.internals import is_host_allowed
 from discrim_core.app.server.messages import Transfer, answer_transfer, read_message
 from discrim_core.app.server.pool import Pool
 from discrim_core.app.server.startup import imported
@@ -47,10 +48,13 @@ _visits: set[Visit] = set()
 def origin_is_ours(socket: WebSocket) -> bool:
     """Browsers always send an Origin, and only a browser can be used by one site against another."""
     origin = socket.headers.get("origin")
-    if origin is None or origin in st.get_option("server.corsAllowedOrigins"):
+    host = socket.headers.get("host")
+    if not is_host_allowed(host):
+        return False
+    if origin is None or not st.get_option("server.enableCORS"):
         return True
     with suppress(ValueError):
-        return urlsplit(origin).netloc == socket.headers.get("host")
+        return origin in st.get_option("server.corsAllowedOrigins") or urlsplit(origin).netloc == host
     return False
 
 
