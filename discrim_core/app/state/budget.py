@@ -1,0 +1,94 @@
+"""How a server shares out its memory, in bytes.
+
+Settings are read on use, since a host's secrets reach the environment only after this is imported.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import psutil
+
+from discrim_core.base import machine
+from discrim_core.base.allowance import allowing
+from discrim_core.base.limits import MAX_FILE_BYTES
+from discrim_core.base.pausing import checkpoint
+
+MB = 2**20
+
+_SERVER = 470 * MB  # every library and kernel, and a class's connections and gestures
+_HELPER = 200 * MB
+_COMPILER = 250 * MB
+_MARGIN = 60 * MB  # for what is spent between two looks at the memory in use
+_AMPLE = 2000 * MB  # for uploads; the largest table allowed fits
+_SMALL_UPLOAD = 16 * MB  # the room that is always found for homework
+_ROOM_A_FILE = 6  # times its size, for a text of ordinary numbers
+_LOOK_UP = 0.05  # seconds
+
+# Set while another process compiles the kernels.
+compiler_at_work = threading.Event()
+_reading = threading.Lock()
+
+
+def _setting(name: str, default: float) -> float:
+    return float(os.environ[name]) * MB if name in os.environ else default
+
+
+def whole() -> float:
+    return _setting("DISCRIM_MEMORY_MB", machine.memory())
+
+
+def _spare() -> float:
+    return max(whole() - _SERVER, 32 * MB)
+
+
+def uploads() -> float:
+    """For all visitors' files and tables together."""
+    return _setting("DISCRIM_UPLOAD_BUDGET_MB", min(0.75 * _spare(), _AMPLE))
+
+
+def largest_file() -> int:
+    return min(MAX_FILE_BYTES, max(int(uploads() / _ROOM_A_FILE / MB), 1) * MB)
+
+
+def shared_cache() -> int:
+    return int(min(_spare() / 8, 128 * MB))
+
+
+def private_cache() -> int:
+    """For each visitor who works on an upload."""
+    return int(min(_spare() / 32, 64 * MB))
+
+
+def helpers() -> int:
+    """How many helper processes fit beside all that."""
+    return max(int((_spare() - uploads() - shared_cache()) / _HELPER), 0)
+
+
+def unused() -> float:
+    """What the server could take this moment, as measured."""
+    others = _COMPILER if compiler_at_work.is_set() else 0
+    return whole() - _MARGIN - others - psutil.Process().memory_info().rss
+
+
+def room(promised: float, arriving: float = 0) -> float:
+    """For another upload, where files are reckoned at `promised`, of which `arriving` isn't yet spent."""
+    return min(uploads() - promised, max(unused() - arriving, _SMALL_UPLOAD))
+
+
+@contextmanager
+def reading(room_left: Callable[[], float]) -> Iterator[None]:
+    """Reading a table in this block raises `MemoryError` before it takes more than `room_left()`.
+
+    Unless memory is ample, tables are read one at a time, so that no two count on the same room.
+    """
+    in_turn = uploads() < _AMPLE
+    while in_turn and not _reading.acquire(timeout=_LOOK_UP):
+        checkpoint()
+    try:
+        with allowing(room_left()):
+            yield
+    finally:
+        if in_turn:
+            _reading.release()
