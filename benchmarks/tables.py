@@ -1,4 +1,4 @@
-"""From a CSV file to a fitted picture: time and peak memory, each size in a fresh process."""
+"""From a CSV file to a fitted rule, and to the app's picture: time and peak memory, each size in a fresh process."""
 
 import io
 import json
@@ -17,6 +17,18 @@ _VARIABLES = 6
 
 
 def ours(data):
+    """The same job as `theirs`, except that the format and the columns have to be guessed."""
+    from discrim_core import Problem
+    from discrim_core.tables import guess_columns, read_table, select
+
+    table = read_table(io.BytesIO(data))
+    chosen = select(table, *guess_columns(table))
+    rule = Problem.fit(chosen.X, chosen.codes).rule("qda")
+    return np.mean(rule.predict(chosen.X) == chosen.codes)
+
+
+def app(data):
+    """It also takes the file's digest and ranks the pairs of variables, to choose the picture."""
     from discrim_core.app.state.files import Files
     from discrim_core.app.state.fitting import fitted
     from discrim_core.app.state.presets import opening
@@ -47,7 +59,7 @@ def _memory(name):
 
 def _measure(which, small, path):
     """A small file first, so that importing libraries counts as neither time nor memory."""
-    work = {"ours": ours, "theirs": theirs}[which]
+    work = {"ours": ours, "theirs": theirs, "app": app}[which]
     work(Path(small).read_bytes())
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = _memory("VmRSS")
@@ -62,7 +74,8 @@ def run(random):
             "Discrim",
             "pandas and scikit-learn",
             "Ratio",
-            "Peak memory",
+            "The app, to its picture",
+            "The app's peak memory",
             "Peer's",
             "3× file + 5× table",
         ]
@@ -73,17 +86,20 @@ def run(random):
             path = write_table(random, Path(folder) / "large.csv", count, 3, _VARIABLES)
             commands = [
                 [sys.executable, "-m", "benchmarks.tables", which, small, path]
-                for which in ("ours", "theirs")
+                for which in ("ours", "theirs", "app")
             ]
             runs = [
                 [json.loads(subprocess.check_output(command, cwd=ROOT)) for command in commands]
                 for _ in range(3)
             ]
-            (time, peak), (peer_time, peer_peak) = np.median(runs, axis=0)
+            (time, _), (peer_time, peer_peak), (app_time, peak) = np.median(runs, axis=0)
             size = path.stat().st_size
             allowed = 3 * size + 5 * 8 * count * _VARIABLES
             memory = [f"{value / 1e6:.0f} MB" for value in (size, peak, peer_peak, allowed)]
-            times = [duration(time), duration(peer_time), f"{peer_time / time:.1f}×"]
+            ratio = f"{peer_time / time:.1f}×"
+            if count == 100_000:
+                ratio += f" (target {verdict('2×', peer_time / time >= 2)})"
+            times = [duration(time), duration(peer_time), ratio, duration(app_time)]
             rows.append([f"{count:,}", memory[0], *times, *memory[1:3], verdict(memory[3], peak <= allowed)])
     return rows
 

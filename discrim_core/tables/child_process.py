@@ -64,6 +64,8 @@ def _receive(pipe: IO[bytes]) -> tuple[str, Any] | None:
 def _check(kind: str, message: str, content: Any) -> None:
     if message == "uninstalled":
         raise ImportError(f"The package that reads this {kind} is not installed.")
+    if message == "refused":
+        raise InputError(f"This {kind} can't be read: {content}")
     if message == "damaged":
         # The library reports an oversized OpenDocument sheet as an unknown format.
         raise _damaged_or_huge(kind) if kind == OPEN_DOCUMENT else damaged(kind)

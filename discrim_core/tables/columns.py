@@ -43,6 +43,8 @@ class Cells:
     options: ReadOptions
     notes: list[str]
     sheets: tuple[str, ...] = ()
+    twin_sheets: tuple[str, ...] = ()  # with the same header as the one guessed, itself included
+    accented_words: tuple[bytes, ...] = ()
     decimals: dict[int, str] = field(default_factory=dict)  # by place, where the format vouches for the mark
 
 
@@ -94,7 +96,9 @@ def build_reading(cells: Cells, progress: Progress) -> Reading:
         frame.attrs[SPELLINGS] = spellings
     if (decimal or _custom(options)) == ",":
         frame.attrs[DECIMAL] = ","
-    return Reading(frame, cells.format, options, cells.sheets, missing_marks, tuple(notes))
+    return Reading(
+        frame, cells.format, options, cells.sheets, missing_marks, tuple(notes), cells.accented_words
+    )
 
 
 def written_frame(cells: Cells) -> pd.DataFrame:

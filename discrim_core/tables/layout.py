@@ -1,25 +1,26 @@
-"""Where the table is among a file's rows: titles, header, units, data and footnotes."""
+"""Where the table starts among a file's rows: titles, header, units and data."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
 from statistics import median_low
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
-from discrim_core.tables.numerals import GAPS, are_numbers
+from discrim_core.tables.numerals import GAPS, are_numbers, are_whole, read_any
 from discrim_core.tables.options import ReadOptions
 
 SAMPLE_ROWS = 200
 NO_ROWS = "The file has no rows of data. Check that it is the right file or sheet, and the rows to skip."
 
-_UNIT = re.compile(r"[(\[].*[)\]]|[-–—=:_ ]+|%|°[CF]?|[kcmµn]?[gmlLs][²³23]?|units?|years?|days?|[$€£]")
-_SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
+_UNIT_OR_TYPE = re.compile(
+    r"[(\[<].*[)\]>]|[-–—=:_ ]+|%|°[CF]?|[kcmµn]?[gmlLs][²³23]?|units?|years?|days?|[$€£]"
+    r"|[cd]|(?i:continuous|discrete|numeric|nominal|categorical|string|float|integer|int)"
+)
+_MOST_HEADER_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Layout:
     first_data_row: int
     width: int
     notes: list[str]
+    blocks: dict[str, int] = field(default_factory=dict)  # side by side, each title with its first column
 
     def resolve(self, options: ReadOptions) -> ReadOptions:
         """`options` with these guesses filled in."""
@@ -49,7 +51,7 @@ class _Row:
 
     @property
     def is_units(self) -> bool:
-        units = sum(bool(_UNIT.fullmatch(self.cells[column])) for column in self.filled)
+        units = sum(bool(_UNIT_OR_TYPE.fullmatch(self.cells[column])) for column in self.filled)
         return not self.numbers and 2 * units > len(self.filled)
 
 
@@ -76,57 +78,24 @@ def find_layout(sample: list[list[str]], options: ReadOptions) -> Layout:
 
     if top.numbers and options.header is None:
         notes.append(f"Row {top.index + 1} holds numbers, but was taken as the header.")
-    first_data_row = top.index + 1
-    if len(below) > 1 and not below[0].numbers:
-        in_numeric = below[0].filled & numeric
-        if (below[0].is_units and in_numeric) or len(below[0].words & numeric) > 1:
-            first_data_row = below.pop(0).index + 1
-            notes.append(f"Skipped row {first_data_row}, which holds units or a second header.")
     names = top.cells
-    if _has_row_names(top, below):
-        names = ["", *names]
-    return Layout(top.index, names, first_data_row, len(names), notes)
-
-
-def drop_non_data(table: pa.Table, names: list[str] | None, notes: list[str]) -> pa.Table:
-    """Take out blank rows, repeats of the header, and totals or footnotes at the end."""
-    table = _drop_rows_like(table, [""] * table.num_columns)
-    if names and len(names) > 1:
-        before = table.num_rows
-        # Only a header with a word in it is sure not to be a possible row of data.
-        if any(name and not number for name, number in zip(names, are_numbers(names), strict=True)):
-            table = _drop_rows_like(table, names)
-        if table.num_rows < before:
-            notes.append("Skipped the rows that repeat the header.")
-    return _drop_closing_rows(table, notes) if table.num_columns > 1 else table
-
-
-def _drop_closing_rows(table: pa.Table, notes: list[str]) -> pa.Table:
-    for _ in range(min(10, table.num_rows - 1)):
-        checkpoint()
-        last = [(column[-1].as_py() or "").strip() for column in table.columns]
-        place, text = next(((place, text) for place, text in enumerate(last) if text), (0, ""))
-        is_footnote = (
-            place == 0 and not any(last[1:]) and text.lower() not in GAPS and not are_numbers([text])[0]
-        )
-        if not (is_footnote or _SUMMARY.fullmatch(text)):
+    last = top
+    blocks: dict[str, int] = {}
+    if len(below) > 1 and _completes(top, below[0], numeric):
+        last = below.pop(0)
+        blocks, names = _side_by_side(top, last) or ({}, _joined_names(top, last))
+        notes.append(f"Rows {top.index + 1} and {last.index + 1} together were taken as the header.")
+    for _ in range(_MOST_HEADER_ROWS - 1):
+        if len(below) < 2 or not _describes_columns(
+            below[0], below[1:], numeric, follows_another=last is not top
+        ):
             break
-        if pc.sum(pc.equal(pc.utf8_trim_whitespace(table.column(place)), text)).as_py() > 1:
-            break
-        notes.append(f"Skipped the closing row “{text[:40]}”, which is a total or a footnote.")
-        table = table.slice(0, table.num_rows - 1)
-    return table
-
-
-def _drop_rows_like(table: pa.Table, cells: list[str]) -> pa.Table:
-    alike = np.ones(table.num_rows, bool)
-    for column, cell in zip(table.columns, cells, strict=False):
-        checkpoint()
-        same = pc.equal(pc.utf8_trim_whitespace(column), cell)
-        alike &= pc.fill_null(same, not cell).to_numpy(zero_copy_only=False)
-        if not alike.any():
-            return table
-    return table.filter(~alike)
+        last = below.pop(0)
+        notes.append(f"Skipped row {last.index + 1}, which holds units or a further header.")
+    if blocks:
+        return Layout(top.index, names, last.index + 1, len(last.cells), notes, blocks)
+    names = _with_unnamed_column(names, below, options.separator)
+    return Layout(top.index, names, last.index + 1, len(names), notes)
 
 
 def _classify(sample: list[list[str]], start: int) -> list[_Row]:
@@ -168,20 +137,69 @@ def _find_top(rows: list[_Row], numeric: set[int], usual_fill: int) -> _Row:
         misfit = abs(max(row.filled) + 1 - width)
         return is_half_full, not row.is_units, -misfit, order
 
-    if headers:
-        # The row under a full header may be data with a stray word, or a part-filled second header.
-        best = max(headers, key=merit)
-        upper = next((row for row in headers if row.index == best.index - 1), None)
-        if (
-            upper
-            and upper.filled >= best.filled
-            and len(upper.words) == len(full.filled) == len(upper.filled)
-        ):
-            in_body = {row.cells[c] for row in rows if row.index >= full.index for c in row.words}
-            if in_body & set(best.cells) or len(best.filled) < len(upper.filled) > 2:
-                return upper
+    if not headers:
+        return next((row for row in above if is_data(row) or (len(row.filled) > 1 and not row.numbers)), full)
+    best = max(headers, key=merit)
+    upper = next((row for row in above if row.index == best.index - 1), None)
+    if upper is None:
         return best
-    return next((row for row in above if is_data(row) or (len(row.filled) > 1 and not row.numbers)), full)
+    if _completes(upper, best, numeric):
+        return upper
+    # The row under a full header may be data with a stray word, or a second header.
+    if upper.filled >= best.filled and len(upper.words) == len(full.filled) == len(upper.filled):
+        in_body = {row.cells[column] for row in rows if row.index >= full.index for column in row.words}
+        if in_body & set(best.cells) or len(set(best.cells) - {""}) < len(upper.filled) > 2:
+            return upper
+    return best
+
+
+def _completes(upper: _Row, lower: _Row, numeric: set[int]) -> bool:
+    """Whether two rows make one header: the upper spans groups of columns, and the lower lacks something."""
+    if lower.index != upper.index + 1 or lower.numbers or lower.is_units or len(upper.filled) < 2:
+        return False
+    if len(lower.words & numeric) < 2 or len(upper.cells) > len(lower.cells):
+        return False
+    spans = len({upper.cells[column] for column in upper.filled & lower.filled}) < len(lower.filled)
+    has_repeats = len({lower.cells[column] for column in lower.filled}) < len(lower.filled)
+    # A title that the separator has cut into pieces also leaves gaps, but only at its end.
+    is_title = len(upper.cells) < len(lower.cells) and upper.filled == set(range(len(upper.cells)))
+    return spans and not is_title and (has_repeats or bool(upper.filled - lower.filled))
+
+
+def _side_by_side(upper: _Row, lower: _Row) -> tuple[dict[str, int], list[str]] | None:
+    """Each block's title and first column, and the names that all share, if the header is nothing else."""
+    starts = sorted(upper.filled)
+    titles = {upper.cells[start]: start for start in starts}
+    size = len(lower.filled) // len(starts)
+    names = lower.cells[starts[0] : starts[0] + size]
+    covered = {start + offset for start in starts for offset in range(size)}
+    if covered != lower.filled or len(titles) < len(starts):
+        return None
+    return (titles, names) if all(lower.cells[start : start + size] == names for start in starts) else None
+
+
+def _joined_names(upper: _Row, lower: _Row) -> list[str]:
+    """The lower names, with the title above them where they are blank or would repeat."""
+    uses = Counter(lower.cells)
+    names = []
+    title = ""
+    for column, name in enumerate(lower.cells):
+        if column in upper.filled:
+            title = upper.cells[column]
+        elif not name:
+            title = ""
+        names.append(name if name and uses[name] == 1 else f"{title} {name}".strip())
+    return names
+
+
+def _describes_columns(row: _Row, below: list[_Row], numeric: set[int], follows_another: bool) -> bool:
+    """Whether a row under the header holds units, types or roles, and not a case."""
+    if row.numbers:
+        return False
+    if (row.is_units and row.filled & numeric) or len(row.words & numeric) > 1:
+        return True
+    labels = {other.cells[column] for other in below for column in other.words}
+    return follows_another and bool(row.words) and labels.isdisjoint(row.cells)
 
 
 def _is_header(top: _Row, below: list[_Row], numeric: set[int]) -> bool:
@@ -197,29 +215,58 @@ def _is_header(top: _Row, below: list[_Row], numeric: set[int]) -> bool:
         return False
     if len(words) >= len(numbers):
         return True
-    # Years, wavelengths or 0, 1, 2 as names: a rising run, beside a word that is no class.
-    names = [top.cells[column] for column in sorted(numbers)]
-    if len(names) < 2 or len(below) < 2 or not all(name.isdecimal() and len(name) < 10 for name in names):
+    has_odd_word = bool(words) or any(counts and min(counts.values()) > 1 for counts in labels.values())
+    has_odd_gap = any(column not in top.filled for row in below[:1] for column in row.words)
+    return len(below) > 1 and _are_names(top, below, sorted(numbers), has_odd_word or has_odd_gap)
+
+
+def _are_names(top: _Row, below: list[_Row], columns: list[int], is_suspect: bool) -> bool:
+    """Whether the top row's numbers are years, wavelengths or 0, 1, 2, and not a case's values.
+
+    The row `is_suspect` if it holds a word or a gap where the others have a class or a number.
+    """
+    columns = columns[:20]
+    texts = [
+        row.cells[column] if column in row.numbers else "" for row in [top, *below] for column in columns
+    ]
+    values = read_any(pa.array(texts, pa.string())).values.reshape(-1, len(columns))
+    names = values[0]
+    cases = values[1:][np.isfinite(values[1:]).all(axis=1)]
+    if len(columns) < 2 or len(cases) < 2 or not (np.abs(names) < 1e9).all() or np.abs(cases).max() > 1e100:
         return False
-    steps = {int(right) - int(left) for left, right in pairwise(names)}
-    odd_word = bool(words) or any(counts and min(counts.values()) > 1 for counts in labels.values())
-    has_fractions = any(
-        not row.cells[c].lstrip("-").isdecimal() for row in below for c in row.numbers & numbers
-    )
-    if steps == {1} and names[0] == "0":
-        return has_fractions
-    return odd_word and min(steps) > 0 and (len(below) >= 10 or (has_fractions and int(names[0]) >= 100))
+    steps = np.diff(names)
+    is_run = bool((steps > 0).all() or (steps < 0).all())
+    is_even = is_run and len(steps) > 1 and bool(np.ptp(steps) <= 0.02 * abs(steps[0]))
+    # Far outside their columns, or whole where their columns are not.
+    distance = np.abs(names - np.median(cases, axis=0))
+    is_far = bool(np.mean(distance > 5 * np.ptp(cases, axis=0)) > 0.5)
+    is_rounder = all(top.cells[column].isdecimal() for column in columns) and not are_whole(cases.ravel())
+    if is_rounder and (names == np.arange(len(names))).all():
+        return True
+    if not is_suspect:
+        return is_even and is_far
+    return is_far or (is_run and is_rounder and len(below) >= 10) or (is_even and len(steps) > 2)
 
 
-def _has_row_names(header: _Row, below: list[_Row]) -> bool:
-    """R writes no name over its row names, which leaves the header one cell short."""
-    return (
-        bool(below)
-        and all(len(row.cells) == len(header.cells) + 1 for row in below)
-        and any(row.cells[-1] for row in below)
-        and len({row.cells[0] for row in below}) == len(below)
-        and (
-            all(0 in row.words for row in below)
-            or [row.cells[0] for row in below[:3]] == ["1", "2", "3"][: len(below)]
-        )
+def _with_unnamed_column(names: list[str], below: list[_Row], separator: str | None) -> list[str]:
+    """`names`, with a blank for the row names or the class if the header is one cell short of every row."""
+    if not below or any(len(row.cells) != len(names) + 1 for row in below):
+        return names
+    first = [row.cells[0] for row in below]
+    last = [row.cells[-1] for row in below]
+    if not any(last):
+        return names
+    if all(0 in row.words for row in below):
+        return ["", *names]
+    # Between commas, the extra cell could be the second half of a number with a decimal comma.
+    is_whole_row = separator != "," or any(
+        "." in row.cells[column] for row in below for column in row.numbers
     )
+    are_row_numbers = all(map(str.isdecimal, first)) and len(set(first)) == len(first)
+    if are_row_numbers and (is_whole_row or first[:3] == ["1", "2", "3"][: len(first)]):
+        return ["", *names]
+    if is_whole_row and 2 * len(set(last)) <= len(last):
+        return [*names, ""]
+    if is_whole_row and 2 * len(set(first)) <= len(first):
+        return ["", *names]
+    return names

@@ -72,3 +72,4 @@ class Reading:
     sheets: tuple[str, ...]
     missing_marks: dict[str, dict[str, int]]  # per text column that holds any, kept or not
     notes: tuple[str, ...]
+    accented_words: tuple[bytes, ...] = ()  # of a text file, undecoded: what the encoding is judged by

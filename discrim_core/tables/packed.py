@@ -1,8 +1,7 @@
-"""Workbooks, SPSS, Stata and Parquet to columns of cells."""
+"""Workbooks, SPSS, Stata, SAS, ARFF and Parquet to columns of cells."""
 
-import io
-import zipfile
 from collections import Counter
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
@@ -13,9 +12,11 @@ import pyarrow.compute as pc
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_CLASSES, MAX_ROWS
 from discrim_core.base.pausing import checkpoint
+from discrim_core.tables.archives import workbook_kind
+from discrim_core.tables.body import tidy_body
 from discrim_core.tables.child_process import OPEN_DOCUMENT, damaged, unpack
 from discrim_core.tables.columns import Cells
-from discrim_core.tables.layout import NO_ROWS, SAMPLE_ROWS, drop_non_data, find_layout
+from discrim_core.tables.layout import NO_ROWS, SAMPLE_ROWS, find_layout
 from discrim_core.tables.numerals import OTHER_MARK, number_label
 from discrim_core.tables.options import Progress, ReadOptions
 from discrim_core.tables.size import (
@@ -24,16 +25,25 @@ from discrim_core.tables.size import (
     check_unpacked,
 )
 
+_STATISTICAL_READERS = {
+    "SPSS file": "read_sav",
+    "Stata file": "read_dta",
+    "SAS file": "read_sas7bdat",
+    "SAS transport file": "read_xport",
+}
+
 
 def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
     """One sheet of an xlsx, xls or ods file."""
-    kind = _zipped_workbook_kind(data) if data.startswith(b"PK") else "Excel 97–2003 workbook"
+    kind = workbook_kind(data) if data.startswith(b"PK") else "Excel 97–2003 workbook"
+    if kind is None:
+        raise InputError("This is an archive within an archive. Unpack it and choose the table's file.")
     decimal = options.decimal or OTHER_MARK.get(options.thousands or "")
     about: dict[str, Any] = {}
     batches = []
     decimals: dict[int, str] = {}
     rows = 0
-    with closing(unpack(kind, "sheet", data, options.sheet, decimal)) as messages:
+    with closing(unpack(kind, "sheet", data, options.sheet, decimal, kind != OPEN_DOCUMENT)) as messages:
         for message, content in messages:
             about[message] = content
             if message == "sheets" and options.sheet not in (None, *content):
@@ -56,20 +66,35 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cell
     rows_above = max(blank_rows, min(options.skip_rows or 0, rows))
     head = table.slice(0, rows_above + SAMPLE_ROWS).to_pydict()
     sample = [[cell.strip() for cell in row] for row in zip(*head.values(), strict=True)]
+    options = replace(options, sheet=about["name"], encoding=None, separator=None)
     layout = find_layout(sample, options)
     notes = list(layout.notes)
-    table = drop_non_data(table.slice(layout.first_data_row), layout.names, notes)
-    options = replace(layout.resolve(options), sheet=about["name"], encoding=None, separator=None)
-    return Cells(table.columns, layout.names, kind, options, notes, about["sheets"], decimals)
+    table, names = tidy_body(table.slice(layout.first_data_row), layout, notes)
+    options = layout.resolve(options)
+    return Cells(
+        table.columns, names, kind, options, notes, about["sheets"], about["twins"], decimals=decimals
+    )
 
 
-def read_statistical(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
-    """An SPSS or Stata file, with its value labels applied."""
-    kind, reader = ("SPSS file", "read_sav") if data.startswith(b"$FL") else ("Stata file", "read_dta")
+def read_statistical(kind: str, data: bytes, options: ReadOptions, progress: Progress) -> Cells:
+    """A file of one of the kinds in `_STATISTICAL_READERS`, with its value labels applied."""
+    messages = unpack(kind, "statistical", data, _STATISTICAL_READERS[kind], MAX_ROWS)
+    return _gather(messages, kind, _named_columns(options), progress)
+
+
+def read_arff(text: str, options: ReadOptions, progress: Progress) -> Cells:
+    """Weka's format."""
+    options = replace(_named_columns(options), encoding=options.encoding)
+    return _gather(unpack("ARFF file", "arff", text), "ARFF file", options, progress)
+
+
+def _gather(
+    messages: Generator[tuple[str, Any], None, None], kind: str, options: ReadOptions, progress: Progress
+) -> Cells:
     names = []
     columns = []
     width = 1
-    with closing(unpack(kind, "statistical", data, reader, MAX_ROWS)) as messages:
+    with closing(messages):
         for message, content in messages:
             if message == "shape":
                 width = content[1]
@@ -79,11 +104,11 @@ def read_statistical(data: bytes, options: ReadOptions, progress: Progress) -> C
             column = _labelled(pa.array(values, from_pandas=True), labels)
             columns.append(_as_cells(pa.chunked_array([column])))
             progress(len(names) / width)
-    return Cells(columns, names, kind, _named_columns(options), [])
+    return Cells(columns, names, kind, options, [])
 
 
 def read_parquet(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
-    """A Parquet file, less its columns of lists or raw bytes."""
+    """A Parquet file, less its columns that hold neither numbers nor text."""
     import pyarrow.parquet
 
     try:
@@ -93,11 +118,8 @@ def read_parquet(data: bytes, options: ReadOptions, progress: Progress) -> Cells
         groups = [about.row_group(index) for index in range(about.num_row_groups)]
         check_shape(sum(group.num_rows for group in groups), len(schema), MAX_PACKED_CELLS)
         check_unpacked(sum(group.total_byte_size for group in groups))
-        usable = [
-            field.name
-            for field in schema
-            if not (field.type.num_fields or "binary" in str(field.type) or "extension" in str(field.type))
-        ]
+        unusable = {field.name: kind for field in schema if (kind := _unusable_kind(field))}
+        usable = [name for name in schema.names if name not in unusable]
         # As dictionaries, a long text repeated a million times is stored once.
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), metadata=about, read_dictionary=usable)
         table = file.read(list(dict.fromkeys(usable)))
@@ -109,11 +131,19 @@ def read_parquet(data: bytes, options: ReadOptions, progress: Progress) -> Cells
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError):
         raise damaged("Parquet file") from None
-    notes = [
-        f"Left out “{name}”, which holds lists or raw bytes." for name in schema.names if name not in usable
-    ]
+    notes = [f"Left out “{name}”, which holds {kind}." for name, kind in unusable.items()]
     progress(1)
     return Cells(columns, names, "Parquet file", _named_columns(options), notes)
+
+
+def _unusable_kind(field: pa.Field) -> str | None:
+    # Until pandas has registered its own types, only the metadata tells a period from a whole number.
+    declared = (field.metadata or {}).get(b"ARROW:extension:name", b"").decode()
+    if extension := getattr(field.type, "extension_name", declared):
+        return f"values of the type “{extension.rpartition('.')[2]}”"
+    if field.type.num_fields:
+        return "lists or records"
+    return "raw bytes" if "binary" in str(field.type) else None
 
 
 def _named_columns(options: ReadOptions) -> ReadOptions:
@@ -149,18 +179,3 @@ def _labelled(values: pa.Array, labels: dict[Any, str]) -> pa.Array:
         label = labels.get(code) or written
         texts.append(f"{label} ({written})" if uses[label] > 1 else label)
     return pa.DictionaryArray.from_arrays(encoded.indices, pa.array(texts, pa.string()))
-
-
-def _zipped_workbook_kind(data: bytes) -> str:
-    try:
-        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        raise damaged("workbook") from None
-    check_unpacked(sum(member.file_size for member in members))
-    if any(member.filename.startswith("xl") for member in members):
-        return "Excel workbook"
-    if any(member.filename == "content.xml" for member in members):
-        return OPEN_DOCUMENT
-    raise InputError(
-        "This is a zip archive or a document, not a workbook. Unpack it and choose the table's file."
-    )

@@ -4,6 +4,8 @@ import io
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,7 +15,10 @@ import pyarrow as pa
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_FILE_BYTES
 from discrim_core.base.pausing import checkpoint
+from discrim_core.tables.archives import unpacked
 from discrim_core.tables.columns import Cells, build_reading, written_frame
+from discrim_core.tables.foreign import foreign_file
+from discrim_core.tables.guessing import guess_columns
 from discrim_core.tables.options import Progress, Reading, ReadOptions
 from discrim_core.tables.packed import read_parquet, read_statistical, read_workbook
 from discrim_core.tables.size import megabytes
@@ -21,16 +26,18 @@ from discrim_core.tables.text import read_text
 
 _GUESS_EVERYTHING = ReadOptions()
 _PARSING_SHARE = 0.6
-_COMPRESSED = rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a"
 _SIGNATURES: dict[bytes, Callable[[bytes, ReadOptions, Progress], Cells]] = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": read_workbook,
     rb"PAR1[\x00-\x08\x15-\x1f]": read_parquet,
-    rb"\$FL[23]|<stata_dta>|[\x66-\x73][\x01\x02]\x01": read_statistical,
+    rb"\$FL[23]": partial(read_statistical, "SPSS file"),
+    rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01": partial(read_statistical, "Stata file"),
+    rb"\0{12}\xc2\xea\x81\x60": partial(read_statistical, "SAS file"),
+    rb"HEADER RECORD\*{7}LIB": partial(read_statistical, "SAS transport file"),
 }
 
 
 def read_table(source: str | os.PathLike[str] | BinaryIO, **options: Any) -> pd.DataFrame:
-    """Read a table from text, a workbook, or a Parquet, SPSS or Stata file.
+    """Read a table from text, a workbook, or a Parquet, SPSS, Stata, SAS or ARFF file, zipped or not.
 
     Parameters
     ----------
@@ -96,6 +103,13 @@ def read_bytes(
 
     cells = _cells(data, options, lambda fraction: report(_PARSING_SHARE * fraction))
     reading = build_reading(cells, lambda fraction: report(_PARSING_SHARE + (1 - _PARSING_SHARE) * fraction))
+    if len(twins := cells.twin_sheets) > 1 and guess_columns(reading.frame)[0] is None:
+        advice = (
+            f"The sheets {', '.join(f'“{name}”' for name in twins)} have the same columns, and only "
+            f"“{reading.options.sheet}” was read. If each is a class, stack them in one sheet, "
+            "with a column for the class."
+        )
+        reading = replace(reading, notes=(advice, *reading.notes))
     del cells
     pa.default_memory_pool().release_unused()  # or the cells' memory would stay with Arrow during the fit
     return reading
@@ -111,9 +125,10 @@ def _cells(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
         raise InputError(
             f"The file is larger than the limit of {megabytes(MAX_FILE_BYTES)}. Use a part of it."
         )
+    data = unpacked(data)
     if not data:
         raise InputError("The file is empty. Export it again.")
-    if re.match(_COMPRESSED, data):
-        raise InputError("The file is compressed. Unpack it and choose the table's file.")
+    if refusal := foreign_file(data):
+        raise refusal
     read = next((read for signature, read in _SIGNATURES.items() if re.match(signature, data)), read_text)
     return read(data, options, progress)

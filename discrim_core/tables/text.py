@@ -2,30 +2,35 @@
 
 import csv
 import io
-import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import compress, islice
+from itertools import chain, compress, islice
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
+from discrim_core.base.threads import map_in_threads
+from discrim_core.tables.body import tidy_body
 from discrim_core.tables.columns import Cells
-from discrim_core.tables.layout import NO_ROWS, SAMPLE_ROWS, drop_non_data, find_layout
+from discrim_core.tables.encoding import accented_words, guess_encoding
+from discrim_core.tables.layout import NO_ROWS, SAMPLE_ROWS, find_layout
 from discrim_core.tables.numerals import are_numbers
 from discrim_core.tables.options import SEPARATORS, Progress, ReadOptions
+from discrim_core.tables.packed import read_arff
 from discrim_core.tables.size import MAX_COLUMNS, MAX_TEXT_CELLS, check_shape
 
 BLOCK_CHARACTERS = 2**19
+_BLOCKS_AT_ONCE = 16
+_ARFF = re.compile(r"(?:\s|%.*+)*+@relation\b", re.IGNORECASE)
 _SAMPLE_CHARACTERS = 2**18
 _MAX_LINE_CHARACTERS = 1_000_000
+_BAD_BYTE = "\ufffd"
 _NOT_TEXT = (
     "This is not a table in a known format, or its text is in another encoding. "
     "Choose the encoding, or save it as CSV in UTF-8."
@@ -33,64 +38,81 @@ _NOT_TEXT = (
 
 
 def read_text(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
-    """Delimited text, in the encoding and with the separator given or guessed."""
-    encoding = options.encoding or _detect_encoding(data)
-    try:
-        return _read(data, replace(options, encoding=encoding), progress)
-    except UnicodeError:
-        raise InputError(f"The file is not valid {encoding} text. Choose another encoding.") from None
-
-
-def _detect_encoding(data: bytes) -> str:
-    # Left unrestricted, detection misreads short Western files. Tables are too unlike prose for its scores
-    # to rank the matches, and nearly any bytes are valid Windows-1252, so that comes last.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
-    )
-    if not matches:
-        raise InputError(_NOT_TEXT)
-    return min(matches, key=lambda match: match.encoding == "cp1252").encoding
-
-
-def _read(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
-    checkpoint()
+    """Delimited text or ARFF, in the encoding and with the separator given or guessed."""
+    words = accented_words(data)
+    encoding = options.encoding or guess_encoding(data, words)
     source = io.BytesIO(data)
     try:
-        stream = io.TextIOWrapper(source, options.encoding)
+        stream = io.TextIOWrapper(source, encoding, errors="replace")
     except LookupError:
-        raise InputError(f"There is no text encoding called “{options.encoding}”.") from None
-    lines = _first_lines(stream, options.skip_rows or 0)
+        raise InputError(f"There is no text encoding called “{encoding}”.") from None
+    options = replace(options, encoding=encoding)
+    try:
+        lines = _first_lines(stream, options.skip_rows or 0)
+        if _ARFF.match("".join(lines)):
+            cells = read_arff("".join(lines) + stream.read(), options, progress)
+        else:
+            cells = _read_delimited(lines, stream, options, lambda: progress(source.tell() / len(data)))
+    except UnicodeError:
+        raise InputError(f"The file is not valid {encoding} text. Choose another encoding.") from None
+    return replace(cells, accented_words=() if "16" in encoding else tuple(words))
+
+
+def _read_delimited(
+    lines: list[str], stream: io.TextIOWrapper, options: ReadOptions, advance: Callable[[], None]
+) -> Cells:
+    """The table in the `lines` read so far and the rest of `stream`."""
     separator = options.separator or _guess_separator(lines[options.skip_rows or 0 :])
+    options = replace(options, separator=separator)
     sample, starts = _sample(lines, separator)
     layout = find_layout(sample, options)
     check_shape(0, layout.width, MAX_TEXT_CELLS)
-    notes = list(layout.notes)
 
     line = starts[layout.first_data_row]
+    bad_line = next((place for place, text in enumerate(lines[:line], 1) if _BAD_BYTE in text), None)
     tables = []
     rows = 0
     short_lines: list[int] = []
-    for text in _blocks("".join(lines[line:]), stream):
-        block = _tidy(text, separator)
-        table = _parse_regular(block, separator, layout.width)
-        if table is None:
-            table = _parse_ragged(block, separator, layout.width, line, short_lines)
-        tables.append(table)
-        rows += table.num_rows
-        line += _count_lines(block)
-        check_shape(rows, layout.width, MAX_TEXT_CELLS, spare_rows=SAMPLE_ROWS)
-        progress(source.tell() / len(data))
+    with closing(_parsed(_blocks("".join(lines[line:]), stream), separator, layout.width)) as blocks:
+        for block, table, line_count in blocks:
+            if table is None:
+                table = _parse_ragged(block, separator, layout.width, line, short_lines)
+            if bad_line is None and not block.isascii() and (place := block.find(_BAD_BYTE.encode())) >= 0:
+                bad_line = line + _count_lines(block[:place]) + 1
+            tables.append(table)
+            rows += table.num_rows
+            line += line_count
+            check_shape(rows, layout.width, MAX_TEXT_CELLS, spare_rows=SAMPLE_ROWS)
+            advance()
     if not tables:
         raise InputError(NO_ROWS)
+
+    notes = list(layout.notes)
+    if bad_line:
+        notes.insert(
+            0, f"Some characters can't be read, first on line {bad_line:,}. They show as {_BAD_BYTE}."
+        )
     if short_lines:
         notes.append(
             f"Some lines are short, starting with line {short_lines[0]:,}. Their last cells count as missing."
         )
-    table = drop_non_data(pa.concat_tables(tables), layout.names, notes)
+    table, names = tidy_body(pa.concat_tables(tables), layout, notes)
     kind = f"Text, {SEPARATORS.get(separator, separator).lower()}-separated".replace("spaces-", "space-")
-    return Cells(
-        table.columns, layout.names, kind, replace(layout.resolve(options), separator=separator), notes
-    )
+    return Cells(table.columns, names, kind, layout.resolve(options), notes)
+
+
+def _parsed(
+    texts: Iterator[str], separator: str, width: int
+) -> Generator[tuple[bytes, pa.Table | None, int], None, None]:
+    """Each block tidied, its table if it is regular, and its count of lines."""
+
+    def parse(text: str) -> tuple[bytes, pa.Table | None, int]:
+        block = _tidy(text, separator)
+        return block, _parse_regular(block, separator, width), _count_lines(block)
+
+    # Arrow releases the GIL. Taking a few blocks at a time keeps a second copy of the file out of memory.
+    for first in texts:
+        yield from map_in_threads(parse, chain([first], islice(texts, _BLOCKS_AT_ONCE - 1)), 2)
 
 
 def _read_line(stream: io.TextIOWrapper) -> str:
@@ -153,12 +175,18 @@ def _guess_separator(lines: list[str]) -> str:
             return "\t"
     merits = {"\t": (0, 0)}
     leftovers: dict[str, list[str]] = {}
-    for separator in SEPARATORS:
+    text = "".join(lines)
+    present = [
+        separator for separator in SEPARATORS if separator in text or (separator == " " and "\t" in text)
+    ]
+    for separator in present:
         checkpoint()
         sample, _ = _sample(lines, separator)
         rows = [cells for cells in sample if any(cells)]
         widths = Counter(len(cells) for cells in rows[len(rows) // 2 :])
         if widths and 2 * widths[1] <= widths.total() and max(widths) > 1:
+            if len(present) == 1:
+                return separator
             cells = [cell for row in rows if len(row) > 1 for cell in row[:MAX_COLUMNS]]
             digits = sum(len(cell) for cell, number in zip(cells, are_numbers(cells), strict=True) if number)
             merits[separator] = (digits, 1)

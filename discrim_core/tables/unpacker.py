@@ -1,4 +1,4 @@
-"""A script that unpacks one workbook, SPSS or Stata file in a process of its own.
+"""A script that unpacks one workbook, SPSS, Stata, SAS or ARFF file in a process of its own.
 
 The native readers allocate whatever a file asks for, and abort when they can't, so one far-off cell or
 damaged byte could end a shared server. To start quickly, this imports nothing from the package. It reads a
@@ -9,31 +9,42 @@ import io
 import pickle
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 _Message = tuple[str, Any]
 _BATCH_CELLS = 200_000
+_SHEETS_COMPARED = 12
+_ROWS_COMPARED = 40
 _DECIMAL_COMMA = re.compile(r"\s*-?[\d. ]*\d,(\d{1,2}|\d{4,})\s*")
 
 
-def _unpack_sheet(data: bytes, sheet: str | None, decimal: str | None) -> Iterator[_Message]:
+def _unpack_sheet(
+    data: bytes, sheet: str | None, decimal: str | None, has_merges: bool
+) -> Iterator[_Message]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     entries = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     yield "sheets", tuple(entry.name for entry in entries)
+    twins: list[str] = []
     if sheet is None:
-        entries.sort(key=lambda entry: entry.visible != SheetVisibleEnum.Visible)
-        # A cover sheet of notes is passed over for the first that has numbers in a table.
-        tables = (entry.name for entry in entries if _holds_table(book.get_sheet_by_name(entry.name)))
-        sheet = next(tables, entries[0].name) if len(entries) > 1 else entries[0].name
-    cells = book.get_sheet_by_name(sheet)
+        names = [entry.name for entry in entries if entry.visible == SheetVisibleEnum.Visible]
+        sheet = names[0] if names else entries[0].name
+        if len(names) > 1:
+            tops = {
+                name: _Top(book.get_sheet_by_name(name, load_merged_cells=False))
+                for name in names[:_SHEETS_COMPARED]
+            }
+            sheet = _likeliest_sheet(tops)
+            twins = [name for name, top in tops.items() if top.header == tops[sheet].header]
+    cells = book.get_sheet_by_name(sheet, load_merged_cells=has_merges)
     yield "name", sheet
+    yield "twins", tuple(twins)
     yield "shape", (cells.end[0] + 1 if cells.end else 0, cells.width)
-    rows = cells.iter_rows() if cells.end else iter([])
+    rows = _filled_down(cells, cells.merged_cell_ranges if has_merges else []) if cells.end else iter([])
     while batch := list(islice(rows, max(1, _BATCH_CELLS // max(1, cells.width)))):
         columns = list(zip(*batch, strict=True))
         marks = [decimal or _decimal_mark(column) for column in columns]
@@ -43,12 +54,49 @@ def _unpack_sheet(data: bytes, sheet: str | None, decimal: str | None) -> Iterat
         yield "columns", list(map(_as_texts, columns, marks))
 
 
-def _holds_table(sheet: Any) -> bool:
-    if sheet.height < 2 or sheet.width < 2:
-        return False
-    rows = islice(sheet.iter_rows(), sheet.start[0] + 100)
-    with_numbers = [row for row in rows if any(re.fullmatch(r"-?[\d.,]+", str(cell)) for cell in row)]
-    return len(with_numbers) >= min(3, sheet.height - 1)
+class _Top:
+    """What the first rows of a sheet show."""
+
+    def __init__(self, sheet: Any) -> None:
+        first = sheet.start[0] if sheet.end else 0
+        cells = islice(sheet.iter_rows(), first, first + _ROWS_COMPARED) if sheet.end else []
+        rows = [[str(cell).strip().lower() for cell in row] for row in cells]
+        numbers = [sum(bool(re.fullmatch(r"-?[\d.,]+", cell)) for cell in row) for row in rows]
+        self.numbers = sum(numbers)
+        words = [set(row) - {""} for row, count in zip(rows, numbers, strict=True) if not count]
+        self.header = max(words, key=len, default=set())
+        self.columns = [set(column) for column in zip_longest(*rows)]
+
+    def describes(self, other: "_Top") -> bool:
+        """Whether a column lists the other's variables, as a codebook or a table of means does."""
+        wanted = max(2, len(other.header) / 2)
+        return self is not other and any(len(column & other.header) >= wanted for column in self.columns)
+
+
+def _likeliest_sheet(tops: dict[str, _Top]) -> str:
+    """The first sheet that is not mere notes: it describes no other, and has a fair share of numbers."""
+    counts = {
+        name: 0 if any(top.describes(other) for other in tops.values() if other.numbers) else top.numbers
+        for name, top in tops.items()
+    }
+    return next(name for name, count in counts.items() if 8 * count >= max(counts.values()))
+
+
+def _filled_down(sheet: Any, merges: list[Any]) -> Iterator[list[Any]]:
+    """The rows, with the value of cells merged down a column in each of their rows."""
+    left = sheet.start[1]
+    starts: dict[int, list[tuple[int, int]]] = {}
+    for (top, column), (bottom, last_column) in merges:
+        if column == last_column and left <= column <= sheet.end[1]:
+            starts.setdefault(top, []).append((column - left, bottom))
+    merged: dict[int, tuple[Any, int]] = {}
+    for index, row in enumerate(sheet.iter_rows()):
+        for column, bottom in starts.get(index, ()):
+            merged[column] = (row[column], bottom)
+        for column, (value, bottom) in merged.items():
+            if index <= bottom:
+                row[column] = value
+        yield row
 
 
 def _decimal_mark(cells: Sequence[Any]) -> str:
@@ -78,6 +126,51 @@ def _unpack_statistical(data: bytes, reader: str, max_rows: int) -> Iterator[_Me
         yield "column", (name, columns.pop(name), about.variable_value_labels.get(name, {}))
 
 
+def _unpack_arff(text: str) -> Iterator[_Message]:
+    import numpy as np
+    from scipy.io import arff
+
+    # SciPy keeps labels as ASCII, and reads a whole file into tuples. So it gets escapes, a batch at a time.
+    lines = io.StringIO(text.replace("&", "&amp;").encode("ascii", "xmlcharrefreplace").decode())
+    header = ""
+    for line in lines:
+        header += line.lstrip()
+        if line.strip().lower().startswith("@data"):
+            break
+    try:
+        batches = [arff.loadarff(io.StringIO(header))[0]]
+        width = len(batches[0].dtype)
+        while batch := "".join(islice(lines, max(1, _BATCH_CELLS // width))):
+            batches.append(arff.loadarff(io.StringIO(header + batch))[0])
+            yield "shape", (sum(map(len, batches)), width)
+    except NotImplementedError:
+        yield "refused", "it has string attributes. Save it from Weka as CSV."
+        return
+    except (ValueError, IndexError, StopIteration, arff.ArffError):
+        yield "refused", "it is sparse, or a line doesn't fit the attributes. Save it from Weka as CSV."
+        return
+    for name in batches[0].dtype.names:
+        values = np.concatenate([batch[name] for batch in batches])
+        if values.dtype.kind in "SM":
+            values = [_unescaped(label) for label in values.astype(str).tolist()]
+        yield "column", (_unescaped(name).strip("'\""), values, {})
+
+
+def _unescaped(text: str) -> str:
+    return (
+        re.sub(r"&#(\d+);", lambda code: chr(int(code[1])), text).replace("&amp;", "&")
+        if "&" in text
+        else text
+    )
+
+
+_JOBS: dict[str, Callable[..., Iterator[_Message]]] = {
+    "sheet": _unpack_sheet,
+    "statistical": _unpack_statistical,
+    "arff": _unpack_arff,
+}
+
+
 def _main() -> None:
     job, arguments, max_memory = pickle.load(sys.stdin.buffer)
     with suppress(ImportError, ValueError, OSError):  # not every system has these limits
@@ -86,7 +179,7 @@ def _main() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
         resource.setrlimit(resource.RLIMIT_DATA, (max_memory, max_memory))
-    unpack = _unpack_sheet if job == "sheet" else _unpack_statistical
+    unpack = _JOBS[job]
     try:
         for message in unpack(*arguments):
             pickle.dump(message, sys.stdout.buffer)

@@ -11,19 +11,22 @@ import pytest
 
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_ROWS
-from discrim_core.tables import ReadOptions, read_bytes
+from discrim_core.tables import ReadOptions, read_bytes, select
+from tests.tables import twelve
 
 TABLE = {"x": [1.234, 2.5, 3], "g": ["low", "high", "low"]}
 ROWS = [list(TABLE), *zip(*TABLE.values(), strict=True)]
 
 
-def xlsx(far_cell=None, **sheets):
+def xlsx(far_cell=None, merged=(), **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
         if far_cell:
             sheet[far_cell] = 1
     book.save(output := io.BytesIO())
@@ -94,6 +97,40 @@ def test_choice_of_sheet():
     assert read_bytes(data, ReadOptions(sheet="More")).frame.to_dict("list") == {"z": [7]}
     with pytest.raises(InputError, match="Cover, Data, More"):
         read_bytes(data, ReadOptions(sheet="Other"))
+
+
+def test_a_codebook_is_passed_over_but_a_small_table_is_not():
+    codebook = [["Variable", "Min", "Max", "Missing"], *([name, 1, 9, 0] for name in twelve.HEADER)]
+    table = [twelve.HEADER, *twelve.ROWS]
+    reading = twelve.assert_is_twelve(
+        xlsx(About=codebook, Empty=[], Train=table, Test=table + twelve.ROWS * 9)
+    )
+    assert (reading.options.sheet, reading.notes) == ("Train", ())
+
+
+def test_a_sheet_for_each_class_is_pointed_out():
+    rows = [row[:2] for row in twelve.ROWS]
+    data = xlsx(oak=[twelve.HEADER[:2], *rows[:6]], elm=[twelve.HEADER[:2], *rows[6:]])
+    assert "“oak”, “elm”" in read_bytes(data).notes[0] and "stack" in read_bytes(data).notes[0]
+
+
+def test_merged_cells_away_from_the_corner():
+    rows = [
+        [],
+        [None, "Leaf", None, "tree"],
+        [None, "length", "width"],
+        *([None, *row] for row in twelve.ROWS),
+    ]
+    reading = twelve.assert_is_twelve(
+        xlsx(merged=["B2:C2", "D2:D3", "D4:D9", "D10:D12", "D13:D15"], Data=rows)
+    )
+    assert list(reading.frame) == twelve.HEADER
+
+
+def test_labels_in_a_workbook_are_as_shown():
+    frame = read_bytes(xlsx(Data=[["x", "dose", "code"], [1, 0.125, "01"], [2, 1, "1"]])).frame
+    assert select(frame, "dose", ["x"]).classes == ("0.125", "1")
+    assert select(frame, "code", ["x"]).classes == ("01", "1")
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from discrim_core.app.state.sources import TableFile
 from discrim_core.app.ui.actions import Action
 from discrim_core.app.ui.controls import select, titled
 from discrim_core.app.ui.nodes import Child, Node, h
-from discrim_core.app.ui.parts import table, warning
+from discrim_core.app.ui.parts import note, table, warning
 from discrim_core.base.wording import counted
-from discrim_core.tables import ENCODINGS, SEPARATORS
+from discrim_core.tables import ENCODINGS, SEPARATORS, Reading
 
 _COLUMNS = 40
 _NOTES = 3
@@ -25,9 +25,9 @@ _OPTIONS: dict[str, tuple[str, Mapping[Any, str]]] = {
     ),
     "header": ("Header row", {True: "Yes", False: "No"}),
     "skip_rows": ("Rows to skip", {count: str(count) for count in range(51)}),
-    "encoding": ("Encoding", ENCODINGS),
 }
-_ONLY_FOR_TEXT = ("separator", "encoding")
+_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be")
+_WORD_LETTERS = 16
 
 
 def _cell(value: Any) -> str:
@@ -50,10 +50,37 @@ def file_line(file: TableFile, found: Table, *more: Child) -> Node:
     return h("p.file", h("strong", file.name), h("span.note", facts, more))
 
 
+def _own_word(reading: Reading, encoding: str) -> str:
+    """The file's word that differs most between encodings, as it reads in this one."""
+    word = max(
+        reading.accented_words, key=lambda word: len({byte for byte in word[:_WORD_LETTERS] if byte > 127})
+    )
+    return word.decode(encoding, "replace")[:_WORD_LETTERS]
+
+
+def _encodings(found: Table | None) -> Mapping[Any, str]:
+    if found is None or not found.reading.accented_words:
+        return ENCODINGS
+    return {
+        encoding: name if "16" in encoding else f"{_own_word(found.reading, encoding)} · {name}"
+        for encoding, name in ENCODINGS.items()
+    }
+
+
+def _guessed_encoding(found: Table) -> Child:
+    encoding = found.reading.options.encoding
+    if found.read_as.encoding or encoding is None or encoding in _UNICODE or not found.reading.accented_words:
+        return None
+    return note(
+        f"The file isn't in Unicode, so its encoding is a guess: {ENCODINGS[encoding]}. "
+        f"If “{_own_word(found.reading, encoding)}” looks wrong, change how the file is read."
+    )
+
+
 def reading_notes(found: Table) -> Child:
     notes = found.reading.notes
     more = len(notes) > _NOTES and f" And {len(notes) - _NOTES:,} more like these."
-    return warning(" ".join(notes[:_NOTES]), more) if notes else None
+    return _guessed_encoding(found), warning(" ".join(notes[:_NOTES]), more) if notes else None
 
 
 def reading_options(file: TableFile, found: Table | None, action: Action) -> Child:
@@ -68,8 +95,8 @@ def reading_options(file: TableFile, found: Table | None, action: Action) -> Chi
     menus = []
     if found and len(sheets := found.reading.sheets) > 1:
         menus.append(menu("sheet", "Sheet", {sheet: sheet for sheet in sheets}, found.read_as.sheet))
-    for option, (label, texts) in _OPTIONS.items():
-        if found and found.reading.options.separator is None and option in _ONLY_FOR_TEXT:
+    for option, (label, texts) in {"encoding": ("Encoding", _encodings(found)), **_OPTIONS}.items():
+        if found and option in ("encoding", "separator") and getattr(found.reading.options, option) is None:
             continue
         chosen = getattr(file.read_as, option)
         guess = texts.get(getattr(found.reading.options, option)) if found and chosen is None else None
