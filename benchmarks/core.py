@@ -110,7 +110,7 @@ def fits(random):
     def typical(work, tables):
         return np.median([seconds(work, *table) for table in tables])
 
-    for rows, dimensions, target in [(1_000_000, 3, 4), (100_000, 40, 2)]:
+    for rows, dimensions, target in [(1_000_000, 3, 6), (100_000, 40, 2)]:
         tables = [random_rows(random, rows, 3, dimensions) for _ in range(7)]
         for name, models in solvers.items():
             fitting = typical(partial(ours, name), tables)

@@ -87,8 +87,9 @@ def class_sums(
             centres[i] = few[len(few) // 2]
         for block in row_blocks(len(rows), variables):
             centred = centred_columns(take_rows(X, rows[block]), centres[i])
-            totals[i] += centred.sum(axis=1)
-            products[i] += centred @ centred.T
+            totals[i] += centred @ np.ones(centred.shape[1])
+            # A matrix product is slow to make a very small result from very long rows.
+            products[i] += np.vecdot(centred[:, None], centred) if variables <= 6 else centred @ centred.T
     return Sums(sizes, centres, totals, products)
 
 

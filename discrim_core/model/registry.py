@@ -40,7 +40,7 @@ def _own_covariances(population: Population, covariances: Floats, rule: str) -> 
     factors = regular_factors(covariances / np.outer(scales, scales))
     if factors is None:
         raise InputError(too_thin(population, covariances, rule))
-    whiteners = np.asarray(np.linalg.inv(factors), float)
+    whiteners = np.tril(np.linalg.inv(factors))  # pivoting leaves rounding above the diagonal
     standardising = identity(population.variables.count)[:, population.used] / scales
     return Assumed(standardising, covariances, whiteners)
 

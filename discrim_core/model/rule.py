@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,7 @@ from discrim_core.model.printing import Printable, Summary, rule_summary
 from discrim_core.model.variables import Variables
 
 _REMOTE = 300.0  # standard deviations from the centre, past which products of means cancel too many digits
+_BAND = 16  # rows of a whitener
 
 
 class _CopiedList:
@@ -182,22 +185,35 @@ class Rule(Printable):
 
     def score_blocks(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
         """`log_densities`, a cache-sized block of rows at a time."""
-        count, dimensions = self.means.shape
         if self.whiteners is None:
-            weights = self.means @ self.projection.T
-            shifts = 0.5 * (self.means**2).sum(axis=1)
-        else:
-            weights = (self.whiteners @ self.projection.T).reshape(count * dimensions, -1)
-            shifts = (self.whiteners @ self.means[:, :, None]).ravel()
+            return self._linear_blocks(points)
+        return self._quadratic_blocks(points, self.whiteners)
+
+    def _linear_blocks(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
+        weights = self.means @ self.projection.T
+        shifts = 0.5 * (self.means**2).sum(axis=1)
         for block in row_blocks(len(points), max(weights.shape)):
             centred = centred_columns(points[block], self.centre)
             scores = weights @ centred
             scores -= shifts[:, None]
             if self._remote:
                 scores = self._about_nearest(self.projection.T @ centred, scores.argmax(axis=0))
-            if self.whiteners is not None:
-                whitened = scores.reshape(count, dimensions, -1)
-                scores = self.log_scales[:, None] - 0.5 * np.einsum("idn,idn->in", whitened, whitened)
+            yield block, scores
+
+    def _quadratic_blocks(self, points: Floats, whiteners: Floats) -> Iterator[tuple[slice, Floats]]:
+        count, dimensions = self.means.shape
+        weights = whiteners @ self.projection.T
+        shifts = whiteners @ self.means[:, :, None]
+        # The whiteners are triangular, so a band of their rows needs only the earlier variables.
+        bands = []
+        for start in range(0, dimensions, _BAND):
+            band = weights[:, start : start + _BAND].reshape(-1, weights.shape[2])
+            needed = band.shape[1] - band.any(axis=0)[::-1].argmax()
+            bands.append((band[:, :needed], shifts[:, start : start + _BAND].reshape(-1, 1)))
+        for block in row_blocks(len(points), max(count * dimensions, weights.shape[2])):
+            centred = centred_columns(points[block], self.centre)
+            scores = reduce(iadd, (_exponents(band, shift, centred, count) for band, shift in bands))
+            scores += self.log_scales[:, None]
             yield block, scores
 
     def _about_nearest(self, coordinates: Floats, nearest: Integers) -> Floats:
@@ -240,6 +256,14 @@ class Rule(Printable):
         quadrics = self.quadrics(frame).take(self.choice.classes, axis=-3)
         quadrics[..., -1, -1] += self.choice.offsets
         return quadrics
+
+
+def _exponents(weights: Floats, shifts: Floats, centred: Floats, classes: int) -> Floats:
+    """−½ of each class's sum of squares (g, n) of `weights @ centred − shifts`, stacked class by class."""
+    whitened = weights @ centred[: weights.shape[1]]
+    whitened -= shifts
+    np.square(whitened, out=whitened)
+    return np.full(len(weights) // classes, -0.5) @ whitened.reshape(classes, -1, centred.shape[1])
 
 
 def weigh(log_densities: Floats, priors: Floats, out: Floats | None = None) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from discrim_core.base.arrays import LARGEST, Floats, Integers, real_array
 from discrim_core.base.errors import InputError
 from discrim_core.base.frames import is_default_index, is_pandas
+from discrim_core.base.limits import MAX_CLASSES
 
 
 def _is_number(value: Any) -> bool:
@@ -16,6 +17,15 @@ def _is_number(value: Any) -> bool:
     except (TypeError, ValueError):
         return False
     return True
+
+
+def _within_range(points: Floats) -> bool:
+    """Whether every value is finite and below `LARGEST`."""
+    if points.flags.forc:
+        flat = points.ravel("K")
+        if np.vdot(flat, flat) < LARGEST**2:  # one pass settles it for ordinary numbers
+            return True
+    return bool(-LARGEST < points.min(initial=0) <= points.max(initial=0) < LARGEST)
 
 
 def _check_distinct(frame: Any) -> None:
@@ -78,7 +88,7 @@ class Variables:
             raise InputError(
                 f"X must have one row a case and {self.count} columns, not shape {points.shape}."
             )
-        if not -LARGEST < points.min(initial=0) <= points.max(initial=0) < LARGEST:
+        if not _within_range(points):
             row, column = np.argwhere(~(np.abs(points) < LARGEST))[0]
             fault = (
                 "a value that is too large"
@@ -155,6 +165,11 @@ def encode_labels(y: Any, rows: int) -> tuple[Integers, list[Any]]:
         labels = np.asarray(labels)[:, 0]
     if labels.shape != (rows,):
         raise InputError(f"y must hold one label for each of the {rows} rows of X, not shape {labels.shape}.")
+    if rows and isinstance(labels.dtype, np.dtype) and labels.dtype.kind in "iu" and not np.ma.isMA(labels):
+        numbers = np.asarray(labels)
+        lowest, highest = int(numbers.min()), int(numbers.max())
+        if highest - lowest <= MAX_CLASSES:
+            return _encode_close_integers(numbers, lowest, highest)
     try:
         codes, found = pd.factorize(labels, size_hint=64)
     except TypeError as error:
@@ -169,3 +184,12 @@ def encode_labels(y: Any, rows: int) -> tuple[Integers, list[Any]]:
     place = {label: index for index, label in enumerate(classes)}
     recode = np.array([place[label] for label in as_found], np.min_scalar_type(len(classes)))
     return recode[codes], classes
+
+
+def _encode_close_integers(numbers: Integers, lowest: int, highest: int) -> tuple[Integers, list[Any]]:
+    """`encode_labels` without hashing. Labels so close together differ in their last byte."""
+    offsets = numbers.astype(np.uint8)
+    offsets -= np.uint8(lowest % 256)
+    present = np.array([(offsets == offset).any() for offset in range(highest - lowest + 1)])
+    codes = offsets if present.all() else (present.cumsum() - 1).astype(np.uint8)[offsets]
+    return codes, [lowest + offset for offset in np.flatnonzero(present).tolist()]

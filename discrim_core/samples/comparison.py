@@ -84,14 +84,14 @@ def compare(
     random = np.random.RandomState(seed)
     if grouped:
         variance, freedom = _over_groups(random, codes, terms, groups, sizes)
-        differing = np.count_nonzero(np.bincount(groups, terms))
+        differing = int(np.count_nonzero(np.bincount(groups, terms)))
     else:
         variance, freedom = _over_rows(random, codes, terms)
         differing = len(weights)
     p_value = 1.0
     if freedom >= 1 and abs(difference) > 1e-12 * weights.sum():
         by_t = 2 * float(stdtr(freedom, -abs(difference) / np.sqrt(variance))) if variance else 0.0
-        p_value = min(1.0, max(by_t, 2.0 ** (1 - int(differing))))
+        p_value = min(1.0, max(by_t, 2.0 ** (1 - differing)))
     return Comparison("groups" if grouped else "rows", difference, p_value, *counts, len(codes))
 
 

@@ -85,7 +85,7 @@ def _beyond_chance(rows: Rows, columns: tuple[int, ...], least_share: float) -> 
 def _shuffled_groups(rows: Rows, columns: tuple[int, ...]) -> Integers:
     random = np.random.RandomState(0)
     orders = [random.permutation(np.flatnonzero(rows.codes == index)) for index in np.unique(rows.codes)]
-    digests = np.zeros(len(rows.codes), np.uint64)
+    digests: Integers = np.zeros(len(rows.codes), np.uint64)
     for column in columns:
         checkpoint()
         # Turning a random order by a random amount serves as another, and is much quicker.

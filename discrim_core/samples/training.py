@@ -78,7 +78,8 @@ class Training:
     @cached_property
     def moments(self) -> Moments:
         """Of the classes that are present."""
-        return Moments(*(part[self.present] for part in self._sums.moments()))
+        sizes, means, covariances = self._sums.moments()
+        return Moments(sizes[self.present], means[self.present], covariances[self.present])
 
     @cached_property
     def decisions(self) -> Integers:

@@ -25,7 +25,7 @@ from discrim_core.samples.training import Training
 SHARES = tuple(step / 10 for step in range(11))
 MOST_SCORED = 4000  # rows of one fold; more would hardly move the best point
 _LEAST_EIGENVALUE = 1e-12
-_BATCH = 2**16  # entries of the matrices that are decomposed between checkpoints
+_BATCH = 2**17  # numbers in the temporaries of the values of λ that are taken together
 
 Axes = Mapping[str, Sequence[Any]]
 
@@ -184,7 +184,7 @@ def _regularised_scores(
     points = points[:, population.used]
     means = population.means[:, population.used]
     classes, dimensions = means.shape
-    step = max(1, _BATCH // own.size)
+    step = max(1, _BATCH // (means.size * max(dimensions, len(points))))
     for start in range(0, len(blends), step):
         checkpoint()
         blend = blends[start : start + step, None, None]
