@@ -4,12 +4,18 @@ const REACH = { mouse: 7, pen: 7, touch: 14 }; // pixels
 const TAP_SLOP = 4;
 
 // The dot under a pointer. A plot lists its dots as x, y, x, y and so on.
-export function dotAt({ target, clientX, clientY, pointerType }, plot = target.closest(".plot")) {
+function dotAt({ target, clientX, clientY, pointerType }, plot = target.closest(".plot")) {
   const { dots, of } = plot?.querySelector(".dots")?.action ?? {};
-  if (!dots || target.closest("button")) return null;
+  const button = target.closest("button");
+  if (!dots || (button && !(pointerType === "touch" && button.action?.drag))) return null;
   const { left, top } = plot.getBoundingClientRect();
   let nearest = null;
   let least = REACH[pointerType];
+  if (button) {
+    // A handle is wide for a finger's sake, so a tap goes to whichever is nearer.
+    const { x, y, width, height } = button.getBoundingClientRect();
+    least = Math.min(least, Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY));
+  }
   for (let index = 0; index < dots.length / 2; index += 1) {
     const distance = Math.hypot(left + dots[2 * index] - clientX, top + dots[2 * index + 1] - clientY);
     if (distance < least) [nearest, least] = [{ index, of }, distance];

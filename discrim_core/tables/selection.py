@@ -120,6 +120,13 @@ def select(
     )
 
 
+def naming_column(frame: pd.DataFrame, spare: Sequence[str]) -> str | None:
+    """Of the `spare` columns, the one that best tells a table's first rows apart, such as an ID."""
+    head = frame.iloc[:100]
+    candidates = [name for name in spare if name == frame.columns[0] or not is_numeric(head[name])]
+    return max(candidates, key=lambda name: head[name].nunique(), default=None)
+
+
 def _checked_choice(frame: pd.DataFrame, class_column: str | None, variables: Sequence[str]) -> str:
     if class_column is None:
         raise InputError(

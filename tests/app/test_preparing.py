@@ -46,7 +46,7 @@ def test_crude_oil_reproduces_from_its_raw_file(real_files):
         tab.enter(f"Function of Column {number}", function)
     report = tab.go("report").text
     assert "4.35469" in report
-    assert "0.559228" in report
+    assert "0.5592276" in report
 
 
 def test_steps_reach_the_fit_and_survive_a_reload_and_every_way_of_sharing():

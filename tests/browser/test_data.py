@@ -183,3 +183,21 @@ def test_a_student_checks_the_admissions_example_on_a_phone(phone, real_files):
     phone.page.get_by_test_id("error-lda").tap()
     expect(phone.page.get_by_test_id("decision")).to_have_text(re.compile("LDA decides: .*3"))
     assert [row[1] for row in phone.cells("Densities at the point")] == ["2.633", "16.99", "2.427"]
+
+
+@pytest.mark.parametrize(("device", "page"), [("tab", "explore"), ("phone", "data")])
+def test_a_point_is_picked_by_mouse_or_finger_and_its_row_left_out(request, device, page):
+    tab = request.getfixturevalue(device)
+    tab.open("data").click("Iris")
+    tab.go(page).page.locator(".plot").first.scroll_into_view_if_needed()
+    place = tab.page.locator(".dots").evaluate(
+        """({ action, parentElement }) => {
+            const { x, y } = parentElement.getBoundingClientRect();
+            return [x + action.dots[2 * 118], y + action.dots[2 * 118 + 1]];
+        }"""
+    )
+    (tab.page.touchscreen.tap if device == "phone" else tab.page.mouse.click)(*place)
+    expect(tab.text("Row 119 is")).to_be_visible()
+    tab.click("Leave this row out")
+    expect(tab.page.get_by_test_id("about")).to_contain_text("149 rows (1 left out)")
+    assert (tab.scenario.source.preparation.left_out, tab.scenario.view.probe) == ((119,), None)

@@ -27,7 +27,7 @@ _LONGEST_HEADER = 2**17  # characters
 def tables_of(scenario: Scenario, files: Files, also: Sequence[str] = ()) -> dict[Role, pd.DataFrame]:
     """What travels of each upload: every row of the columns that the analysis reads, before any step.
 
-    `also` names more columns of the training table. A table that can't be had here is left out.
+    `also` names more columns of the training and test tables. A table that can't be had here is left out.
     """
     source = scenario.source
     found: dict[Role, pd.DataFrame] = {}
@@ -47,6 +47,8 @@ def tables_of(scenario: Scenario, files: Files, also: Sequence[str] = ()) -> dic
                 names = {column: column for column in columns if column in wanted}
             else:
                 names = match_columns(reading, recipe, columns)
+                if role == "test":
+                    names |= {column: column for column in also if column in reading.frame}
             as_text = {recipe.class_column, *recipe.levels, *also}
             cells = {column: _cells(reading.frame[name], column in as_text) for column, name in names.items()}
             found[role] = pd.DataFrame(cells)

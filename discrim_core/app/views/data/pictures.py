@@ -18,6 +18,7 @@ from discrim_core.samples.selection import separation
 _IN_THE_MATRIX = 5  # variables
 _MATRIX_ROWS = 350
 _PAIRS_LISTED = 8
+_FEW_VARIABLES = 6
 
 
 def best_pairs(frame: Frame, dataset: Dataset) -> Node:
@@ -37,6 +38,7 @@ def best_pairs(frame: Frame, dataset: Dataset) -> Node:
         table(["Click a pair to picture it", "Error"], rows, "Pairs of variables"),
         note(
             "LDA's leave-one-out error, with the sample proportions as priors.",
+            len(names) > _FEW_VARIABLES and " The best of many pairs looks better than it is.",
             len(dataset.rows.codes) > MOST_RANKED
             and f" It is counted on a subsample of about {MOST_RANKED:,} rows.",
         ),

@@ -23,7 +23,8 @@ from discrim_core.app.views.report.classified import (
 )
 from discrim_core.base.wording import counted
 from discrim_core.tables import prepare_cases
-from discrim_core.tables.values import as_labels, find_label, is_numeric
+from discrim_core.tables.selection import naming_column
+from discrim_core.tables.values import as_labels, find_label
 
 _SHOWN = 50  # rows
 _MOST_POSTERIORS = 40  # columns
@@ -41,9 +42,8 @@ def _own_columns(study: FullStudy, batch: Batch, numbers: np.ndarray) -> list[tu
     rows = batch.table.reading.frame.iloc[numbers - 1]
     recipe = batch.recipe
     used = {batch.found.get(column) for column in (*recipe.columns, recipe.class_column)}
-    others = [name for name in rows.columns if name not in used]
-    naming = [name for name in others if name == rows.columns[0] or not is_numeric(rows[name])]
-    columns = [(name, _texts(rows[name])) for name in naming[:1]]
+    naming = naming_column(rows, [name for name in rows.columns if name not in used])
+    columns = [(naming, _texts(rows[naming]))] if naming else []
     if (name := batch.found.get(recipe.class_column)) and rows[name].notna().any():
         labels = _texts(rows[name])
         places = {label: find_label(label, recipe.classes) for label in set(labels)}

@@ -56,7 +56,7 @@ def _matching(study: FullStudy, table: Table) -> Child:
     lacking = [f"“{recipe.name_of(column)}”" for column in filtered if column not in found]
     return (
         note(f"Columns are matched so: {listed(placed, 12)}.") if placed else None,
-        warning(f"It has no column {listed(lacking)}, so its rows can't be filtered on that.")
+        warning(f"It lacks {listed(lacking)}, so its rows aren't filtered as the training rows are.")
         if lacking
         else None,
     )

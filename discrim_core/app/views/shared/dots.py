@@ -24,7 +24,7 @@ from discrim_core.model.rule import Rule
 
 _MOST_POSTERIORS = 4
 _MOST_CELLS = 6
-_CLEARANCE = 12  # pixels
+_CLEARANCE = 14  # pixels
 
 
 def drawn_numbers(sample: Sample) -> Integers:
@@ -46,19 +46,17 @@ def _class_of(frame: Frame, row: int) -> int:
 
 
 def _cells(frame: Frame, dataset: Dataset, row: int) -> Child:
-    """The row as the file has it: first a column of text that may identify it, then those in use."""
-    from discrim_core.tables.values import as_labels, is_numeric
+    """The row as the file has it: first a column that may identify it, then those in use."""
+    from discrim_core.tables.selection import naming_column  # they bring in pandas
+    from discrim_core.tables.values import as_labels
 
     source = frame.scenario.source
     assert source is not None
     recipe = dataset.selection.recipe
     shown = set(frame.scenario.axis_names)
     chosen = sorted(recipe.columns, key=lambda column: shown.isdisjoint(recipe.variables_of(column)))
-    others = dataset.other_columns
-    naming = [
-        name for name in others if name == dataset.frame.columns[0] or not is_numeric(dataset.frame[name])
-    ]
-    columns = [*naming[:1], *chosen][:_MOST_CELLS]
+    naming = naming_column(dataset.frame, dataset.other_columns)
+    columns = ([naming, *chosen] if naming else chosen)[:_MOST_CELLS]
     cells = dataset.frame.iloc[row - 1 : row]
     texts = ((source.preparation.name_of(name), "".join(as_labels(cells[name])[1])[:24]) for name in columns)
     return h("div.cells", readings(*texts))
@@ -80,7 +78,7 @@ def _verdict(frame: Frame, dot: int) -> Child:
     listed = readings(*((names[index], number(posteriors[index], 3)) for index in named))
     return (
         h("p", verdict),
-        not frame.scenario.view.concealed and h("div.posteriors", h("p.note", "Posteriors"), listed),
+        not frame.scenario.view.concealed and (h("p.note", "Posteriors"), listed),
     )
 
 
@@ -100,11 +98,13 @@ def _story(frame: Frame, row: int, more: Child) -> Child:
 
 
 def _tip(story: Child, pixel: Floats, size: tuple[float, float]) -> Node:
-    """It opens towards the middle of the plot."""
+    """It opens towards the middle of the plot, and stays within it."""
     x, y = pixel.tolist()
     width, height = size
-    across = f"left:{x + _CLEARANCE:.0f}px" if x < width / 2 else f"right:{width - x + _CLEARANCE:.0f}px"
-    down = f"top:{y:.0f}px" if y < height / 2 else f"bottom:{height - y:.0f}px"
+    side, start = ("left", x) if x < width / 2 else ("right", width - x)
+    start += _CLEARANCE
+    across = f"{side}:{start:.0f}px;max-width:min(15em,{width - start:.0f}px)"
+    down = f"top:{y:.0f}px;translate:0 {-y / height:.0%}"
     return h("div.tip", story, style=f"{across};{down}", role="status", key="tip")
 
 
