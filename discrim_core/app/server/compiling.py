@@ -11,6 +11,7 @@ import threading
 from pathlib import Path
 
 import discrim_core
+from discrim_core.app.state.budget import compiler_at_work
 from discrim_core.kernels.compiler import CACHE_FOLDER
 
 # A process for each stage keeps the peak of memory lower.
@@ -27,17 +28,18 @@ class Compiler:
     """Starts when the first kernel is missed, provided that there is somewhere to write."""
 
     def __init__(self) -> None:
-        self._thread: threading.Thread | None = None
+        self._started = False
         self.in_this_process = False
 
     def is_at_work(self) -> bool:
         """Numba's lock lets only one thread ask at a time."""
-        if self._thread is None and not self.in_this_process:
+        if not self._started:
+            self._started = True
             self.in_this_process = not _can_save()
             if not self.in_this_process:
-                self._thread = threading.Thread(target=_compile, name="discrim-compiling", daemon=True)
-                self._thread.start()
-        return self._thread is not None and self._thread.is_alive()
+                compiler_at_work.set()
+                threading.Thread(target=_compile, name="discrim-compiling", daemon=True).start()
+        return compiler_at_work.is_set()
 
 
 def _can_save() -> bool:
@@ -50,10 +52,13 @@ def _can_save() -> bool:
 
 
 def _compile() -> None:
-    for stage in _STAGES:
-        command = [sys.executable, "-P", "-m", "discrim_core.app.server.warm_up", stage]
-        # Whatever one fails to compile, the server then compiles for itself, and reports any fault.
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env=child_environment()
-        ) as process:
-            process.wait()
+    """Whatever this fails to compile, the server then compiles for itself, and reports any fault."""
+    try:
+        for stage in _STAGES:
+            command = [sys.executable, "-P", "-m", "discrim_core.app.server.warm_up", stage]
+            with subprocess.Popen(
+                command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env=child_environment()
+            ) as process:
+                process.wait()
+    finally:
+        compiler_at_work.clear()

@@ -2,11 +2,14 @@
 
 import gc
 import importlib
+import os
 import threading
 
 from discrim_core.app.server.compiling import Compiler
 from discrim_core.app.server.warm_up import warm_up
+from discrim_core.app.state import budget
 from discrim_core.app.views import PAGE_TITLES
+from discrim_core.base.machine import cores
 from discrim_core.kernels.compiler import delegate_compiling
 from discrim_core.kernels.interpreter import compiling
 
@@ -18,14 +21,16 @@ _LATE_IMPORTS = [
     "plot.space",
 ]
 
+_MOST_HELPERS = 3
+
 # Requests wait for this, since two threads that import the same libraries can each see them half made.
 imported = threading.Event()
-compiler = Compiler()
+_compiler = Compiler()
 
 
 def prepare() -> None:
     compiling.set()
-    delegate_compiling(compiler.is_at_work)
+    delegate_compiling(_compiler.is_at_work)
     try:
         for name in _LATE_IMPORTS:
             importlib.import_module(f"discrim_core.{name}")
@@ -36,3 +41,10 @@ def prepare() -> None:
     finally:
         compiling.clear()
     gc.freeze()  # the libraries' objects never die, and visiting them is what makes a collection slow
+
+
+def most_helpers() -> int:
+    """None while each would have to compile the kernels for itself."""
+    if compiling.is_set() or _compiler.in_this_process:
+        return 0
+    return int(os.environ.get("DISCRIM_HELPERS", min(cores() - 1, budget.helpers(), _MOST_HELPERS)))

@@ -1,9 +1,11 @@
 """What the server holds for one connection. The tab can rebuild all of it on another."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from discrim_core.app.server.memory import return_memory_soon
 from discrim_core.app.server.turns import Usage
+from discrim_core.app.state import budget
 from discrim_core.app.state.files import Files
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.sources import TableFile
@@ -12,8 +14,12 @@ from discrim_core.app.study.jobs import Job
 from discrim_core.app.ui.request import Request
 from discrim_core.base.errors import InputError
 
-_EVERYONES = Cache(megabytes=128)
 _LARGE_FILES = 2**22  # bytes; less isn't worth a collection
+
+
+@cache
+def everyones_cache() -> Cache:
+    return Cache(budget.shared_cache() // budget.MB)
 
 
 class Visit:
@@ -21,13 +27,13 @@ class Visit:
         self.files = Files()
         self.usage = Usage()
         self.download: Iterator[str] | None = None  # the parts that the tab has yet to fetch
-        self._cache = Cache(megabytes=64)
+        self._cache = Cache(budget.private_cache() // budget.MB)
         self._jobs: dict[str, Job] = {}
         self._on_screen: object = None
 
     def cache_for(self, scenario: Scenario) -> Cache:
         """Work on anything from an upload is never shared."""
-        return self._cache if scenario.private else _EVERYONES
+        return self._cache if scenario.private else everyones_cache()
 
     def begin(self, request: Request) -> Job:
         """Cancels what this request makes needless: its lane's last job, and work on another screen."""

@@ -22,7 +22,7 @@ _HELPER = 200 * MB
 _COMPILER = 250 * MB
 _MARGIN = 60 * MB  # for what is spent between two looks at the memory in use
 _AMPLE = 2000 * MB  # for uploads; the largest table allowed fits
-_SMALL_UPLOAD = 16 * MB  # the room that is always found for homework
+_SMALL_TABLE = 16 * MB
 _ROOM_A_FILE = 6  # times its size, for a text of ordinary numbers
 _LOOK_UP = 0.05  # seconds
 
@@ -67,19 +67,14 @@ def helpers() -> int:
 
 
 def unused() -> float:
-    """What the server could take this moment, as measured."""
+    """What the server could take this moment, as measured. A small table is never turned away by this."""
     others = _COMPILER if compiler_at_work.is_set() else 0
-    return whole() - _MARGIN - others - psutil.Process().memory_info().rss
-
-
-def room(promised: float, arriving: float = 0) -> float:
-    """For another upload, where files are reckoned at `promised`, of which `arriving` isn't yet spent."""
-    return min(uploads() - promised, max(unused() - arriving, _SMALL_UPLOAD))
+    return max(whole() - _MARGIN - others - psutil.Process().memory_info().rss, _SMALL_TABLE)
 
 
 @contextmanager
-def reading(room_left: Callable[[], float]) -> Iterator[None]:
-    """Reading a table in this block raises `MemoryError` before it takes more than `room_left()`.
+def reading(promised: Callable[[], float], refusal: type[Exception]) -> Iterator[None]:
+    """Refuses a table that is read in this block, before it takes more than other uploads leave.
 
     Unless memory is ample, tables are read one at a time, so that no two count on the same room.
     """
@@ -87,8 +82,13 @@ def reading(room_left: Callable[[], float]) -> Iterator[None]:
     while in_turn and not _reading.acquire(timeout=_LOOK_UP):
         checkpoint()
     try:
-        with allowing(room_left()):
+        with allowing(min(uploads() - promised(), unused())):
             yield
+    except MemoryError:
+        raise refusal(
+            "Sorry, that table is too large for the memory that this server has free. "
+            "Try fewer rows or columns, try again later, or run Discrim on your own computer."
+        ) from None
     finally:
         if in_turn:
             _reading.release()
