@@ -2,7 +2,8 @@
 
 import { listenForShortcuts } from "./shortcuts.js";
 import { listenForSliders } from "./sliders.js";
-import { listenForTyping } from "./typing.js";
+import { DRAFT_KEY } from "./kept.js";
+import { insertFrom, listenForTyping } from "./typing.js";
 
 function valueOf(control) {
   if (control.type === "checkbox") return control.checked;
@@ -55,20 +56,23 @@ export function listenForControls(root, { submit, showUi, command, isPending, is
     const button = target.closest("button");
     if (!button?.action || button.action.drag) return;
     if (button.matches("[data-once]") && isPending(button)) return;
-    const { edit, ui, upload } = button.action;
-    if (edit || ui || upload) act(button, { valued: false });
+    const { edit, ui, upload, page } = button.action;
+    if (page && ui) showUi(ui);
+    if (!page && (edit || ui || upload)) act(button, { valued: false });
     else command(button);
   });
 
   root.addEventListener("change", ({ target }) => {
-    if (target.action && target.type !== "text" && target.type !== "range") act(target);
+    if (target.action?.inserts) insertFrom(target, valueOf(target));
+    else if (target.action && !["text", "textarea", "range"].includes(target.type)) act(target);
   });
 
   root.addEventListener("focusin", ({ target }) => target.action?.focus && showUi(target.action.focus));
-  root.addEventListener("close", () => showUi({ sharing: false, share_rows: false }), true);
+  root.addEventListener("close", () => showUi({ sharing: false, share_rows: false, noting: false }), true);
+  addEventListener("storage", ({ key }) => key === DRAFT_KEY && showUi({})); // another tab is writing
 
   ignoreStrayClicks(root);
   listenForSliders(root, { act });
-  const handOver = listenForTyping(root, { act, isHeld });
+  const handOver = listenForTyping(root, { act, isHeld, submit });
   listenForShortcuts(root, { handOver });
 }

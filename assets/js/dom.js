@@ -27,7 +27,7 @@ function patchValue(element, value) {
 
 function patchElement(element, [, attributes, children], hooks) {
   const held = hooks.isHeld(element);
-  if (held && element.type !== "text") return; // a slider's ends hold still too
+  if (held && !element.type.startsWith("text")) return; // a slider's ends hold still too
   const keep = attributes.stale && element.attributesGiven;
   if (keep || element.attributesGiven?.stale) element.toggleAttribute("data-stale", Boolean(keep));
   patchAttributes(element, attributes);

@@ -11,7 +11,7 @@ export function listenForShortcuts(root, { handOver }) {
   let pointedAt = null;
 
   function isNeeded({ key, target }) {
-    if (CLICKER_KEYS.has(key)) return false;
+    if (CLICKER_KEYS.has(key)) return target.type === "textarea";
     if (target.matches?.("input[type=text], textarea, select, [contenteditable]")) return true;
     // A drag leaves the focus on its handle or slider, but only someone who tabbed there means to steer it.
     const steered = target.action?.drag || target.matches?.("input, .scroll");

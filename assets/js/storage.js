@@ -1,10 +1,10 @@
-// The tab's session storage. An embedding page may forbid it, and it may be full.
+// The tab's session storage, and the browser's lasting one. An embedding page may forbid either, and either may be full.
 
-const PREFIX = "discrim ";
+export const PREFIX = "discrim ";
 
-function attempt(use, otherwise) {
+function attempt(use, otherwise, area = "sessionStorage") {
   try {
-    return use(sessionStorage);
+    return use(window[area]);
   } catch {
     return otherwise;
   }
@@ -12,16 +12,21 @@ function attempt(use, otherwise) {
 
 export const read = (key) => attempt((storage) => storage.getItem(PREFIX + key), null);
 
+export const readLasting = (key) => attempt((storage) => storage.getItem(PREFIX + key), null, "localStorage");
+
 export const remove = (key) => attempt((storage) => storage.removeItem(PREFIX + key));
 
 // Returns whether it is stored.
-export function write(key, text) {
-  return attempt((storage) => {
+export function write(key, text, area) {
+  const put = (storage) => {
     storage.removeItem(PREFIX + key); // so that a failure can't leave an outdated value
     storage.setItem(PREFIX + key, text);
     return true;
-  }, false);
+  };
+  return attempt(put, false, area);
 }
+
+export const writeLasting = (key, text) => write(key, text, "localStorage");
 
 export function keysStartingWith(start) {
   const keys = attempt((storage) => Object.keys(storage), []);

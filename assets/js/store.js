@@ -1,5 +1,7 @@
 // The tab owns the scenario, as the opaque code that Python gave it, with its undo history and its address.
 
+import { linkedCode, showCode } from "./address.js";
+import * as kept from "./kept.js";
 import * as storage from "./storage.js";
 
 const HISTORY_LENGTH = 200;
@@ -15,45 +17,40 @@ let future = [];
 let typed = JSON.parse(storage.read("typed")) ?? [];
 
 // What a request says of the scenario.
-export const current = () => ({ state: now.state, replaces: now.replaces });
+export function current(asking = { page: "lessons" }) {
+  return { state: now.state, replaces: now.replaces, followed: now.followed, kept: kept.described(asking) };
+}
+
+// Whether a tab that has just loaded goes on from where it was, rather than from a link.
+export const isAsLeft = () => !now.followed;
 
 function restore() {
-  // A link to an upload's scenario is in the fragment, which browsers don't send to servers or their logs.
-  const linked = new URLSearchParams(location.hash.slice(1)).get("s") ?? new URLSearchParams(location.search).get("s");
+  const linked = linkedCode();
   const stored = JSON.parse(storage.read("now"));
   [past, future] = JSON.parse(storage.read("history")) ?? [[], []];
-  now = stored ?? { state: linked ?? "" };
+  now = stored ?? { state: linked ?? "", followed: true };
   const reloaded = linked === (now.address ?? null);
   if (!stored || reloaded) return;
   advance(linked ?? ""); // after following another link, Undo brings back the work that it replaced
+  now.followed = true;
   if (stored.state.length < LONGEST_REPLACED) now.replaces = stored.state;
 }
 
 function persist() {
   storage.write("now", JSON.stringify(now));
-  let room = MOST_STORED;
-  const latest = (entries) => entries.toReversed().filter((entry) => (room -= entry.state.length) > 0).reverse();
+  const room = { own: MOST_STORED, aside: MOST_STORED / 3 };
+  const fits = (entry) => (room[entry.aside ? "aside" : "own"] -= entry.state.length) > 0;
+  const latest = (entries) => entries.toReversed().filter(fits).reverse();
   storage.write("history", JSON.stringify([latest(past), latest(future)]));
 }
 
-export function writeAddress() {
-  const address = new URL(location.href);
-  address.hash = "";
-  if (now.address) address.searchParams.set("s", now.address);
-  else address.searchParams.delete("s");
-  if (address.href === location.href) return;
-  try {
-    history.replaceState(history.state, "", address);
-  } catch {
-    setTimeout(writeAddress, 1000); // Safari limits how often the address may change
-  }
-  // A host that frames the app, as Community Cloud does, owns the address bar and listens for this.
-  const news = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: address.search };
-  if (parent !== window) parent.postMessage(news, location.origin);
-}
+export const writeAddress = () => showCode(now.address);
 
 // Takes the code as Python has just written it.
-export function settle({ state, address, aside }) {
+export function settle(reply) {
+  const { state, address, aside } = reply;
+  kept.settle(reply);
+  if (aside && now.aside === false) past.push(now); // a lesson has opened again by itself
   now = { state, address, aside };
   if (!aside) {
     past = past.filter((entry) => !entry.aside);
@@ -66,7 +63,9 @@ export function settle({ state, address, aside }) {
 
 export function advance(state) {
   if (state === now.state) return;
-  past = [...past, now].slice(-HISTORY_LENGTH);
+  // Asides are counted apart, so that a long lesson can't push the user's own steps out.
+  const alike = past.filter((entry) => Boolean(entry.aside) === Boolean(now.aside));
+  past = [...past.filter((entry) => alike.length < HISTORY_LENGTH || entry !== alike[0]), now];
   future = [];
   now = { state };
 }
@@ -90,10 +89,8 @@ export function travel(direction) {
   if (!can(direction)) return;
   const [from, to] = direction === "undo" ? [past, future] : [future, past];
   to.push(now);
+  if (now.aside) kept.stayOut();
   now = from.pop();
 }
 
 restore();
-
-// A link that differs from this page only in its fragment loads nothing by itself.
-addEventListener("hashchange", () => location.hash.startsWith("#s=") && location.reload());

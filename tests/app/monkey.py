@@ -29,6 +29,8 @@ def prod(tab, chance, typed, files=()):
             option[1]["value"] for group in children for option in group[2] if option[0] == "option"
         ]
         _keeping_samples_few(tab, action["edit"] | {"value": chance.choice(options)})
+    elif "edit" in action and tag == "textarea":
+        tab.refresh([action["edit"] | {"value": chance.choice(typed)}])
     elif "edit" in action and tag == "input":
         ends = [attributes.get("min"), attributes.get("max")]
         values = {"checkbox": [not attributes.get("checked")], "text": typed, "range": ends}[
@@ -38,7 +40,7 @@ def prod(tab, chance, typed, files=()):
     elif "edit" in action:
         tab.ui |= action.get("ui", {})
         _keeping_samples_few(tab, action["edit"])
-    elif tag == "button":
+    elif tag == "button" and "page" not in action:
         tab.act(action)
 
 

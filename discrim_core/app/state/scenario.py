@@ -19,9 +19,10 @@ from discrim_core.base.limits import MAX_CLASSES, MAX_ROWS, MAX_SIMULATED_POINTS
 from discrim_core.model.population import check_size
 from discrim_core.model.problem import Problem
 from discrim_core.model.variables import Variables
-from discrim_core.plot.camera import Camera, best_camera
+from discrim_core.plot.camera import Camera
 from discrim_core.plot.picture import Style, default_window
 from discrim_core.plot.sight import Axes, Sight
+from discrim_core.plot.viewpoint import best_camera
 
 MAIN_RULES = ("lda", "qda", "fisher")
 

@@ -90,6 +90,7 @@ class Request(Frozen):
     kept: Kept = Kept()
     edits: Annotated[list[dict[str, Any]], Field(max_length=12)] = Field(default_factory=list)
     moving: bool = False  # in mid-gesture
+    crowded: bool = False  # set by the server, on a gesture that queues behind many others
     thorough: bool = False
     download: Download | None = None
     # The files that the tab has, and whether each would outlast a reload.

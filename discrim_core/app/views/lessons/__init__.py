@@ -1,1 +1,1 @@
-"""The Lessons page: guided steps beside the live plot."""
+"""The Lessons page: guided steps beside the live plot, and the editor in which they are written."""

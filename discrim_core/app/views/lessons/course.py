@@ -1,35 +1,12 @@
-"""The lessons in assets/lessons. The file format is in docs/extending.md."""
+"""The lessons in assets/lessons, and the lesson that a place is in."""
 
-import tomllib
 from functools import cache
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
 
 from discrim_core.app.locations import ASSETS
-from discrim_core.app.state.frozen import Frozen
-from discrim_core.app.state.scenario import Control
+from discrim_core.app.state.teaching import Progress
+from discrim_core.app.views.lessons import saving
+from discrim_core.app.views.lessons.form import Lesson
 from discrim_core.base.errors import InputError
-
-
-class Step(Frozen):
-    title: str
-    text: str
-    formula: str = ""
-    figure: Literal["regions", "projection", "score", "priors"] = "regions"
-    controls: tuple[Control | Literal["angle"], ...] = ()
-    set: dict[str, Any] = Field(default_factory=dict)
-    question: str = ""
-    choices: tuple[str, ...] = ()
-    answer: int = 1  # counting from 1
-    then: dict[str, Any] = Field(default_factory=dict)
-    because: str = ""
-
-
-class Lesson(Frozen):
-    title: str
-    summary: str
-    steps: Annotated[tuple[Step, ...], Field(min_length=1)]
 
 
 @cache
@@ -38,14 +15,23 @@ def lessons() -> dict[str, Lesson | InputError]:
     found: dict[str, Lesson | InputError] = {}
     for path in sorted((ASSETS / "lessons").glob("*.toml")):
         try:
-            found[path.stem] = Lesson.parse(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-        except ValueError as error:
-            found[path.stem] = InputError(f"{path.name} can't be read. {error}")
+            found[path.stem] = saving.from_file(path.name, path.read_bytes(), trusted=True)
+        except InputError as fault:
+            found[path.stem] = fault
     return found
 
 
-def lesson(key: str) -> Lesson:
-    found = lessons().get(key, InputError(f"This server has no lesson “{key}”."))
+def as_file(progress: Progress | None) -> str:
+    """The open lesson, in the form of the server's own."""
+    if progress is None:
+        raise InputError("No lesson is open.")
+    return saving.to_file(lesson_of(progress))
+
+
+def lesson_of(progress: Progress) -> Lesson:
+    if progress.packed:
+        return saving.unpack(progress.packed)
+    found = lessons().get(progress.key, InputError(f"This server has no lesson “{progress.key}”."))
     if isinstance(found, InputError):
         raise InputError(str(found))
     return found

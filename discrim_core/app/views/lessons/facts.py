@@ -1,62 +1,175 @@
 """The numbers that a lesson can quote, as [[name]] or [[name.1]]. Classes and variables count from 1."""
 
-from collections.abc import Callable
-from typing import Any
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import product
+from operator import lt
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from discrim_core.app.study.absent import Missing, Pending
+from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.study.absent import Absent, Missing, Pending
+from discrim_core.app.study.sample import Sample
 from discrim_core.app.study.study import Study
 from discrim_core.app.study.worked import Polynomials, Worked, work_out
 from discrim_core.app.views.fisher.projection import FishersFunction, Projection
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
+from discrim_core.base.digits import number, within
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.risk import Risk
 from discrim_core.samples.held_out import hold_out
-from discrim_core.samples.rows import Rows
-from discrim_core.samples.tally import count_errors
+
+Value = TypeVar("Value")
+
+_ALL_DIGITS_RIGHT = 1e-6
+_ROUNDING = 1e-13
+
+
+class _Awaited(Exception):
+    """A thorough pass will have it."""
+
+
+class _Rough(NamedTuple):
+    """A number, or an array of them, that may be off by `tolerance`."""
+
+    value: Any
+    tolerance: float
+
+
+def _ready(found: Value | Absent) -> Value:
+    if isinstance(found, Pending):
+        raise _Awaited
+    if isinstance(found, Missing):
+        raise InputError(found.reason)
+    return found
+
+
+def _left_out_error(estimate: Problem, rule: Rule, sample: Sample) -> float:
+    return hold_out(estimate, rule, sample.rows.points, sample.rows.codes).tally.outcome.error
 
 
 class Facts:
+    """Each is worked out once, however often a step quotes it."""
+
     def __init__(self, study: Study) -> None:
         self.study = study
         self.truth = study.truth
+        self._found: dict[str, _Rough | Exception] = {}
 
-    def __getitem__(self, name: str) -> Any:
-        """A number or a word; None where the scenario has been changed so that it has none."""
-        key, *places = name.split(".")
+    def _read(self, name: str) -> _Rough:
+        key, places = parts_of(name)
+        if key not in self._found:
+            try:
+                with np.errstate(all="ignore"):
+                    whole = FACTS[key].compute(self)
+                self._found[key] = whole if isinstance(whole, _Rough) else _Rough(whole, 0)
+            except (ValueError, _Awaited) as reason:
+                self._found[key] = reason
+        found = self._found[key]
+        if isinstance(found, InputError | _Awaited):
+            raise found
+        if isinstance(found, Exception) or not all(map(lt, places, np.shape(found.value))):
+            raise InputError(f"This picture has no [[{name}]].")
+        value = np.asarray(found.value)[places].item()
+        return _Rough(0 if FACTS[key].cancels and abs(value) < _ROUNDING else value, found.tolerance)
+
+    def number(self, name: str) -> float:
+        """For checking an answer. Refuses what has no value in this scenario, and says why."""
         try:
-            value = FACTS[key](self)
-            return np.asarray(value)[tuple(int(place) - 1 for place in places)].item()
-        except (ValueError, LookupError):
-            return None
+            value = self._read(name).value
+        except _Awaited:
+            raise InputError(f"[[{name}]] isn't known yet.") from None
+        if isinstance(value, str) or not np.isfinite(value):
+            raise InputError(f"[[{name}]] isn't a finite number here.")
+        return float(value)
+
+    def text(self, name: str) -> str:
+        """With only the digits that are right. A dash where the scenario has no such number."""
+        try:
+            value, tolerance = self._read(name)
+        except _Awaited:
+            return "…"
+        except InputError:
+            return "–"
+        if isinstance(value, str):
+            return value
+        is_exact = tolerance <= _ALL_DIGITS_RIGHT and (abs(value) > 2 * tolerance or not value)
+        return number(value, 4) if is_exact else within(value, tolerance)
+
+    def lack(self, name: str) -> str:
+        """Why the scenario has no such number, if it hasn't."""
+        try:
+            self._read(name)
+        except _Awaited:
+            pass
+        except InputError as reason:
+            return str(reason)
+        return ""
 
     def rule(self, name: str = "") -> Rule:
         return self.study.require(name or self.study.rule_name)
 
-    def risk(self, name: str = "") -> Risk:
-        risk = self.study.risk(self.rule(name))
-        if isinstance(risk, Pending) or risk.tolerance > 1e-6:
-            raise InputError("Not known to four digits yet.")
-        return risk
+    def _risk(self, rule: Rule) -> Risk:
+        return _ready(self.study.risk(rule))
 
-    @property
-    def rows(self) -> Rows:
-        if isinstance(self.study.sample, Missing):
-            raise InputError(self.study.sample.reason)
-        return self.study.sample.rows
+    def error(self, name: str = "") -> _Rough:
+        risk = self._risk(self.rule(name))
+        return _Rough(risk.error, risk.error_tolerance)
+
+    def cost(self, name: str = "") -> _Rough:
+        risk = self._risk(self.rule(name))
+        return _Rough(risk.expected_cost, risk.cost_tolerance)
+
+    def confusion(self) -> _Rough:
+        risk = self._risk(self.rule())
+        return _Rough(risk.confusion, risk.tolerance)
+
+    def bayes_error(self) -> _Rough:
+        risk = self._risk(self.truth.rule("qda"))
+        return _Rough(risk.error, risk.error_tolerance)
+
+    def apparent_error(self) -> float:
+        return _ready(self.study.apparent(self.rule())).outcome.error
+
+    def left_out_error(self) -> float:
+        study = self.study
+        if study.estimate.sizes is None:
+            raise InputError("The rule isn't built from a sample.")
+        inputs = (study.estimate, self.rule(), _ready(study.sample))
+        return _ready(study.effort.later(_left_out_error, *inputs, slow=study.has_many_rows))
 
     @cached_property
     def worked(self) -> Worked:
         study = self.study
         if study.scenario.view.probe is None:
-            raise InputError("There is no point.")
+            raise InputError("There is no point yet. Click in the picture to put one.")
         rule = self.rule()
         return work_out(study.basis, rule, study.for_the_truth(rule), np.array(study.scenario.view.probe))
+
+    def decision(self) -> str:
+        return [*self.truth.classes, "“don't decide”"][self.worked.decision]
+
+    def likeliest(self) -> str:
+        return str(self.truth.classes[self.worked.posterior.argmax()])
+
+    def nearest(self) -> str:
+        return str(self.truth.classes[self.worked.distances.argmin()])
+
+    def log_weighted(self) -> Floats:
+        """ln qᵢfᵢ, in logarithms throughout, since the density underflows far from its class."""
+        worked = self.worked
+        covariances = self.rule().covariances
+        count = len(worked.coordinates) if covariances is None else covariances.shape[-1]
+        log_dets = 0 if covariances is None else np.linalg.slogdet(covariances)[1]
+        log_densities = -(worked.distances + log_dets + count * np.log(2 * np.pi)) / 2
+        return np.asarray(np.log(self.truth.priors) + log_densities)
 
     @cached_property
     def pair(self) -> Pair:
@@ -80,52 +193,97 @@ class Facts:
         apart = Problem([[0], [np.sqrt(self.fisher.separation)]], [[[1]], [[1]]])
         return apart.risk(apart.rule("lda")).error
 
-    def left_out_error(self) -> float:
-        estimate = self.study.estimate
-        if estimate.sizes is None:
-            raise InputError("The rule isn't built from a sample.")
-        return hold_out(estimate, self.rule(), self.rows.points, self.rows.codes).tally.outcome.error
-
     def conic(self) -> str:
+        if self.study.scenario.dimensions != 2:
+            raise InputError("Only a boundary in two variables is a conic.")
         polynomials = Polynomials(self.study.basis, self.rule())
         return polynomials.shape(polynomials.tie(0, 1))
 
 
-FACTS: dict[str, Callable[[Facts], Any]] = {
-    "prior": lambda facts: facts.truth.priors,
-    "rule_prior": lambda facts: facts.study.assumed.priors,
-    "size": lambda facts: facts.study.scenario.sizes,
-    "c": lambda facts: facts.truth.costs,
-    "variance": lambda facts: np.diag(facts.truth.population.pooled).mean(),
-    "log_det": lambda facts: np.linalg.slogdet(facts.truth.covariances)[1],
-    "confusion": lambda facts: facts.risk().confusion,
-    "error": lambda facts: facts.risk().error,
-    "cost": lambda facts: facts.risk().expected_cost,
-    "error_lda": lambda facts: facts.risk("lda").error,
-    "error_qda": lambda facts: facts.risk("qda").error,
-    "error_fisher": lambda facts: facts.risk("fisher").error,
-    "cost_fisher": lambda facts: facts.risk("fisher").expected_cost,
-    "bayes_error": lambda facts: facts.truth.risk(facts.truth.rule("qda")).error,
-    "apparent": lambda facts: count_errors(facts.truth, facts.rule(), facts.rows).outcome.error,
-    "left_out": Facts.left_out_error,
-    "conic": Facts.conic,
-    "weighted": lambda facts: facts.truth.priors * facts.worked.densities,
-    "log_weighted": lambda facts: np.log(np.maximum(facts.truth.priors * facts.worked.densities, 1e-320)),
-    "score": lambda facts: facts.worked.scores,
-    "distance2": lambda facts: facts.worked.distances,
-    "posterior": lambda facts: facts.worked.posterior,
-    "risk": lambda facts: facts.worked.risks,
-    "decision": lambda facts: facts.truth.classes[facts.worked.decision],
-    "ln_k": lambda facts: facts.pair.threshold,
-    "class_risk": lambda facts: facts.pair.class_risks,
-    "worst": lambda facts: facts.pair.class_risks.max(),
-    "w": Facts.mean_difference,
-    "x0": Facts.boundary_point,
-    "l": lambda facts: facts.fisher.coefficients,
-    "m": lambda facts: facts.fisher.midpoint,
-    "delta2": lambda facts: facts.fisher.separation,
-    "delta": lambda facts: np.sqrt(facts.fisher.separation),
-    "phi": Facts.error_under_shared_covariance,
-    "ratio": lambda facts: Projection(facts.study).ratio,
-    "projected_error": lambda facts: Projection(facts.study).risk.error,
+@dataclass(frozen=True)
+class Fact:
+    """`label` has a {} for each of `indices`: "c" a class, "v" a variable and "p" a class of the pair."""
+
+    label: str
+    compute: Callable[[Facts], Any]
+    indices: str = ""
+    cancels: bool = False  # it is a difference, so a tiny value is only rounding
+    is_word: bool = False
+
+
+GROUPS: dict[str, dict[str, Fact]] = {
+    "The chosen rule": {
+        "error": Fact("Error", lambda facts: facts.error()),
+        "cost": Fact("Expected cost", lambda facts: facts.cost()),
+        "confusion": Fact("P(decide {1} | {0})", Facts.confusion, "cc"),
+        "apparent": Fact("Apparent error", Facts.apparent_error),
+        "left_out": Fact("Leave-one-out error", Facts.left_out_error),
+        "conic": Fact("Kind of boundary, in words", Facts.conic, is_word=True),
+    },
+    "Other rules": {
+        "error_lda": Fact("LDA's error", lambda facts: facts.error("lda")),
+        "error_qda": Fact("QDA's error", lambda facts: facts.error("qda")),
+        "error_fisher": Fact("Fisher's error", lambda facts: facts.error("fisher")),
+        "cost_fisher": Fact("Fisher's expected cost", lambda facts: facts.cost("fisher")),
+        "bayes_error": Fact("Bayes error", Facts.bayes_error),
+    },
+    "The classes": {
+        "prior": Fact("Prior of {}", lambda facts: facts.truth.priors, "c"),
+        "rule_prior": Fact("Prior of {} that the rule is built for", lambda f: f.study.assumed.priors, "c"),
+        "size": Fact("Points of {}", lambda facts: facts.study.scenario.sizes, "c"),
+        "c": Fact("Cost of deciding {1} for {0}", lambda facts: facts.truth.costs, "cc"),
+        "variance": Fact("Mean variance, tr Σ / p", lambda f: np.diag(f.truth.population.pooled).mean()),
+        "log_det": Fact("ln |Σ| of {}", lambda f: np.linalg.slogdet(f.truth.covariances)[1], "c", True),
+    },
+    "At the point": {
+        "decision": Fact("Decision, in words", Facts.decision, is_word=True),
+        "likeliest": Fact("Likeliest class, in words", Facts.likeliest, is_word=True),
+        "nearest": Fact("Nearest class by Mahalanobis distance, in words", Facts.nearest, is_word=True),
+        "posterior": Fact("Posterior of {}", lambda facts: facts.worked.posterior, "c"),
+        "risk": Fact("Risk of deciding {}", lambda facts: facts.worked.risks, "c"),
+        "score": Fact("Score of {}", lambda facts: facts.worked.scores, "c", True),
+        "distance2": Fact("Squared distance to {}", lambda facts: facts.worked.distances, "c", True),
+        "weighted": Fact("Prior × density of {}", lambda facts: np.exp(facts.log_weighted()), "c"),
+        "log_weighted": Fact("ln(prior × density) of {}", Facts.log_weighted, "c"),
+    },
+    "Two classes": {
+        "ln_k": Fact("Threshold ln k", lambda facts: facts.pair.threshold, cancels=True),
+        "class_risk": Fact("Expected cost within {}", lambda facts: facts.pair.class_risks, "p"),
+        "worst": Fact("Expected cost at worst", lambda facts: facts.pair.class_risks.max()),
+        "delta": Fact("Mahalanobis distance Δ", lambda facts: np.sqrt(facts.fisher.separation)),
+        "delta2": Fact("Δ²", lambda facts: facts.fisher.separation),
+        "phi": Fact("Φ(−Δ/2)", Facts.error_under_shared_covariance),
+        "w": Fact("Mean difference w, along {}", Facts.mean_difference, "v", True),
+        "x0": Fact("Boundary point x₀, along {}", Facts.boundary_point, "v", True),
+        "l": Fact("Fisher's coefficient of {}", lambda facts: facts.fisher.coefficients, "v", True),
+        "m": Fact("Fisher's midpoint m", lambda facts: facts.fisher.midpoint, cancels=True),
+        "ratio": Fact(
+            "Fisher's ratio at the angle", lambda facts: Projection(facts.study).ratio, cancels=True
+        ),
+        "projected_error": Fact("Error at the angle", lambda facts: Projection(facts.study).risk.error),
+    },
 }
+FACTS = {name: fact for group in GROUPS.values() for name, fact in group.items()}
+
+
+def parts_of(name: str) -> tuple[str, tuple[int, ...]]:
+    """A live number's key, and its indices counting from 0. Refuses a name that no scenario could have."""
+    key, *places = name.split(".")
+    if key not in FACTS:
+        guess = "".join(f" Did you mean [[{near}]]?" for near in get_close_matches(key[:40], FACTS, 1))
+        raise InputError(f"There is no live number [[{name[:40]}]].{guess}")
+    count = len(FACTS[key].indices)
+    if len(places) != count or not all(re.fullmatch("0?[1-9]|[1-9][0-9]", place) for place in places):
+        example = ".".join([key, *"12"[:count]])
+        raise InputError(f"[[{name[:40]}]] should look like [[{example}]]." + " Count from 1." * bool(count))
+    return key, tuple(int(place) - 1 for place in places)
+
+
+def offered(scenario: Scenario, key: str) -> Iterator[tuple[str, str]]:
+    """Each name that a key has in this scenario, and its label."""
+    pair = [scenario.names[index] for index in scenario.classroom.pair]
+    names = {"c": scenario.names, "v": scenario.axis_names, "p": pair}
+    fact = FACTS[key]
+    for members in product(*(enumerate(names[kind], 1) for kind in fact.indices)):
+        name = ".".join([key, *(str(place) for place, _ in members)])
+        yield name, fact.label.format(*(text for _, text in members))

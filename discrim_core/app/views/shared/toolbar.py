@@ -3,16 +3,16 @@
 from itertools import groupby
 
 from discrim_core.app.state.examples import examples
-from discrim_core.app.state.presets import presets
+from discrim_core.app.state.presets import opening, presets
 from discrim_core.app.state.scenario import Scenario
-from discrim_core.app.ui.actions import assign, edit, show
+from discrim_core.app.ui.actions import Action, assign, edit, show
 from discrim_core.app.ui.controls import button, checkbox, flag, segmented
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import section
 from discrim_core.app.views import DOCUMENTS, PAGE_TITLES
 
-_CONTROLS = {
+CONTROLS = {
     "priors": "Priors",
     "costs": "Costs",
     "classes": "Classes",
@@ -72,7 +72,7 @@ def _while_presenting(frame: Frame) -> Child:
         checkbox(
             text, control in frame.scenario.view.controls, edit("include", field="controls", item=control)
         )
-        for control, text in _CONTROLS.items()
+        for control, text in CONTROLS.items()
     )
     menu = h(
         "div.menu",
@@ -83,6 +83,38 @@ def _while_presenting(frame: Frame) -> Child:
         key="menu",
     )
     return h("button", "Menu", type="button", popovertarget="presenting", key="opener"), menu
+
+
+def zoomed_window(frame: Frame) -> list[tuple[float, float]] | None:
+    """The part of a flat picture that the tab has zoomed to, which the scenario doesn't know."""
+    scenario = frame.scenario
+    zoom = frame.ui.zoom
+    if zoom is None or zoom.picture != scenario.picture_name:
+        return None
+    if scenario.dimensions == 3 or scenario.sight.matrix is not None:
+        return None
+    return [zoom.x, zoom.y][: scenario.dimensions]
+
+
+def adding_a_step(frame: Frame) -> Action:
+    """Opens the lesson editor, at a new step that shows what this page shows."""
+    adding = edit("add_step", page=frame.request.page, window=zoomed_window(frame))
+    tidying = show(zoom=None, writing="text", sharing=False)
+    if frame.request.page == "lessons":
+        return adding | tidying
+    return {"page": "lessons", "on_arrival": adding["edit"]} | tidying
+
+
+def _add_step(frame: Frame) -> Child:
+    """A newcomer's first screen does without it, and the editor has its own."""
+    request = frame.request
+    is_newcomer = request.page == "explore" and not request.kept.drafting and frame.whole == opening()
+    if is_newcomer or frame.whole.editing:
+        return None
+    label = "Add this view as a step"
+    words = ("+", h("span", " Step"))
+    title = f"{label} of your own lesson"
+    return button(words, adding_a_step(frame), "add-step", aria_label=label, title=title, key="step")
 
 
 def toolbar(frame: Frame) -> Node:
@@ -105,12 +137,16 @@ def toolbar(frame: Frame) -> Node:
         )
     else:
         redo_keys = "Control+y Control+Shift+z Meta+Shift+z"
+        editing = frame.whole.editing
+        resetting = edit("restart_step" if frame.whole.lesson else "reset") | show(zoom=None)
+        presenting = edit("preview_lesson", presenting=True) if editing else edit("present", value=True)
         actions = (
+            _add_step(frame),
             undo,
             button("Redo", {"command": "redo"}, data_keys=redo_keys, data_command="redo"),
-            button("Reset", edit("restart_step" if frame.whole.lesson else "reset") | show(zoom=None)),
+            not editing and button("Reset", resetting, key="reset"),
             view.concealed and conceal,
-            presentable and button("Present", edit("present", value=True), key="present"),
+            presentable and button("Present", presenting, key="present"),
         )
     share = button("Share", show(sharing=True), "primary", key="share")
     return h("div.toolbar", actions, share, role="group", aria_label="Actions", key="toolbar")

@@ -1,0 +1,130 @@
+"""What a step shows beside its words, and the controls that it offers."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from discrim_core.app.ui.frame import Frame
+from discrim_core.app.ui.nodes import Child, Node, h
+from discrim_core.app.views.fisher import page as fisher
+from discrim_core.app.views.fisher.projection import Projection
+from discrim_core.app.views.fisher.turning import angle_controls, projection_stage
+from discrim_core.app.views.lessons.facts import Facts
+from discrim_core.app.views.lessons.form import Figure, Step
+from discrim_core.app.views.sampling import page as sampling
+from discrim_core.app.views.shared.about import about, hint
+from discrim_core.app.views.shared.handles import mean_handles, rims
+from discrim_core.app.views.shared.panels import PANELS
+from discrim_core.app.views.shared.stages import board, regions_stage, stage
+from discrim_core.app.views.shared.tiles import tiles
+from discrim_core.app.views.tradeoffs import page as tradeoffs
+from discrim_core.app.views.tradeoffs.threshold import Pair
+from discrim_core.app.views.tradeoffs.two_classes import priors_stage, threshold_stage
+from discrim_core.base.errors import InputError
+from discrim_core.plot import figure as plotting
+from discrim_core.plot.flat import draw_flat
+from discrim_core.plot.picture import Picture
+
+BORROWED = {"fisher": fisher.view, "tradeoffs": tradeoffs.view, "sampling": sampling.view}  # whole pages
+FIGURES: dict[Figure, str] = {
+    "regions": "Decision regions",
+    "fisher": "The Fisher page",
+    "tradeoffs": "The Trade-offs page",
+    "sampling": "The Sampling page",
+    "means": "Regions, with w and x₀",
+    "projection": "A direction to turn",
+    "score": "Regions, with the score",
+    "priors": "Regions, with cost against prior",
+}
+_ARROWHEAD = np.array([[-14, 6], [0, 0], [-14, -6]])  # pixels, along the arrow and across it
+
+
+@dataclass(frozen=True)
+class Shown:
+    stage: Node
+    topics: Child = None  # a borrowed page's choice of topic
+    controls: Child = None  # and its own controls
+
+
+def _means_stage(frame: Frame) -> Node:
+    """Two classes' regions, with the vector w between their means and the point x₀ on it."""
+    scenario = frame.scenario
+    if scenario.problem.means.shape != (2, 2) or scenario.sight.matrix is not None:
+        raise InputError("This needs two classes in two variables.")
+    study = frame.study
+    facts = Facts(study)
+    crossing = np.array([facts.number("x0.1"), facts.number("x0.2")])
+    picture = Picture(
+        problem=study.truth,
+        rule=facts.rule(),
+        window=scenario.window,
+        axis_names=scenario.axis_names,
+        colours=study.colours,
+        layers=scenario.view.layers,
+        rows=study.drawn if "points" in scenario.view.layers else None,
+        margin=0,
+        equal_scales=scenario.equal_scales,
+    )
+
+    def draw(figure: plotting.Figure) -> Child:
+        panel = draw_flat(figure, picture)
+        accent = figure.look.accent
+        tip, tail = study.truth.means
+        scale = panel.area.scale
+        along = (tip - tail) / scale / np.linalg.norm((tip - tail) / scale)
+        across = np.array([-along[1], along[0]])
+        head = tip + (_ARROWHEAD @ [along, across] - 14 * along) * scale
+        panel.lines([[tail, head[1]], head], accent, 2.5, name="w")
+        panel.dots([crossing], accent, 11, name="x0")
+        places = [(2 * tip + tail) / 3 + 16 * across * scale, crossing - 16 * (across + along) * scale]
+        panel.labels(places, ["w", "x₀"], colour=accent)
+        means = mean_handles(panel, scenario.names, study.colours, study.truth.means, [0, 1])
+        return rims(panel, picture, frame.request.moving), means
+
+    plot = frame.plot("means", "Decision regions, with the vector w and the point x₀", draw)
+    words = about(study, hint(frame, "Drag a mean or an ellipse."))
+    return stage(tiles(frame), board(frame, h("div.picture", plot, key="picture")), words)
+
+
+def _child(node: Node, key: str) -> Node | None:
+    return next(
+        (it for it in node.children if isinstance(it, Node) and it.attributes.get("key") == key), None
+    )
+
+
+def _borrowed(frame: Frame, page: str) -> Shown:
+    screen = BORROWED[page](frame).screen
+    main, side = _child(screen, "stage"), _child(screen, "side")
+    assert main is not None and side is not None
+    topics, body = _child(side, "topics"), _child(side, "body")
+    return Shown(main, topics and topics.children, body and body.children)
+
+
+def shown(frame: Frame, figure: Figure) -> Shown:
+    with suppress(InputError):  # the step's controls have made a scenario that doesn't suit its figure
+        if figure in BORROWED:
+            return _borrowed(frame, figure)
+        if figure == "means":
+            return Shown(_means_stage(frame))
+        if figure == "projection":
+            return Shown(projection_stage(frame, Projection(frame.study)))
+        if figure == "score":
+            return Shown(threshold_stage(frame, Pair(frame.study)))
+        if figure == "priors":
+            return Shown(priors_stage(frame, Pair(frame.study)))
+    return Shown(regions_stage(frame))
+
+
+def _control(frame: Frame, name: str, figure: Shown) -> Child:
+    if name == "page":
+        return figure.controls
+    if name != "angle":
+        return PANELS[name](frame)
+    with suppress(InputError):
+        return angle_controls(Projection(frame.study))
+    return None
+
+
+def controls(frame: Frame, step: Step, figure: Shown) -> Child:
+    return [_control(frame, name, figure) for name in dict.fromkeys(step.controls)]

@@ -1,0 +1,40 @@
+"""Whether an answer is right, and the record of how each question went."""
+
+import numpy as np
+
+from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.state.teaching import Mark, Progress
+from discrim_core.app.views.lessons.form import Kept, Step
+from discrim_core.base.errors import InputError
+
+SHOWN = -1  # the guess of someone who asked to see the answer
+
+
+def marked(progress: Progress, asked: Step, mark: Mark) -> Progress:
+    """The first try counts. A task can be tried until it is done, or its answer is shown."""
+    marks = dict(progress.marks)
+    earlier = marks.get(progress.step)
+    if earlier is None or (asked.kind == "task" and earlier == "wrong"):
+        marks[progress.step] = mark
+    return progress.changed({"marks": sorted(marks.items())})
+
+
+def is_close(asked: Step, given: float | None, found: float | None) -> bool:
+    if given is None or found is None:
+        return False
+    return abs(given - found) <= asked.tolerance + 1e-9 * abs(found)  # an answer on the very edge is right
+
+
+def _numbers(scenario: Scenario, part: Kept) -> list[np.ndarray]:
+    problem = scenario.problem
+    if part == "classes":
+        return [problem.means, problem.covariances]
+    return [problem.priors if part == "priors" else scenario.true_weights.cost_matrix]
+
+
+def check_kept(asked: Step, start: Scenario, now: Scenario) -> None:
+    """Refuses a solution that has changed what the task holds fixed."""
+    for part in asked.keep:
+        for old, new in zip(_numbers(start, part), _numbers(now, part), strict=True):
+            if old.shape != new.shape or not np.allclose(old, new, rtol=1e-9, atol=0):
+                raise InputError(f"The task is to do it without changing the {part}. Reset puts them back.")
