@@ -12,7 +12,14 @@ from discrim_core.base.limits import MAX_CLASSES, MAX_VARIABLES
 from discrim_core.base.wording import counted
 from discrim_core.tables.coding import code_column, refuse
 from discrim_core.tables.preparing import CATEGORIES, FUNCTIONS, LeaveOut, Recipe, Step
-from discrim_core.tables.values import as_labels, complete_rows, is_mostly_numbers, is_numeric, label_order
+from discrim_core.tables.values import (
+    as_labels,
+    complete_rows,
+    is_mostly_numbers,
+    is_numeric,
+    label_order,
+    numbers_and_words,
+)
 
 MAX_LEVELS = 30
 
@@ -173,6 +180,8 @@ def _holds_categories(cells: pd.Series, function: str | None, wanted: np.ndarray
         return True
     if function in FUNCTIONS or is_numeric(cells):
         return False
+    if cells.nunique() == 2 and numbers_and_words(cells)[1].any():  # such as 2 and 3+
+        return True
     # A word among measurements is a fault to name, even where few rows are left to tell by.
     return not (is_mostly_numbers(cells) or is_mostly_numbers(cells[wanted]))
 

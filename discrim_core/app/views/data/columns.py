@@ -87,7 +87,6 @@ def _pickers(frame: Frame, choice: TableChoice, table: Table) -> Child:
 
 
 def _rows_used(scenario: Scenario, dataset: Dataset) -> Iterator[Child]:
-    assert scenario.source is not None
     selection = dataset.selection
     counts = [f"{name} ({size:,})" for name, size in zip(scenario.names, dataset.sizes.tolist(), strict=True)]
     used = f"{len(selection.codes):,} rows are used: {listed(counts, 12)}."
@@ -98,7 +97,7 @@ def _rows_used(scenario: Scenario, dataset: Dataset) -> Iterator[Child]:
         {"page": "report", "on_arrival": {"op": "choose_kind", "role": "cases", "value": "unlabelled"}},
         "link",
     )
-    yield h("p", " ".join([used, *accounts, *codings(scenario.source), ""]), classifying)
+    yield h("p", " ".join([used, *accounts, *codings(selection.recipe), ""]), classifying)
     yield lost_class or None
     if singular := dataset.problem.population.singular:
         yield warning(singular)

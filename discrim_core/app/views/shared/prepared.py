@@ -7,7 +7,7 @@ from discrim_core.app.ui.numbers import listed
 from discrim_core.base.wording import counted
 
 if TYPE_CHECKING:
-    from discrim_core.tables import Selection
+    from discrim_core.tables import Recipe, Selection
 
 
 def narrowing(source: Source) -> str:
@@ -21,10 +21,10 @@ def narrowing(source: Source) -> str:
     return f" ({', '.join(parts)})" if parts else ""
 
 
-def codings(source: Source) -> list[str]:
+def codings(recipe: "Recipe") -> list[str]:
     sentences = []
-    for column, (first, *others) in source.levels:
-        name = source.preparation.name_of(column)
+    for column, (first, *others) in recipe.levels.items():
+        name = recipe.name_of(column)
         if len(others) == 1:
             sentences.append(f"{name}: {first} is coded 0, and {others[0]} is coded 1.")
         elif others:
@@ -33,7 +33,7 @@ def codings(source: Source) -> list[str]:
 
 
 def steps_taken(source: Source) -> list[str]:
-    return [step.describe(source.preparation.name_of) for step in source.steps] + codings(source)
+    return [step.describe(source.preparation.name_of) for step in source.steps] + codings(source.recipe)
 
 
 def rows_lost(selection: "Selection") -> list[str]:
