@@ -1,4 +1,4 @@
-"""From a CSV file to a fitted rule, and to the app's picture: time and peak memory, each size in a fresh process."""
+"""From a CSV file to a fitted rule, and to the app's picture: time and peak memory, in fresh processes."""
 
 import io
 import json

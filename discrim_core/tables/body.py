@@ -28,7 +28,7 @@ _STATISTIC = re.compile(
 
 
 def tidy_body(table: pa.Table, layout: Layout, notes: list[str]) -> tuple[pa.Table, list[str] | None]:
-    """The cases among the rows of strings in `table`, and the columns' names. `notes` gains what was done."""
+    """The cases among the rows of `table`, and the columns' names. `notes` gains what was done."""
     names = layout.names
     table = _drop_rows_like(table, [""] * table.num_columns)
     if table.num_columns == 1:
@@ -46,11 +46,22 @@ def tidy_body(table: pa.Table, layout: Layout, notes: list[str]) -> tuple[pa.Tab
     return _labels_filled_down(table, notes), names
 
 
+def _is_float(column: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_floating(column.type))
+
+
 def _drop_rows_like(table: pa.Table, cells: list[str]) -> pa.Table:
+    pairs = list(zip(table.columns, cells, strict=False))
+    for column, cell in pairs:
+        if _is_float(column) and not (are_numbers([cell])[0] if cell else column.null_count):
+            return table
     alike = np.ones(table.num_rows, bool)
-    for column, cell in zip(table.columns, cells, strict=False):
+    for column, cell in pairs:
         checkpoint()
-        same = pc.equal(pc.utf8_trim_whitespace(column), cell)
+        if _is_float(column):
+            same = pc.equal(column, read_any(pa.array([cell])).values[0])
+        else:
+            same = pc.equal(pc.utf8_trim_whitespace(column), cell)
         alike &= pc.fill_null(same, not cell).to_numpy(zero_copy_only=False)
         if not alike.any():
             return table
@@ -63,7 +74,7 @@ def _drop_closing_rows(table: pa.Table, notes: list[str]) -> pa.Table:
     count = 0
     for row in range(table.num_rows - 1, max(0, table.num_rows - 1 - _CLOSING_ROWS), -1):
         checkpoint()
-        cells = [(column[row].as_py() or "").strip() for column in table.columns]
+        cells = [(column[row].cast(pa.string()).as_py() or "").strip() for column in table.columns]
         is_number = are_numbers(cells)
         words = {
             place: cell
@@ -107,8 +118,8 @@ def _sums_up(table: pa.Table, row: int, numbers: dict[int, str]) -> bool:
         return False
     agree = np.ones(3, bool)
     for place, text in list(numbers.items())[:_COLUMNS_SUMMED]:
-        cells = pc.utf8_trim_whitespace(table.column(place).slice(0, row + 1).fill_null("").combine_chunks())
-        values = read_any(cells).values
+        cells = table.column(place).slice(0, row + 1).cast(pa.string()).fill_null("").combine_chunks()
+        values = read_any(pc.utf8_trim_whitespace(cells)).values
         above = values[:-1][np.isfinite(values[:-1])]
         if len(above) < 4 or np.abs(above).max() > 1e100:
             return False
@@ -134,7 +145,7 @@ def _stacked(table: pa.Table, names: list[str], titles: dict[str, int]) -> tuple
 def _labels_filled_down(table: pa.Table, notes: list[str]) -> pa.Table:
     """Merged cells, once exported, leave each label in the first row of its group alone."""
     first = table.column(0)
-    if table.num_rows < 4 or not first[0].as_py() or first[1].as_py():
+    if _is_float(first) or table.num_rows < 4 or not first[0].as_py() or first[1].as_py():
         return table
     is_filled = pc.fill_null(pc.not_equal(first, ""), False).to_numpy(zero_copy_only=False)
     starts = np.flatnonzero(is_filled)

@@ -170,7 +170,7 @@ def _convert(cells: pa.ChunkedArray, decimal: str | None, options: ReadOptions) 
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
         values = pc.cast(cells, pa.float64(), safe=False).to_numpy()
         if pa.types.is_floating(cells.type) or np.nanmax(np.abs(values)) < 2**53:
-            return None if np.isnan(values).all() else Numbers(values)
+            return None if np.isnan(values).all() else Numbers(values, decimal)
         cells = cells.cast(pa.string())
     numbers = None if pa.types.is_dictionary(cells.type) else read_plain(cells, decimal)
     texts = None

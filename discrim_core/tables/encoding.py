@@ -21,6 +21,8 @@ _WORD_END = re.compile(rb"[\0-/]|\Z")
 
 def accented_words(data: bytes) -> list[bytes]:
     """The first few different words or phrases in a file that aren't plain ASCII."""
+    if data.isascii():
+        return []
     pieces = islice((piece for piece in _pieces(data) if not piece.isascii()), _PIECES)
     words = dict.fromkeys(word.strip() for piece in pieces for word in _WORD.findall(piece))
     return [word for word in words if not word.isascii()][:_WORDS]

@@ -1,7 +1,7 @@
 """Numbers as people write them: either decimal mark, grouped digits, signs, and marks for missing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -131,6 +131,14 @@ def are_numbers(texts: list[str]) -> np.ndarray:
         array = pa.array([texts[place] for place in unsettled], pa.string())
         found[unsettled] = ~(np.isnan(read_any(array, ".").values) & np.isnan(read_any(array, ",").values))
     return found
+
+
+def proves_decimal(texts: Collection[str], mark: str) -> bool:
+    """Whether `texts` are ungrouped numbers, of which one can be read only with this decimal mark."""
+    numeral = rf"-?[0-9]++(?:{re.escape(mark)}[0-9]++)?(?:[eE][-+]?[0-9]++)?\n"
+    if not re.fullmatch(f"(?:{numeral})*+", "\n".join(texts) + "\n"):
+        return False
+    return any(mark in text and not re.match(_EITHER_WAY, text) for text in texts)
 
 
 def are_whole(values: np.ndarray) -> bool:

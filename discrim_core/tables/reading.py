@@ -96,10 +96,14 @@ def read_bytes(
     Reading
     """
 
+    furthest = 0.0  # a file may have to be parsed a second time
+
     def report(fraction: float) -> None:
+        nonlocal furthest
         checkpoint()
+        furthest = max(furthest, fraction)
         if progress is not None:
-            progress(fraction)
+            progress(furthest)
 
     cells = _cells(data, options, lambda fraction: report(_PARSING_SHARE * fraction))
     reading = build_reading(cells, lambda fraction: report(_PARSING_SHARE + (1 - _PARSING_SHARE) * fraction))
@@ -117,10 +121,10 @@ def read_bytes(
 
 def read_as_written(data: bytes, options: ReadOptions = _GUESS_EVERYTHING) -> pd.DataFrame:
     """The rows of `read_bytes`, with each cell and name as it stands in the file, and empty columns kept."""
-    return written_frame(_cells(data, options, lambda _: checkpoint()))
+    return written_frame(_cells(data, options, lambda _: checkpoint(), as_written=True))
 
 
-def _cells(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
+def _cells(data: bytes, options: ReadOptions, progress: Progress, as_written: bool = False) -> Cells:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(
             f"The file is larger than the limit of {megabytes(MAX_FILE_BYTES)}. Use a part of it."
@@ -130,5 +134,7 @@ def _cells(data: bytes, options: ReadOptions, progress: Progress) -> Cells:
         raise InputError("The file is empty. Export it again.")
     if refusal := foreign_file(data):
         raise refusal
-    read = next((read for signature, read in _SIGNATURES.items() if re.match(signature, data)), read_text)
-    return read(data, options, progress)
+    for signature, read in _SIGNATURES.items():
+        if re.match(signature, data):
+            return read(data, options, progress)
+    return read_text(data, options, progress, as_written)

@@ -13,6 +13,7 @@ from discrim_core.tables import (
     ReadOptions,
     guess_columns,
     passed_over,
+    read_as_written,
     read_bytes,
     read_table,
     select,
@@ -176,6 +177,23 @@ def test_oddities_far_down_a_file(monkeypatch):
     assert passed_over(reading.frame, "g") == {"y": "“y” has numbers, but row 3,001 holds “oops”."}
     with pytest.raises(InputError, match="Line 3,002 has 4"):
         read(top + "1;2;3;4\n")
+
+
+@pytest.mark.parametrize("separator", [",", ";"])
+@pytest.mark.parametrize(
+    "ending",
+    ["", "NA,1,a\n", "lost,1,a\n", ",,\n,1,a\n", "x,y,g\n2,1,a\n", "3.5,7,Total\n", "Source\n", "1,2\n"],
+)
+def test_parsing_straight_to_floats_changes_nothing(monkeypatch, separator, ending):
+    rows = "".join(f"{row / 7:.2f},{1 + row % 3}.250,{'ab'[row % 2]}\n" for row in range(600))
+    content = "x,y,g\n" + rows + ending
+    content = content.replace(",", ";").replace(".", ",") if separator == ";" else content
+    expected = read(content)
+    monkeypatch.setattr(text, "_LONG", 1)
+    reading = read(content)
+    pd.testing.assert_frame_equal(reading.frame, expected.frame)
+    assert (reading.options, reading.notes) == (expected.options, expected.notes)
+    assert read_as_written(content.encode())["x"][0] in ("0.00", "0,00")
 
 
 def test_floats_round_trip_exactly_into_a_frame_that_can_be_edited():
