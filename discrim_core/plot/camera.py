@@ -11,15 +11,12 @@ from numpy.typing import ArrayLike
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
-from discrim_core.model.problem import Problem
 from discrim_core.plot.figure import Box
 
 _HALF_FIELD = np.tan(np.pi / 8)
 USUAL_ELEVATION = 26.0
 _STEEPEST = 89.0  # straight down, "up" on the screen has no meaning
-# Oblique views, from which three walls show. The first is preferred.
-_AZIMUTHS = np.add.outer([0, 270, 90, 180], [30.0, 45, 60, 18, 72]).ravel()
-_ELEVATIONS = (USUAL_ELEVATION, 55.0)
+_ALL_ROUND = np.add.outer([0, 90, 180, 270], [18.0, 30, 45, 60, 72]).ravel()  # azimuths
 _CORNERS = np.array(np.meshgrid(*[[-0.5, 0.5]] * 3)).reshape(3, -1).T
 
 
@@ -66,15 +63,14 @@ def screen_axes(azimuths: Floats, elevation: float) -> Floats:
     return np.stack([right, up, out], axis=-2)
 
 
-_CANDIDATES = np.vstack([screen_axes(_AZIMUTHS, elevation) for elevation in _ELEVATIONS])
-
-
 def _lift(sides: Floats, elevation: float) -> float:
     """Seen from above, the nearest corner hangs lowest, so the box is raised to halve the difference."""
     return 0.2 * float(sides[:2].mean() * np.sin(np.radians(2 * elevation)))
 
 
-def _distance_to_fit(sides: Floats, elevation: float, room: ArrayLike, azimuths: Floats = _AZIMUTHS) -> float:
+def _distance_to_fit(
+    sides: Floats, elevation: float, room: ArrayLike, azimuths: Floats = _ALL_ROUND
+) -> float:
     """`room` is the width and height that the box may take, as shares of the scene's height."""
     corners = (_CORNERS * sides + [0, 0, _lift(sides, elevation)]) @ screen_axes(
         azimuths, elevation
@@ -98,21 +94,6 @@ def box_sides(window: Floats, equal: bool) -> Floats:
     """With `equal` the axes have the same scale; otherwise the window is a cube."""
     spans = np.ptp(window, axis=1)
     return np.asarray(spans / spans.max()) if equal else np.ones(3)
-
-
-def best_camera(problem: Problem, window: Floats, equal: bool) -> Camera:
-    """Of some oblique views, the one in which the classes hide each other least."""
-    sides = box_sides(window, equal)
-    onto_screen = _CANDIDATES[:, :2] * (sides / np.ptp(window, axis=1))
-    first, second = np.triu_indices(len(problem.means), 1)
-    gaps = (problem.means[first] - problem.means[second]) @ onto_screen.swapaxes(1, 2)
-    spreads = onto_screen[:, None] @ problem.covariances @ onto_screen.swapaxes(1, 2)[:, None]
-    joint = spreads[:, first] + spreads[:, second] + 1e-6 * np.eye(2)
-    separations = (gaps * np.linalg.solve(joint, gaps[..., None])[..., 0]).sum(axis=-1)
-    overlaps = (1 / (1 + separations)).mean(axis=1)
-    # Views that are almost as good as the best count as equal to it.
-    level, turn = divmod(int(np.argmax(overlaps <= 1.12 * overlaps.min())), len(_AZIMUTHS))
-    return framed(float(_AZIMUTHS[turn]), _ELEVATIONS[level], sides)
 
 
 @dataclass(frozen=True, eq=False)
