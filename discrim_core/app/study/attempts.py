@@ -1,10 +1,10 @@
 """Tables that may be unreadable, and why a file that is being tried can't be used."""
 
-from discrim_core.app.state.dataset import Dataset, Table
+from discrim_core.app.state.dataset import Table
 from discrim_core.app.state.files import Files
 from discrim_core.app.state.fitting import fitted
 from discrim_core.app.state.presets import opening
-from discrim_core.app.state.sources import Role, TableFile
+from discrim_core.app.state.sources import TableFile
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.study import Study
 from discrim_core.base.errors import InputError
@@ -17,26 +17,12 @@ def table_of(files: Files, file: TableFile) -> Table | Missing:
         return Missing(str(reason))
 
 
-def mismatch(training: Dataset, table: Table, role: Role) -> str:
-    """Why a test file or new cases don't suit the training table, or nothing if they do."""
-    try:
-        training.labelled(table) if role == "test" else training.match(table)
-    except InputError as reason:
-        return str(reason)
-    return ""
-
-
 def attempt_fault(study: Study) -> str:
     attempt = study.scenario.attempt
     assert attempt is not None
     table = table_of(study.files, attempt.choice)
     if isinstance(table, Missing):
         return table.reason
-    if attempt.role != "table":
-        training = study.dataset
-        return (
-            study.effort.now(mismatch, training, table, attempt.role) if isinstance(training, Dataset) else ""
-        )
     try:
         fitted(study.files, attempt.choice, opening())
     except InputError as reason:

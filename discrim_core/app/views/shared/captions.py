@@ -69,6 +69,9 @@ def _full_model(study: Study) -> Child:
     full = full_study(study)
     if isinstance(full, Missing) or isinstance(full.sample, Missing) or scenario.view.concealed:
         return None
+    if full.truth.population.singular:
+        count = len(scenario.source.variables)
+        return f"On all {count}, only the regularised rule can be fitted: see the Report."
     errors = study.effort.later(_errors_in_full, full.sample, full.truth, full.basis, scenario.rule)
     return h("span", awaited(errors, str), data_testid="full-model", key="full-model")
 
