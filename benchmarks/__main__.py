@@ -1,13 +1,14 @@
 import argparse
 import importlib
-import os
 import platform
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
-PARTS = ("core", "heavy", "tables", "painting", "load", "waits")
+from discrim_core.base.machine import cores
+
+PARTS = ("core", "choosing", "heavy", "tables", "painting", "load", "memory", "waking", "waits")
 DOCUMENT = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"
 
 parser = argparse.ArgumentParser(
@@ -20,8 +21,7 @@ options = parser.parse_args()
 seed = int(np.random.default_rng().integers(10**6)) if options.seed is None else options.seed
 libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "streamlit"))
 conditions = (
-    f"Seed {seed}; {os.cpu_count()} cores, {platform.machine()}; Python {platform.python_version()}, "
-    f"{libraries}."
+    f"Seed {seed}; {cores()} cores, {platform.machine()}; Python {platform.python_version()}, {libraries}."
 )
 
 for part in options.parts or PARTS:

@@ -24,6 +24,7 @@ from benchmarks.visitors import BaselineVisitor, Visitor, heavy_scenario
 from tests.serving import Server, chromium
 
 _SECONDS = 12
+_RUNS = 3  # of 100 visitors, whose percentile varies from run to run
 
 
 async def _changing(visitor, random, period, until):
@@ -102,12 +103,13 @@ def run(random):
     def crowd(server, *arguments, **options):
         return asyncio.run(asyncio.wait_for(_crowd(server, *arguments, random, **options), 10 * _SECONDS))
 
+    def usual_wait(server, kind):
+        return np.median([_percentile(crowd(server, kind, 100, 2)[0]) for _ in range(_RUNS)])
+
     with baseline_server() as server:
         waits, elapsed = crowd(server, BaselineVisitor, 30, 0)
-        peer_rate, peer_wait = (
-            sum(map(len, waits)) / elapsed,
-            _percentile(crowd(server, BaselineVisitor, 100, 2)[0]),
-        )
+        peer_rate = sum(map(len, waits)) / elapsed
+        peer_wait = usual_wait(server, BaselineVisitor)
     with Server(env={"DISCRIM_HELPERS": "0"}) as server:
         crowd(server, Visitor, 2, 0.5)
         waits, elapsed = crowd(server, partial(Visitor, moving=True), 30, 0)
@@ -120,11 +122,10 @@ def run(random):
         process, memory = psutil.Process(server.process.pid), []
         crowd(server, Visitor, 2, 0.5)
         memory.append(process.memory_info().rss)
-        wait = _percentile(
-            crowd(server, Visitor, 100, 2, on_arrival=lambda: memory.append(process.memory_info().rss))[0]
-        )
+        crowd(server, Visitor, 100, 2, on_arrival=lambda: memory.append(process.memory_info().rss))
         time.sleep(10)
         each, left = ((rss - memory[0]) / 100e6 for rss in (memory[1], process.memory_info().rss))
+        wait = usual_wait(server, Visitor)
         waits, elapsed = crowd(server, partial(Visitor, moving=True), 30, 0)
         counts = [len(own) for own in waits]
         rate = sum(counts) / elapsed
@@ -146,7 +147,7 @@ def run(random):
             "the baseline",
             rate,
             peer_rate,
-            5,
+            6,
             "{:.0f}".format,
             True,
         ),

@@ -32,7 +32,8 @@ def helpers():
 
 
 def test_a_crowd_starts_a_helper_which_ends_after_it(monkeypatch):
-    monkeypatch.setattr(pool, "_MOST_HELPERS", 1)
+    monkeypatch.setenv("DISCRIM_HELPERS", "1")
+    monkeypatch.setattr(pool, "_CROWDED_SECONDS", 0)
     monkeypatch.setattr(pool, "_IDLE_SECONDS", 1)
     expected = [orjson.loads(answer(request, Visit())) for request in REQUESTS]
     helped, ask_helper = [], pool._Helper.answer

@@ -1,21 +1,25 @@
-"""Shares gestures out among the cores. Helper processes start when requests queue, and end when they stop."""
+"""Shares light requests among the cores. Helper processes start when they overlap, and end when they stop."""
 
 import asyncio
-import os
+import math
 import sys
 import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import dataclass, field
 
-import discrim_core
 from discrim_core.app.server.answer import answer
+from discrim_core.app.server.compiling import child_environment
+from discrim_core.app.server.startup import most_helpers
 from discrim_core.app.server.visit import Visit
 from discrim_core.app.ui.request import Request
 
-_MOST_HELPERS = int(os.environ.get("DISCRIM_HELPERS", min((os.cpu_count() or 1) - 1, 3)))
-_BACKLOG = 10  # waiting requests that call for another helper
+_OVERLAPS = 12  # a helper is called for once this many requests find everyone at work…
+_OVERLAP_SECONDS = 2  # …within this time
 _IDLE_SECONDS = 15
+_BACKLOG = 10  # waiting requests that make a crowd
+_CROWDED_SECONDS = 2  # after a backlog, so that details don't come and go from frame to frame
 _DEPTH = 3  # requests in a helper's pipe, so that it never waits for the next
 _LONGEST_REPLY = 2**24
 
@@ -36,59 +40,91 @@ class _Helper:
         return ""
 
 
+@dataclass(order=True, frozen=True)
+class _Place:
+    """Room for one request, at a helper or else on this process's thread. An idle worker's comes first."""
+
+    depth: int
+    helper: _Helper | None = field(compare=False)
+
+    @property
+    def is_gone(self) -> bool:
+        return self.helper is not None and self.helper.process.returncode is not None
+
+
 class Pool:
     """Requests take turns, first come first served, for this process's thread or a place at a helper."""
 
     def __init__(self, lane: ThreadPoolExecutor) -> None:
         self._lane = lane
-        self._waiting = 0
-        self._last_queued = 0.0
-        self._places: asyncio.Queue[_Helper | None] = asyncio.Queue()
+        self._under_way = 0
+        self._overlaps: deque[float] = deque([-math.inf], _OVERLAPS)
+        self._last_needed: dict[int, float] = {}  # by each helper's number, from 1
+        self._last_crowded = -math.inf
+        self._places: asyncio.PriorityQueue[_Place] = asyncio.PriorityQueue()
         self._helpers: set[asyncio.Task[None]] = set()
         self._starting = False
-        for _ in range(2):
-            self._places.put_nowait(None)
+        for depth in range(2):
+            self._places.put_nowait(_Place(depth, None))
 
     async def answer(self, request: Request, visit: Visit) -> str:
-        self._waiting += 1
-        if self._waiting >= _BACKLOG:
-            self._last_queued = time.monotonic()
-            if not self._starting and len(self._helpers) < _MOST_HELPERS:
-                self._starting = True
-                self._helpers.add(task := asyncio.create_task(self._keep_a_helper()))
-                task.add_done_callback(self._helpers.discard)
+        now = time.monotonic()
+        self._note_arrival(now)
+        if request.moving and now - self._last_crowded < _CROWDED_SECONDS:
+            request = request.model_copy(update={"crowded": True})
+        self._under_way += 1
         try:
-            while (helper := await self._places.get()) and helper.process.returncode is not None:
-                pass  # its places go with it
+            return await self._answer_in_a_place(request, visit)
         finally:
-            self._waiting -= 1
+            self._under_way -= 1
+
+    async def _answer_in_a_place(self, request: Request, visit: Visit) -> str:
+        while (place := await self._places.get()).is_gone:
+            pass
         try:
-            if helper and (reply := await helper.answer(request)):
+            if place.helper and (reply := await place.helper.answer(request)):
                 return reply
             return await asyncio.get_running_loop().run_in_executor(self._lane, answer, request, visit)
         finally:
-            self._places.put_nowait(helper)
+            self._places.put_nowait(place)
 
-    async def _keep_a_helper(self) -> None:
+    def _note_arrival(self, now: float) -> None:
+        ahead = self._under_way
+        count = len(self._helpers)
+        if ahead >= _BACKLOG:
+            self._last_crowded = now
+        for number in range(1, min(ahead, count + 1) + 1):
+            self._last_needed[number] = now
+        if ahead <= count:
+            return
+        self._overlaps.append(now)
+        if now - self._overlaps[0] < _OVERLAP_SECONDS and not self._starting and count < most_helpers():
+            self._starting = True
+            self._helpers.add(task := asyncio.create_task(self._keep_a_helper(count + 1)))
+            task.add_done_callback(self._helpers.discard)
+
+    async def _keep_a_helper(self, number: int) -> None:
         """If one can't start, no other is tried, and this process goes on answering alone."""
-        paths = [str(Path(discrim_core.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
         with suppress(OSError, NotImplementedError):
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-m", "discrim_core.app.server.helper"),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 limit=_LONGEST_REPLY,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"},
+                env=child_environment(),
             )
             assert process.stdin is not None and process.stdout is not None
             try:
                 if await process.stdout.readline():
                     self._starting = False
                     helper = _Helper(process)
-                    for _ in range(_DEPTH):
-                        self._places.put_nowait(helper)
-                    while time.monotonic() - self._last_queued < _IDLE_SECONDS and process.returncode is None:
+                    for depth in range(_DEPTH):
+                        self._places.put_nowait(_Place(depth, helper))
+                    while process.returncode is None and self._is_needed(number):
                         await asyncio.sleep(1)
             finally:
                 process.stdin.close()
                 await process.wait()
+
+    def _is_needed(self, number: int) -> bool:
+        return time.monotonic() - self._last_needed[number] < _IDLE_SECONDS
