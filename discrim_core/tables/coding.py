@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from discrim_core.base.arrays import LARGEST
 from discrim_core.base.wording import quoted
 from discrim_core.tables.preparing import FUNCTIONS, Recipe
 from discrim_core.tables.values import as_labels, cell_error, find_label, numbers_and_words
@@ -31,20 +32,22 @@ def code_column(cells: pd.Series, column: str, recipe: Recipe) -> Coded:
     if column in recipe.levels:
         return _indicators(cells, recipe.levels[column])
     values, words = numbers_and_words(cells)
-    infinite = np.isinf(values)
-    faults = [
-        Fault(words, "is not a number", "Correct it, or leave the column out"),
-        Fault(infinite, "is infinite", "Correct it, or leave the cell empty"),
-    ]
-    if infinite.any():
-        values = np.where(infinite, np.nan, values)
+    faults = [Fault(words, "is not a number", "Correct it, or leave the column out")]
+
+    def rule_out(at_fault: np.ndarray, complaint: str, remedy: str) -> np.ndarray:
+        if not at_fault.any():
+            return values
+        faults.append(Fault(at_fault, complaint, remedy))
+        return np.where(at_fault, np.nan, values)
+
+    values = rule_out(np.isinf(values), "is infinite", "Correct it, or leave the cell empty")
     if function := FUNCTIONS.get(recipe.function_of(column) or ""):
+        given = ~np.isnan(values)
         with np.errstate(all="ignore"):
-            results = function.apply(values)
-        undefined = ~np.isfinite(results) & ~np.isnan(values)
+            values = function.apply(values)
         remedy = "Filter such rows out, or choose another function"
-        faults.append(Fault(undefined, f"has no {function.title}", remedy))
-        values = np.where(undefined, np.nan, results)
+        values = rule_out(given & ~np.isfinite(values), f"has no {function.title}", remedy)
+    values = rule_out((values >= LARGEST) | (values <= -LARGEST), "is too large", "Use larger units")
     return Coded([values], faults)
 
 

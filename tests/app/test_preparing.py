@@ -169,6 +169,15 @@ def test_new_cases_come_back_whole_in_order_and_as_written():
     assert again[0]["LDA decides"] == again[0]["LDA decides (new)"]
 
 
+def test_a_header_is_known_by_the_variables_names_and_no_case_spoils_the_others():
+    tab = opened().go("report").click("From a file")
+    cases = downloaded(tab.upload("width,length\nx,3\n3.5,6\n1e200,6\n", "new.csv", "New cases"))
+    assert [case["LDA decides"] for case in cases] == ["", "oak", ""]
+    assert "is too large" in cases[2]["Not classified because"]
+    cases = downloaded(tab.upload("width,length\n,3\n4,\n", "gaps.csv", "New cases"))
+    assert [case["LDA decides"] for case in cases] == ["", ""]
+
+
 def test_rows_without_a_class_are_offered_as_new_cases():
     tab = opened(written([*ROWS, (4.8, 2.4, "clay", ""), (7.5, 4.8, "clay", "")]))
     action = tab.find("Classify the 2 rows without a class")[1]["on"]

@@ -5,19 +5,18 @@ The tab owns the files. Any copy here may be dropped, since the tab sends it aga
 
 import hashlib
 import io
-import os
 import threading
 import weakref
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
+from discrim_core.app.state import budget
 from discrim_core.app.state.dataset import Dataset, Table, identity_of
 from discrim_core.app.state.examples import example_table
 from discrim_core.app.state.links import Saved
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.sources import Source, TableChoice, TableFile
 from discrim_core.base.errors import InputError
-from discrim_core.base.limits import MAX_FILE_BYTES
 
 if TYPE_CHECKING:
     from discrim_core.tables import Recipe
@@ -36,17 +35,17 @@ class Unavailable(InputError):
     """The rows can't be had, through no fault of the file's."""
 
 
-def _budget() -> float:
-    """The bytes that all visitors' files share."""
-    return float(os.environ.get("DISCRIM_UPLOAD_BUDGET_MB", "1500")) * 2**20
-
-
 _everyones: "weakref.WeakSet[Files]" = weakref.WeakSet()
 _lock = threading.RLock()  # over every visitor's files, and never held while one is read
 
 
-def _check_room(size: int) -> None:
-    if sum(files.weight for files in _everyones) + size > _budget():
+def _promised() -> int:
+    with _lock:
+        return sum(files.weight for files in _everyones)
+
+
+def _check_room(size: int, unspent: int = 0) -> None:
+    if _promised() + size > budget.uploads() or unspent > budget.unused():
         raise Unavailable(
             "Sorry, this server has no room for that file just now, because its memory for uploads is "
             "in use. Try a smaller file, try again later, or run Discrim on your own computer."
@@ -88,13 +87,14 @@ class Files:
 
     def announce(self, size: int) -> None:
         """Make room for a file that is about to arrive in pieces."""
-        if size > MAX_FILE_BYTES:
+        if size > budget.largest_file():
             raise InputError(
-                f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB. Use a part of it."
+                f"The file is larger than this server's limit of {budget.largest_file() // budget.MB} MB. "
+                "Use a part of it."
             )
         with _lock:
             self.abandon_arrival()
-            _check_room(_READING_WEIGHT * size)
+            _check_room(_READING_WEIGHT * size, unspent=_READING_WEIGHT * size)
             _everyones.add(self)
             self._announced = size
 
@@ -157,10 +157,12 @@ class Files:
         readings = self._tables.get(file.digest, {})
         table = readings.get(identity_of(file))
         if table is None:
-            table = _read(file, data)
+            set_aside = (_READING_WEIGHT - 1) * len(data)
+            with budget.reading(lambda: _promised() - set_aside, Unavailable):
+                table = _read(file, data)
             with _lock:
                 if isinstance(table, Table):
-                    _check_room(max(table.weight - (_READING_WEIGHT - 1) * len(data), 0))
+                    _check_room(max(table.weight - set_aside, 0))
                     readings[table.identity] = table
                 readings[identity_of(file)] = table
         if isinstance(table, str):

@@ -57,7 +57,7 @@ def _rivals(choice: TableChoice, rivals: list[str]) -> Child:
 def _passed_over(choice: TableChoice, reasons: dict[str, str]) -> Child:
     sentences = [reason for column, reason in reasons.items() if column not in choice.variables]
     more = len(sentences) > _MOST_EXPLAINED and f" And {len(sentences) - _MOST_EXPLAINED:,} more like these."
-    return warning(" ".join(sentences[:_MOST_EXPLAINED]), more) if sentences else None
+    return warning("Not chosen: ", " ".join(sentences[:_MOST_EXPLAINED]), more) if sentences else None
 
 
 def _pickers(frame: Frame, choice: TableChoice, table: Table) -> Child:

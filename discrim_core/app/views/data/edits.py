@@ -222,6 +222,8 @@ def open_file(draft: Draft, name: str, digest: str, known: bool = False) -> None
     if links.is_file(data := draft.files.contents(file)):
         _open_scenario(draft, file, data)
         return
+    if name.lower().endswith(".toml"):
+        raise InputError("That looks like a lesson. Open it on the Lessons page.")
     source = before.source
     if source and source.digest:
         as_before = source.choice.changed(file.model_dump(exclude={"read_as"}))

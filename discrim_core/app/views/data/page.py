@@ -1,5 +1,6 @@
 """Opening a file, pasted cells or an example; then the table, and what to picture."""
 
+from discrim_core.app.state import budget
 from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.state.examples import examples
 from discrim_core.app.ui.actions import download, edit
@@ -15,13 +16,12 @@ from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.axes import axes_picker
 from discrim_core.app.views.shared.matrices import parameters
 from discrim_core.app.views.shared.toolbar import dimensions_switch
-from discrim_core.base.limits import MAX_FILE_BYTES
 
 _OPEN = {"op": "open_file"}
 
 
 def _sources() -> Node:
-    formats = f"CSV, text, Excel, ODS, Parquet, SPSS or Stata, up to {MAX_FILE_BYTES // 2**20} MB"
+    formats = f"CSV, text, Excel, ODS, Parquet, SPSS or Stata, up to {budget.largest_file() // budget.MB} MB"
     uploading = drop_zone("Upload a table or a scenario file", formats, _OPEN)
     starts = (button(example.title, edit("load", value=key)) for key, example in examples().items())
     cells = h("textarea", aria_label="Cells copied from a spreadsheet, or typed", rows=8, spellcheck="false")

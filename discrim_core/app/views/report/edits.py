@@ -68,6 +68,21 @@ def _on_a_suitable_sheet(draft: Draft, role: Companion, file: TableFile) -> Tabl
     return file
 
 
+def _with_its_header(draft: Draft, file: TableFile) -> TableFile:
+    """A first row that holds the variables' names is the header, however the reader would guess."""
+    source = draft.before.source
+    if source is None:
+        raise StaleControl
+    for candidate in (file, file.changed({"read_as": {"header": True, "skip_rows": 0}})):
+        table = table_of(draft.files, candidate)
+        if isinstance(table, Missing) or not table.reading.options.header:
+            continue
+        names = ({column, source.preparation.name_of(column)} for column in source.chosen_columns)
+        if all(either.intersection(table.columns) for either in names):
+            return candidate
+    return file
+
+
 def _use(draft: Draft, role: Companion, file: TableFile) -> None:
     """A file replaces the last one only if it suits the chosen variables."""
     source = draft.before.source
@@ -95,7 +110,7 @@ def open_companion(draft: Draft, role: Companion, name: str, digest: str, known:
     if last and (last.name == file.name or last.digest == digest):
         file = file.changed({"read_as": last.read_as})
     else:
-        file = _on_a_suitable_sheet(draft, role, file)
+        file = _with_its_header(draft, _on_a_suitable_sheet(draft, role, file))
     _use(draft, role, file)
 
 
