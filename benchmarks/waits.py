@@ -18,9 +18,9 @@ def _await(page, selector):
     )
 
 
-def _start(browser, env=None):
+def _start(browser):
     """Seconds from launching a server to the first picture, and for a second visitor's first picture."""
-    pages, server = [new_page(browser), new_page(browser)], Server(env=env)
+    pages, server = [new_page(browser), new_page(browser)], Server()
 
     def visit(page):
         page.goto(server.url)
@@ -87,7 +87,7 @@ def run(random):
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         if browser is None:
             raise SystemExit(NO_CHROMIUM)
-        starts = [_start(browser, {"NUMBA_CACHE_DIR": folder})[0], *_start(browser)]
+        starts = _start(browser)
         with Server() as server:
             # The first journey only warms the server up.
             journeys = [
@@ -96,7 +96,7 @@ def run(random):
                 )
                 for classes, rows in [SIZES[1], *SIZES]
             ][1:]
-    names = ["Launch to first picture, compiling", "Launch to first picture", "A visitor's first picture"]
+    names = ["Launch to first picture", "A visitor's first picture"]
     return [
         ["Classes × rows", *(f"{classes} × {rows:,}" for classes, rows in SIZES)],
         *([name, *(duration(times[name]) for times in journeys)] for name in journeys[0]),

@@ -16,12 +16,38 @@ NO_CHROMIUM = (
     "no Chromium was found. Install it with your package manager or with "
     "`.venv/bin/python -m playwright install chromium`, or set CHROMIUM to its path"
 )
+STREAMLIT_RUN = [
+    sys.executable,
+    "-m",
+    "streamlit",
+    "run",
+    "app.py",
+    "--server.port={port}",
+    "--server.headless=1",
+]
+_CONFINED = """
+import runpy, sys
+from pathlib import Path
+from discrim_core.base import machine
+
+machine.CONTROL_GROUPS = Path(sys.argv.pop(1))
+machine.MEMBERSHIPS = machine.CONTROL_GROUPS / "memberships"
+runpy.run_module("streamlit", run_name="__main__")
+"""
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def confined(folder, megabytes, cores=2):
+    """`STREAMLIT_RUN`, reading a container's limits from stand-ins in `folder`. Nothing enforces them."""
+    files = {"memberships": "0::/", "memory.max": megabytes * 2**20, "cpu.max": f"{cores * 100_000} 100000"}
+    for name, content in files.items():
+        (folder / name).write_text(f"{content}\n")
+    return [sys.executable, "-c", _CONFINED, folder, *STREAMLIT_RUN[3:]]
 
 
 class Server:

@@ -2,7 +2,6 @@
 
 import html
 import re
-import sys
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -13,7 +12,7 @@ from playwright.sync_api import expect
 from discrim_core.app.views import PAGE_TITLES
 from tests.hosting.nginx import nginx
 from tests.hosting.visitor import MS, SECRET, arrive, drag, error, eventually, go_to, idle, route, upload
-from tests.serving import Server, free_port
+from tests.serving import STREAMLIT_RUN, Server, free_port
 
 pytestmark = pytest.mark.slow
 
@@ -73,9 +72,8 @@ CONFIGURATION = """daemon off; pid nginx.pid; events {} http {
 @pytest.fixture(scope="module")
 def clouds(tmp_path_factory):
     """Streamlit itself needs its check of origins turned off, wherever the Host is rewritten."""
-    flags = ["--server.port={port}", "--server.headless=true", "--server.enableCORS=false"]
     with ExitStack() as stack:
-        app = stack.enter_context(Server([sys.executable, "-m", "streamlit", "run", "app.py", *flags]))
+        app = stack.enter_context(Server([*STREAMLIT_RUN, "--server.enableCORS=false"]))
         sites = []
         found = {}
         for name, (rules, host, fragments, taken) in HOSTS.items():

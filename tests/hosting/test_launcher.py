@@ -76,3 +76,21 @@ def test_the_rooms_link_is_the_laptops_address(laptop, monkeypatch, capsys):
     assert "localhost:8501/?s=" not in share_dialog()
     assert "http://198.51.100.1:8501/?s=" in share_dialog(network=1)
     assert "https://stats.example/discrim/?s=" in share_dialog("https://stats.example/discrim/")
+
+
+@pytest.mark.parametrize(
+    ("name", "address"),
+    [
+        ("VMware Network Adapter VMnet8", "198.51.100.1"),
+        ("VirtualBox Host-Only Network", "198.51.100.1"),
+        ("Ethernet 2", "192.168.56.1"),
+        ("OpenVPN TAP-Windows6", "198.51.100.1"),
+    ],
+)
+def test_a_windows_laptops_virtual_adapters_come_last(monkeypatch, name, address):
+    adapters = {name: address, "Wi-Fi": "192.0.2.7"}
+    addresses = {key: [SimpleNamespace(family=socket.AF_INET, address=at)] for key, at in adapters.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(adapters, SimpleNamespace(isup=True)))
+    monkeypatch.setenv(ROOM_VARIABLE, "1")
+    assert room_addresses() == ["192.0.2.7", address]

@@ -13,6 +13,7 @@ from pathlib import Path
 import discrim_core
 from discrim_core.app.state.budget import compiler_at_work
 from discrim_core.kernels.compiler import CACHE_FOLDER
+from discrim_core.kernels.interpreter import compiling
 
 # A process for each stage keeps the peak of memory lower.
 _STAGES = ("flat", "all")
@@ -25,7 +26,7 @@ def child_environment() -> dict[str, str]:
 
 
 class Compiler:
-    """Starts when the first kernel is missed, provided that there is somewhere to write."""
+    """Starts if a kernel is missed while the server warms up, provided that there is somewhere to write."""
 
     def __init__(self) -> None:
         self._started = False
@@ -33,7 +34,7 @@ class Compiler:
 
     def is_at_work(self) -> bool:
         """Numba's lock lets only one thread ask at a time."""
-        if not self._started:
+        if compiling.is_set() and not self._started:
             self._started = True
             self.in_this_process = not _can_save()
             if not self.in_this_process:

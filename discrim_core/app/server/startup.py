@@ -20,7 +20,7 @@ _LATE_IMPORTS = [
     "app.state.carried",
     "plot.space",
 ]
-
+_SLOW_LIBRARIES = ["scipy.stats", "sklearn.model_selection"]  # which only some choices need
 _MOST_HELPERS = 3
 
 # Requests wait for this, since two threads that import the same libraries can each see them half made.
@@ -40,6 +40,8 @@ def prepare() -> None:
         warm_up()
     finally:
         compiling.clear()
+    for name in _SLOW_LIBRARIES:
+        importlib.import_module(name)
     gc.freeze()  # the libraries' objects never die, and visiting them is what makes a collection slow
 
 
