@@ -7,9 +7,10 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
+from discrim_core.base.allowance import check_allowance
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_FILE_BYTES
 from discrim_core.base.pausing import checkpoint
@@ -27,36 +28,33 @@ _NO_TABLE = re.compile(
     r"(^|/)(\.|__MACOSX/|readme|licen[cs]e|index$)|(/|\.(md|pdf|names|docx?|html?|png|jpe?g))$", re.IGNORECASE
 )
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_READING_WEIGHT = 6  # times a file's size, at the peak of reading it
 _PIECE_BYTES = 2**20
 
 
 def unpacked(data: bytes) -> bytes:
     """The file inside a gz, bz2, xz or zip file. Any other file is its own contents."""
     contents = io.BytesIO()
-    contents.writelines(_pieces(data))
-    return contents.getvalue() if contents.tell() or _opened(data) else data
-
-
-def unpacked_size(data: bytes) -> int:
-    """The length of `unpacked`, found without holding it. The size that an archive declares may be false."""
-    return sum(map(len, _pieces(data))) or len(data)
-
-
-def _pieces(data: bytes) -> Iterator[bytes]:
-    size = 0
     try:
         stream = _opened(data)
-        while stream and (piece := stream.read(_PIECE_BYTES)):
+        if stream is None:
+            return data
+        while piece := stream.read(_PIECE_BYTES):
             checkpoint()
-            size += len(piece)
-            if size > MAX_FILE_BYTES:
-                limit = megabytes(MAX_FILE_BYTES)
-                raise InputError(f"The file unpacks to more than the limit of {limit}. Use a part of it.")
-            yield piece
+            contents.write(piece)
+            _check_size(contents.tell())  # the size that an archive declares may be false
     except InputError:
         raise
     except _DAMAGE:
         raise damaged("compressed file") from None
+    return contents.getvalue()
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        limit = megabytes(MAX_FILE_BYTES)
+        raise InputError(f"The file unpacks to more than the limit of {limit}. Use a part of it.")
+    check_allowance(_READING_WEIGHT * size)
 
 
 def workbook_kind(data: bytes) -> str | None:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from discrim_core.base.allowance import allowance
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
 from discrim_core.base.threads import result_of
@@ -17,6 +18,7 @@ from discrim_core.tables.layout import SAMPLE_ROWS
 from discrim_core.tables.size import MAX_PACKED_CELLS, MAX_UNPACKING_MEMORY, check_shape, megabytes
 
 OPEN_DOCUMENT = "OpenDocument spreadsheet"
+_PYTHONS_OWN = 48 * 2**20  # bytes, with the libraries that unpack
 
 
 def unpack(kind: str, job: str, *arguments: object) -> Generator[tuple[str, Any], None, None]:
@@ -25,6 +27,7 @@ def unpack(kind: str, job: str, *arguments: object) -> Generator[tuple[str, Any]
     The process is ended as soon as it reports a table past the limits, the work is cancelled, or the
     generator is closed.
     """
+    most_memory = int(min(MAX_UNPACKING_MEMORY, _PYTHONS_OWN + 0.75 * allowance()))
     with (
         subprocess.Popen(
             [sys.executable, "-P", str(Path(__file__).with_name("unpacker.py"))],
@@ -38,13 +41,13 @@ def unpack(kind: str, job: str, *arguments: object) -> Generator[tuple[str, Any]
     ):
         assert process.stdin and process.stdout
         try:
-            result_of(waiter.submit(_send, (job, arguments, MAX_UNPACKING_MEMORY), process.stdin))
+            result_of(waiter.submit(_send, (job, arguments, most_memory), process.stdin))
             while received := result_of(waiter.submit(_receive, process.stdout)):
                 checkpoint()
                 _check(kind, *received)
                 yield received
             if result_of(waiter.submit(process.wait)):
-                raise _damaged_or_huge(kind)
+                raise MemoryError if most_memory < MAX_UNPACKING_MEMORY else _damaged_or_huge(kind)
         finally:
             process.kill()
 

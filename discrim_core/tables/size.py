@@ -1,5 +1,6 @@
 """Refusals of tables that are too large, made before they are unpacked."""
 
+from discrim_core.base.allowance import check_allowance
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_FILE_BYTES, MAX_ROWS
 
@@ -9,6 +10,7 @@ MAX_TEXT_CELLS = 50_000_000
 MAX_PACKED_CELLS = 20_000_000
 _MAX_UNPACKED_BYTES = 4 * MAX_FILE_BYTES
 MAX_UNPACKING_MEMORY = 1536 * 2**20
+_BYTES_A_CELL = 36  # at the peak of reading and analysing a table
 
 
 def megabytes(count: int) -> str:
@@ -28,6 +30,7 @@ def check_shape(rows: int, columns: int, max_cells: int, spare_rows: int = 0) ->
                 f"The table spans more than the limit of {limit:,} {unit}. "
                 "Delete any stray cells outside it, or use a part of it."
             )
+    check_allowance(_BYTES_A_CELL * rows * columns)
 
 
 def check_unpacked(size: int) -> None:
@@ -37,3 +40,4 @@ def check_unpacked(size: int) -> None:
             f"The file unpacks to more than the limit of {megabytes(_MAX_UNPACKED_BYTES)}. "
             "Save just the table as CSV."
         )
+    check_allowance(2 * size)
