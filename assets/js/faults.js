@@ -70,7 +70,7 @@ export function show(text, root, control, edit) {
     ? Object.assign(document.createElement("p"), { className: "fault", role: "alert", textContent: text })
     : banner(text, "fault", "alert");
   dismiss();
-  if (field && control.type === "text") mark(control, edit, message);
+  if (field && control.type.startsWith("text")) mark(control, edit, message);
   else shown = message;
   (field || root.querySelector("dialog[open]") || root).append(message);
   message.scrollIntoView({ block: "nearest" });

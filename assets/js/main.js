@@ -14,7 +14,7 @@ import * as plots from "./plots.js";
 import { listenForPointing } from "./pointing.js";
 import * as store from "./store.js";
 import { listenForTableCopies } from "./tables.js";
-import { isInUse } from "./typing.js";
+import { isBox, isInUse } from "./typing.js";
 import * as uploads from "./uploads.js";
 
 const MOST_RESENT = 8; // files for one request
@@ -36,7 +36,7 @@ let downloading = 0;
 let keepTurning = null;
 let onArrival = null; // an edit for the page that is being opened
 
-const isTyped = (job) => job.control?.type === "text";
+const isTyped = (job) => isBox(job.control);
 const isDark = () => getComputedStyle(document.querySelector(".stApp")).colorScheme === "dark";
 
 function showProgress(share) {
@@ -47,7 +47,7 @@ function showProgress(share) {
 // The server may lack a file, as after a reload, Undo or a restart. It is sent, and the request repeated.
 async function ask(details) {
   const touch = matchMedia("(pointer: coarse)").matches;
-  const request = { page, ...store.current(), ui, sizes: plots.sizes, drawn: plots.drawn, dark: isDark(), touch, address, ...details };
+  const request = { page, ...store.current({ page, ...details }), ui, sizes: plots.sizes, drawn: plots.drawn, dark: isDark(), touch, address, ...details };
   const refused = [];
   for (let resent = 0; ; resent += 1) {
     const reply = await channel.send({ ...request, files: resent < MOST_RESENT ? uploads.listed(refused) : {} });
@@ -73,9 +73,9 @@ const isPending = (control) => control === running?.control || queue.some((job) 
 
 // Whether a control holds something newer than any reply.
 function isHeld(element) {
-  if (element.localName !== "input") return false;
+  if (!element.matches("input, textarea")) return false;
   if (isPending(element) || element === gesture?.job.control) return true;
-  return element.type === "text" && Boolean(element.action) && (isInUse(element) || faults.isRefused(element));
+  return isBox(element) && (isInUse(element) || faults.isRefused(element));
 }
 
 // Returns whether a plot has changed its size, and so needs drawing again.
@@ -257,7 +257,7 @@ function command(button) {
     onArrival = action.on_arrival;
     return channel.goTo(action.page);
   }
-  if (action.command === "copy") return copy(button);
+  if (action.command === "copy") return drained.then(() => copy(button)); // a note just typed belongs in the link
   faults.clear();
   if (action.command === "forget") return submit({ prepare: uploads.forget });
   submit({

@@ -11,9 +11,10 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from discrim_core.app.server.answer import answer, answer_in_turn, opened
+from discrim_core.app.server.answer import answer, answer_in_turn
 from discrim_core.app.server.internals import is_host_allowed
 from discrim_core.app.server.messages import Transfer, answer_transfer, read_message
+from discrim_core.app.server.opening import opened
 from discrim_core.app.server.pool import Pool
 from discrim_core.app.server.startup import imported
 from discrim_core.app.server.visit import Visit
@@ -102,7 +103,7 @@ async def _answer(message: Request | Transfer, visit: Visit, job: Job) -> str:
     if not _is_light(message):
         return await _answer_heavy(message, visit, job)
     # A helper has no memory of earlier answers, which only the Explore page can do without.
-    if message.moving and message.page == "explore":
+    if message.page == "explore":
         return await _POOL.answer(message, visit)
     return await _in_thread(_LIGHT, answer, message, visit)
 

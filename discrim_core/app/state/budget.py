@@ -18,7 +18,7 @@ from discrim_core.base.pausing import checkpoint
 MB = 2**20
 
 _SERVER = 470 * MB  # every library and kernel, and a class's connections and gestures
-_HELPER = 200 * MB
+_HELPER = 200 * MB  # before its cache fills
 _COMPILER = 250 * MB
 _MARGIN = 60 * MB  # for what is spent between two looks at the memory in use
 _AMPLE = 2000 * MB  # for uploads; the largest table allowed fits
@@ -63,7 +63,7 @@ def private_cache() -> int:
 
 def helpers() -> int:
     """How many helper processes fit beside all that."""
-    return max(int((_spare() - uploads() - shared_cache()) / _HELPER), 0)
+    return max(int((_spare() - uploads() - shared_cache()) / (_HELPER + shared_cache())), 0)
 
 
 def unused() -> float:
