@@ -16,6 +16,7 @@ from discrim_core.app.state.examples import example_table
 from discrim_core.app.state.links import Saved
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.sources import Source, TableChoice, TableFile
+from discrim_core.app.state.teaching import WITHHELD
 from discrim_core.base.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,6 +54,8 @@ def _check_room(size: int, unspent: int = 0) -> None:
 
 
 def _absence(file: TableFile) -> Unavailable:
+    if file.digest == WITHHELD:
+        return Unavailable("A lesson holds none of its table's rows.")
     if file.part:
         return Unavailable(
             f"The rows of {file.name} aren't in this tab. They came in a link or a scenario file: "
