@@ -111,7 +111,7 @@ class Source(TableChoice):
     @property
     def choice(self) -> TableChoice:
         fields = {field: getattr(self, field) for field in TableChoice.model_fields}
-        return TableChoice(**fields | {"variables": self.chosen_columns})
+        return TableChoice.parse(fields | {"variables": self.chosen_columns})
 
     @property
     def recipe(self) -> "Recipe":

@@ -12,6 +12,7 @@ from discrim_core.app.ui.parts import note, section, table
 from discrim_core.app.views.data.charts import draw_matrix
 from discrim_core.app.views.shared.dots import row_dots
 from discrim_core.app.views.shared.matrices import class_names
+from discrim_core.base.arrays import Integers
 from discrim_core.plot.figure import Figure
 from discrim_core.samples.selection import separation
 
@@ -45,13 +46,21 @@ def best_pairs(frame: Frame, dataset: Dataset) -> Node:
     )
 
 
-def scatter_matrix(frame: Frame, dataset: Dataset) -> Node:
-    places = frame.study.effort.now(Dataset.chosen_places, dataset, _MATRIX_ROWS)
+def _in_the_matrix(dataset: Dataset) -> tuple[Integers, list[int]]:
+    """Its rows and columns. Each column's extremes are among the rows, so that an outlier can be seen."""
+    places = dataset.chosen_places(_MATRIX_ROWS)
     rows = dataset.rows.take(places)
-    names = dataset.selection.variables
     best = [column for first, second, _ in dataset.ranked_pairs for column in (first, second)]
     strongest = np.argsort(-separation(rows.points, rows.codes)).tolist()
     columns = sorted(list(dict.fromkeys(best + strongest))[:_IN_THE_MATRIX])
+    extremes = [find(dataset.rows.points[:, column]) for column in columns for find in (np.argmin, np.argmax)]
+    return np.union1d(places, extremes), columns
+
+
+def scatter_matrix(frame: Frame, dataset: Dataset) -> Node:
+    places, columns = frame.study.effort.now(_in_the_matrix, dataset)
+    rows = dataset.rows.take(places)
+    names = dataset.selection.variables
 
     def draw(figure: Figure) -> Child:
         pixels = draw_matrix(figure, rows, columns, names)
@@ -60,6 +69,7 @@ def scatter_matrix(frame: Frame, dataset: Dataset) -> Node:
     plot = frame.plot("matrix", "Scatter-plot matrix", draw, "matrix")
     explanation = note(
         len(columns) < len(names) and f"The {len(columns)} variables of the best pairs. ",
-        len(rows.codes) < len(dataset.rows.codes) and f"A random subsample of {len(rows.codes):,} rows.",
+        len(rows.codes) < len(dataset.rows.codes)
+        and f"{len(rows.codes):,} of the rows: a random subsample, and each variable's extremes.",
     )
     return h("section", h("p.key", class_names(frame)), plot, explanation)

@@ -70,7 +70,7 @@ def classify(problem: Problem, deciders: Sequence[Decider], cases: PreparedCases
         return pd.DataFrame(columns, index=np.flatnonzero(usable)).reindex(range(len(usable)))
 
     remarks = spread({UNLIKE: np.where(unlike_every_class(problem, points), "yes", "no")})
-    remarks[REASON] = np.where(usable, None, cases.reasons)
+    remarks[REASON] = pd.Series(cases.reasons).mask(usable)
     return Results(spread(decisions), spread(posteriors), remarks)
 
 

@@ -119,7 +119,7 @@ def row_dots(
     if frame.exporting or frame.request.moving:
         return None
     # With other rows, an index means another row.
-    name = f"{plot[:20]} {zlib.crc32(np.ascontiguousarray(rows), int(frame.scenario.picture_name, 16)):x}"
+    name = f"{plot[:20]} {zlib.crc32(rows.tobytes(), int(frame.scenario.picture_name, 16)):x}"
     places = np.clip(pixels, -1e4, 1e4).round().astype(int).ravel().tolist()
     of_a_table = isinstance(frame.study.dataset, Dataset)
     listing = h("span.dots", on={"dots": places, "of": name}, data_rows=of_a_table, key="dots")
