@@ -29,12 +29,13 @@ class Room:
         self._centres = np.empty((0, 2))
         self._halves = np.empty((0, 2))
 
-    def _half_size(self, text: str) -> Floats:
+    def half_size(self, text: str) -> Floats:
+        """(2,), half the pixels that a text takes across and down."""
         return np.asarray(self._scale * np.add([width_of(text, LABEL_SIZE), _LINE], self._frame) / 2)
 
     def around(self, text: str, pixel: Floats) -> Floats:
         """(n, 2) centres for a text beside a mark, best first."""
-        half = self._half_size(text)
+        half = self.half_size(text)
         beside = _SIDES * (half + self._scale * (_MARK + 2))
         farther = beside[[0, 1, 0, 1]] + _LINES_OFF * self._scale * _LINE
         # Near a side of the box, a text above or below its mark slides inwards, as long as it stays over it.
@@ -53,11 +54,11 @@ class Room:
         self._take(marks, self._scale * _MARK)
 
     def width_of(self, text: str) -> float:
-        return 2 * float(self._half_size(text)[0])
+        return 2 * float(self.half_size(text)[0])
 
     def claim(self, text: str, centres: Floats) -> int | None:
         """Which of (n, 2) centres is the first with room for the text."""
-        half = self._half_size(text)
+        half = self.half_size(text)
         free = (np.abs(centres - self._middle) + half <= self._half).all(axis=1)
         apart = np.abs(centres[:, None] - self._centres) >= self._halves + half
         free &= np.all(apart[..., 0] | apart[..., 1], axis=1)

@@ -271,3 +271,10 @@ def test_not_deciding_starts_at_a_cost_although_a_mistake_is_free():
     tab = Tab(free, "tradeoffs").click("Don't decide").enter("Allow", True)
     assert tab.scenario.reject_cost == 0.2
     assert as_number(tab.read("undecided")) < 0.5
+
+
+def test_the_page_says_why_another_pair_has_another_cut_off():
+    tab = Tab(opening(), "tradeoffs").enter("Posterior cut-off, typed", "0.2")
+    assert typed(tab.enter("Second class", 2), "Posterior cut-off") != "0.2"
+    assert "Each pair has its own cut-off" in tab.text
+    assert "Each pair" not in Tab(APART, "tradeoffs").text

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from discrim_core import Problem
-from discrim_core.app.export.colours import colours_in
+from discrim_core.app.export.colours import colours_in, rgb_of
 from discrim_core.app.export.tree import of_tag, words_of
 from discrim_core.app.export.wide_tables import with_whole_tables
 from discrim_core.app.server import answer
@@ -321,3 +321,31 @@ def test_a_table_too_wide_for_paper_is_continued_with_its_row_names():
     assert len(parts) > 1
     assert {row[0] for row in last_rows} == {"second"}
     assert [float(cell) for row in last_rows for cell in row[1:]] == pytest.approx(values[1], abs=1e-4)
+
+
+def test_a_chart_has_the_legend_of_its_own_curves():
+    tab = Tab(preset("disease"), "tradeoffs")
+    words = words_in(tab.download("png", "errors"))
+    assert "False negative rate: P(decide Healthy | Ill)" in words
+    assert "False positive rate: P(decide Ill | Healthy)" in words
+    assert not {"Ill", "Healthy", "a sample point", "a class's spread"} & set(words)
+    assert "a sample point" in words_in(tab.download("png", "regions"))
+
+
+def greys_of_means(figure):
+    means = [shape for shape in figure["layout"]["shapes"] if shape.get("name") == "mean"]
+    return [rgb_of(shape["fillcolor"])[0] for shape in means]
+
+
+def test_a_picked_class_stands_out_in_greyscale_and_the_others_keep_their_names():
+    tab = Tab(opening().changed({"view": {"picked": "B"}}), ui={"greyscale": True})
+    figure = tab.download("png")
+    first, picked, third = greys_of_means(figure)
+    assert picked + 100 < min(first, third)
+    assert {"A", "B", "C"} <= set(words_in(figure))
+
+
+def test_any_pair_of_classes_has_two_greys():
+    scenario = stated([(2 * place, 0) for place in range(4)], [np.eye(2)] * 4, classroom={"pair": (0, 3)})
+    figure = Tab(scenario, "tradeoffs", ui={"greyscale": True}).download("png", "regions")
+    assert np.ptp(greys_of_means(figure)) > 100

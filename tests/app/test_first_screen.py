@@ -97,7 +97,7 @@ def test_a_dot_tells_its_row_class_decision_and_posteriors():
     pooled = problem.covariances.mean(axis=0)
     densities = [multivariate_normal(mean, pooled).pdf([0.5, 0.2]) for mean in problem.means]
     first, second = np.divide(densities, sum(densities))
-    assert point_at(tab, 5) == f"Row 7 is BLDA decides APosteriorsA{first:.3g}B{second:.3g}"
+    assert point_at(tab, 5).startswith(f"Row 7 is BLDA decides APosteriorsA{first:.3g}B{second:.3g}")
     assert not of_class(tab.enter("Example", "iris"), "tip")
 
 
@@ -207,3 +207,37 @@ def test_a_wide_table_opens_on_its_most_telling_picture(spread_out, axes):
     assert tab.click("3-D").scenario.dimensions == 3
     assert tab.undo().click("Variables").find("Variable on axis 2")
     assert not tab.scenario.source.projected
+
+
+@pytest.mark.parametrize(
+    ("page", "classroom"),
+    [
+        ("sampling", {"repeats": 5}),
+        ("fisher", {"fisher_tab": "all"}),
+        ("tradeoffs", {"tradeoff_tab": "reject"}),
+    ],
+)
+def test_a_picture_that_may_leave_out_a_name_has_a_key(page, classroom):
+    scenario = in_a_circle(5, "Class {}").changed({"classroom": classroom})
+    assert Tab(scenario, page).read("Classes") == "".join(scenario.names)
+
+
+@pytest.mark.parametrize(("count", "hinted"), [(11, False), (14, True)])
+def test_a_heat_map_that_must_scroll_says_so(count, hinted):
+    assert ("Scroll sideways" in Tab(in_a_circle(count)).click("Rule").text) == hinted
+
+
+def test_a_point_has_four_digits_and_more_on_request():
+    tab = Tab(opening().changed({"view": {"probe": [0.3, 0.4]}})).click("Point")
+    posteriors = opening().problem.rule("qda").posterior([[0.3, 0.4]])[0]
+    for label, digits in (("", 4), (", in full", 7)):
+        shown = [row[0] for row in tab.cells(f"Posteriors and risks at the point{label}")]
+        assert shown == [f"{value:.{digits}g}" for value in posteriors]
+
+
+@pytest.mark.parametrize("topic", ["Turn a direction", "All discriminants"])
+def test_fishers_dots_tell_their_rows(topic):
+    tab = Tab().enter("Example", "iris").go("fisher").click(topic)
+    story = point_at(tab, 60)
+    assert "Row 61" in story
+    assert "versicolor" in story

@@ -1,6 +1,6 @@
 """What a figure's legend lists: the classes, rules and series that are drawn in it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from discrim_core.app.export.colours import colours_in, rgb_of

@@ -90,6 +90,7 @@ def draw_ratio(figure: Figure, projection: Projection) -> Panel:
     window = [(0, 180), (0, 1.12 * ratios.max() or 1)]
     panel = Panel(figure, window, ("Angle in degrees", "Ratio"), heading="Fisher's ratio against the angle")
     panel.x_axis["dtick"] = 45
+    panel.y_axis["nticks"] = 5
     for name, angle, ratio in zip(projection.angles, marks, projection.ratios(marks), strict=True):
         colour = snap_colour(look, name)
         panel.lines([[(angle, 0), (angle, ratio)]], colour, 1.8, SNAP_DASHES[name], name=name)
@@ -101,7 +102,7 @@ def draw_ratio(figure: Figure, projection: Projection) -> Panel:
     return panel
 
 
-def draw_coordinates(figure: Figure, scores: Problem, weighted: bool, rows: Rows | None) -> None:
+def draw_coordinates(figure: Figure, scores: Problem, weighted: bool, rows: Rows | None) -> Panel:
     """`scores` and `rows` are in the first one or two discriminants."""
     colours = range(len(scores.classes))
     rule = scores.rule("fisher", weighted=weighted)
@@ -110,7 +111,7 @@ def draw_coordinates(figure: Figure, scores: Problem, weighted: bool, rows: Rows
         panel = Panel(figure, window, ("Discriminant 1", "Prior × density"))
         draw_densities(panel, scores, rule, colours)
         draw_means(panel, np.column_stack([scores.means, peaks(scores)]), scores.classes, colours)
-        return
+        return panel
     panel = Panel(figure, window_around(scores), ("Discriminant 1", "Discriminant 2"), equal=True)
     shapes = trace_outlines(panel, rule, margin=0)
     draw_regions(panel, rule, shapes, colours)
@@ -118,11 +119,13 @@ def draw_coordinates(figure: Figure, scores: Problem, weighted: bool, rows: Rows
         draw_points(panel, rows.points, rows.codes, colours)
     draw_boundaries(panel, rule, shapes)
     draw_means(panel, scores.means, scores.classes, colours)
+    return panel
 
 
 def _by_rank(figure: Figure, ranks: int, top: float, titles: tuple[str, str], heading: str) -> Panel:
     panel = Panel(figure, [(0.4, ranks + 0.6), (0, top)], titles, heading=heading)
     panel.x_axis |= {"dtick": 1 + ranks // 16, "showgrid": False}
+    panel.y_axis["nticks"] = 6
     return panel
 
 

@@ -13,6 +13,7 @@ from discrim_core.app.views.fisher.projection import seen_through
 from discrim_core.app.views.fisher.ranks import AtRank, by_rank
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.class_key import class_key
+from discrim_core.app.views.shared.dots import drawn_numbers, row_dots
 from discrim_core.app.views.shared.stages import board, concealable, empty_stage, stage
 from discrim_core.base.wording import counted
 from discrim_core.plot.figure import Figure
@@ -70,13 +71,16 @@ def _errors_plot(frame: Frame, found: list[AtRank] | Absent, integrated: str) ->
     return frame.plot("ranks", "Error against rank", draw), key
 
 
-def _coordinates(study: Study, figure: Figure) -> None:
+def _coordinates(frame: Frame, study: Study, figure: Figure) -> Child:
     population = study.basis.population
     directions = population.discriminants.directions[:, :2]
     scores = seen_through(study.basis, directions, population.centre)
     drawn = study.drawn
     rows = drawn and Rows((drawn.points - population.centre) @ directions, drawn.codes)
-    charts.draw_coordinates(figure, scores, study.scenario.rule.weighted, rows)
+    panel = charts.draw_coordinates(figure, scores, study.scenario.rule.weighted, rows)
+    if not rows or directions.shape[1] == 1:  # on one discriminant, only the densities are drawn
+        return None
+    return row_dots(frame, "coordinates", panel.area.to_pixels(rows.points), drawn_numbers(study.sample))
 
 
 def topic(frame: Frame) -> tuple[Node, Child]:
@@ -90,7 +94,9 @@ def topic(frame: Frame) -> tuple[Node, Child]:
     found = _ranks(study)
     integrated = "Plug-in" if frame.scenario.source else "True"
     coordinates = frame.plot(
-        "coordinates", "The classes in discriminant coordinates", lambda figure: _coordinates(study, figure)
+        "coordinates",
+        "The classes in discriminant coordinates",
+        lambda figure: _coordinates(frame, study, figure),
     )
     plots = board(
         frame,
@@ -115,4 +121,4 @@ def topic(frame: Frame) -> tuple[Node, Child]:
         section("Discriminants", table(["", "Eigenvalue", "Share"], spectrum, "Eigenvalues")),
         key="ranks",
     )
-    return stage(plots, class_key(frame), about(study, words)), concealable(frame, controls)
+    return stage(class_key(frame), plots, about(study, words)), concealable(frame, controls)

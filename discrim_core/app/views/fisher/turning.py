@@ -15,6 +15,7 @@ from discrim_core.app.ui.parts import dash_sample, fold, note, readings, section
 from discrim_core.app.views.fisher import charts, edits  # noqa: F401 (it registers the edits named here)
 from discrim_core.app.views.fisher.projection import FishersFunction, Projection
 from discrim_core.app.views.shared.about import about, hint
+from discrim_core.app.views.shared.dots import drawn_numbers, row_dots
 from discrim_core.app.views.shared.handles import area_of, knob, mean_handles
 from discrim_core.app.views.shared.panels.equations import legend, symbols
 from discrim_core.app.views.shared.panels.point import probe_fields
@@ -25,7 +26,15 @@ from discrim_core.plot.figure import Figure, Panel
 from discrim_core.plot.style import fade
 
 
-def _plane(projection: Projection, figure: Figure) -> Child:
+def _dots(frame: Frame, projection: Projection, panel: Panel) -> Child:
+    study = projection.study
+    if "points" not in study.scenario.view.layers or not study.drawn:
+        return None
+    pixels = panel.area.to_pixels(study.drawn.points @ projection.to_plane)
+    return row_dots(frame, "direction", pixels, drawn_numbers(study.sample))
+
+
+def _plane(frame: Frame, projection: Projection, figure: Figure) -> Child:
     scenario = projection.study.scenario
     own_axes = scenario.dimensions == 2 and scenario.source is None
     window = scenario.window if own_axes else charts.window_around(projection.flat)
@@ -42,6 +51,7 @@ def _plane(projection: Projection, figure: Figure) -> Child:
         ),
         knob(panel, projection.middle + arm, "Projection direction", turn),
         knob(panel, projection.middle - arm, "Projection direction, other end", turn),
+        _dots(frame, projection, panel),
     )
 
 
@@ -76,7 +86,9 @@ def projection_stage(frame: Frame, projection: Projection) -> Node:
         ("Error, cutting at m", "projected-error", error_of(projection.risk)),
     )
     plane = frame.plot(
-        "direction", "Two classes and the projection direction", lambda figure: _plane(projection, figure)
+        "direction",
+        "Two classes and the projection direction",
+        lambda figure: _plane(frame, projection, figure),
     )
     projected = frame.plot(
         "projected",

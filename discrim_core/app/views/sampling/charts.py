@@ -81,7 +81,8 @@ def draw_fan(figure: Figure, study: Study, fitted: list[Rule], bayes: Rule | Non
     colour = fan_colour(figure.look, scenario.rule.name)
     if scenario.dimensions == 1:
         window = [scenario.window[0], (0, heights(truth)[1])]
-        panel = Panel(figure, window, (scenario.axis_names[0], ""))
+        panel = Panel(figure, window, (scenario.axis_names[0], "Prior × density"))
+        panel.y_axis |= {"showticklabels": False, "showgrid": False}
         cuts = [x for rule in fitted for x in intervals(rule, *panel.area.x)[0][1:-1]]
         panel.lines([[(x, 0), (x, panel.area.y[1])] for x in cuts], colour, 1)
         draw_densities(panel, truth, bayes, study.colours)

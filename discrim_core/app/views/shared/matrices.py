@@ -18,7 +18,7 @@ from discrim_core.samples.tally import Tally
 MOST_IN_FULL = 4  # columns of probabilities that fit beside the picture
 _LETTERS_BESIDE = 34  # of column headings there
 _LETTERS_ACROSS = 120  # and on a page
-_DIGITS_BESIDE = 22  # across a heat map there, on a phone too
+_DIGITS_BESIDE = 23  # across a heat map there, on a phone too
 _DEEPEST = 0.5  # the opacity of a cell that holds its whole row
 
 
