@@ -123,7 +123,9 @@ def _over_groups(
     effects = np.bincount(groups, terms - means[codes])
     count = len(effects)
     # Groups that lie within classes lose a degree of freedom to each class's mean.
-    nested = len(np.unique(groups * len(sizes) + codes)) == count
+    class_of = np.zeros(count, codes.dtype)
+    class_of[groups] = codes
+    nested = (class_of[groups] == codes).all()
     freedom = count - (int(np.count_nonzero(sizes)) if nested else 1)
     drawn = min(count, _MOST_DRAWN)
     totals = []

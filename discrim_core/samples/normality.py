@@ -1,6 +1,6 @@
 """Whether the classes could be normal, judged so that normal ones pass 95% of the time at any size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -59,11 +59,10 @@ def check_normality(problem: Problem, rows: Rows) -> Normality:
     tests = [*_shapes(rows, used), *_distances(problem, rows)]
     if not tests:
         return Normality("untestable", np.nan)
-    worst = min(tests, key=lambda test: test.p_value)
-    p_value = min(1.0, float(len(tests) * worst.p_value))
-    if p_value >= _LEVEL:
-        return Normality("", p_value)
-    return Normality(worst.cause, p_value, worst.columns, worst.class_index)
+    p_value = min(1.0, float(len(tests) * min(test.p_value for test in tests)))
+    # The first to fail is named, since a variable's shape is what can be mended, and often causes the rest.
+    failures = (test for test in tests if len(tests) * test.p_value < _LEVEL)
+    return replace(next(failures, Normality("", p_value)), p_value=p_value)
 
 
 def _binary_columns(points: Floats, columns: list[int]) -> tuple[int, ...]:

@@ -129,7 +129,7 @@ class Validation:
             return {name: self._without_refits(self._learners[name])}
         pieces = {name: Piece() for name in self._by_fold}
         for fold in self._batches[index - len(self._at_once)]:
-            self._leave_out(self._folds.held(fold), pieces)
+            self._leave_out(self._folds.held(fold), [(self._learners[name], pieces[name]) for name in pieces])
         return pieces
 
     def _without_refits(self, learner: Learner) -> Piece:
@@ -144,15 +144,13 @@ class Validation:
             return Piece([np.full(len(rows.codes), -1, np.int8)], reason=str(refusal))
         held = hold_out(self._truth, rule, rows.points, rows.codes)
         held.decisions[held.impossible] = -1
-        first = {"": Piece()}
+        first = Piece()
         if len(held.impossible):
-            self._leave_out(held.impossible[:1], first, {"": learner})
-        return Piece([held.decisions[np.argsort(self._folds.of_row)]], reason=first[""].reason)
+            self._leave_out(held.impossible[:1], [(learner, first)])
+        return Piece([held.decisions[np.argsort(self._folds.of_row)]], reason=first.reason)
 
-    def _leave_out(
-        self, held: Integers, pieces: dict[str, Piece], learners: Mapping[str, Learner] | None = None
-    ) -> None:
-        """Add one fold to each piece."""
+    def _leave_out(self, held: Integers, pieces: list[tuple[Learner, Piece]]) -> None:
+        """Add one fold to each learner's piece."""
         table = self._whole.table
         training = self._whole.without(held)
         points = take_rows(table.points, held)
@@ -160,9 +158,8 @@ class Validation:
         known = np.zeros(len(self._truth.means), bool)
         known[training.present] = True
         unseen = ~known[codes]
-        for name, piece in pieces.items():
+        for learner, piece in pieces:
             checkpoint()
-            learner = (learners or self._learners)[name]
             decisions = np.full(len(held), -1, np.int8)
             piece.decisions.append(decisions)
             if unseen.any() and not piece.reason:
@@ -186,6 +183,7 @@ class Validation:
         }
 
     def _validated(self, pieces: list[Piece], order: Integers) -> Validated:
+        checkpoint()
         truth = self._truth
         folds = self._folds
         decisions = np.empty(len(order), np.int8)

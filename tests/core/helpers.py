@@ -3,13 +3,16 @@
 import itertools
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from discrim_core import Problem
+from discrim_core import Problem, read_table
 from discrim_core.base.pausing import checkpoints
+from discrim_core.model.problem import fit_rows
+from discrim_core.samples.rows import Rows
 
 
 def close(actual, expected, within=1e-9):
@@ -54,6 +57,15 @@ def random_rows(seed, sizes, dimensions):
             for size in sizes
         )
     )
+
+
+def fitted(X, y, priors=None, costs=None):
+    problem, points, codes = fit_rows(X, y, priors, costs)
+    return problem, Rows(points, codes)
+
+
+def small_table(name):
+    return read_table(Path(__file__).parent / "inputs" / f"{name}.csv")
 
 
 def conditional_risks(problem, name, points):

@@ -128,3 +128,14 @@ REFUSALS = [
 def test_a_refusal_names_its_cause(attempt, cause):
     with pytest.raises(InputError, match=cause):
         attempt()
+
+
+@pytest.mark.parametrize(
+    ("labels", "kind"),
+    [([-3, 0, 9], "i1"), ([254, 255, 257], "i8"), ([2**64 - 3, 2**64 - 1], "u8"), ([0, 256], "i4")],
+)
+def test_integer_labels_of_any_width(labels, kind):
+    y = np.array(labels[::-1] * 3, kind)
+    problem = Problem.fit(np.repeat([0, 0.1, 0.2], len(labels)) + np.tile(np.arange(len(labels)), 3), y)
+    assert problem.classes == labels
+    assert problem.rule("lda").predict(np.arange(len(labels))).tolist() == labels[::-1]

@@ -1,19 +1,19 @@
 """Cross-validation against plain refits."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.model_selection import StratifiedKFold
 
 from discrim_core import InputError, Problem, cross_validate, leave_one_out
-from discrim_core.model.problem import fit_rows
-from discrim_core.model.registry import RULES
+from discrim_core.model.registry import RULES, default_shrink
 from discrim_core.samples.folds import joined, make_folds
 from discrim_core.samples.recipes import BASELINE, Recipe, learn
-from discrim_core.samples.rows import Rows
 from discrim_core.samples.stepwise import Thresholds, select_stepwise
 from discrim_core.samples.tally import Tally
 from discrim_core.samples.validation import affordable, validate
-from tests.core.helpers import cancelled_at, close, random_rows
+from tests.core.helpers import cancelled_at, close, fitted, random_rows, small_table
 
 PRIORS = [0.2, 0.5, 0.3]
 COSTS = [[0, 1, 4, 0.6], [2, 0, 1, 0.6], [1, 3, 0, 0.6]]
@@ -24,11 +24,6 @@ SETTINGS = [
     ("regularised", {"blend": 1.0}),
     ("regularised", {"blend": 0.2, "shrink": 0.4}),
 ]
-
-
-def fitted(X, y, priors=None, costs=None):
-    problem, points, codes = fit_rows(X, y, priors, costs)
-    return problem, Rows(points, codes)
 
 
 def by_refits(X, y, folds, name, options, priors=PRIORS, costs=COSTS):
@@ -216,3 +211,33 @@ def test_only_work_that_is_too_long_gets_fewer_folds():
 def test_nested_validation_can_be_stopped():
     with cancelled_at(200):
         cross_validate(*random_rows(0, [50, 50], 3), "regularised", tuned=True)
+
+
+def test_leaving_out_whole_birds_shows_what_single_rows_hide():
+    table = small_table("repeated-measures")
+    X, y = table.filter(like="f"), table["class"]
+    assert cross_validate(X, y).tally.missed == 1
+    by_bird = cross_validate(X, y, groups=table["bird"]).tally
+    assert (by_bird.missed, by_bird.rows) == (16, 24)
+    assert np.ptp(by_bird.error_interval) > 1.3 * np.ptp(replace(by_bird, worth=None).error_interval)
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "reason"),
+    [("wide", "tree", "too few rows"), ("smooth-spectra", "g", "nearly collinear")],
+)
+def test_a_singular_table_needs_regularisation(name, label, reason):
+    table = small_table(name)
+    X, y = table.drop(columns=label).to_numpy(), table[label].to_numpy()
+    problem = Problem.fit(X, y)
+    for rule, options in [("lda", {}), ("qda", {}), ("fisher", {}), ("regularised", {"shrink": 0})]:
+        with pytest.raises(InputError, match=f"{reason}.*regularised"):
+            problem.rule(rule, **options)
+    shrink = default_shrink(problem.population)
+    assert 0 < shrink <= 1
+    blended = (problem.covariances + problem.population.pooled) / 2
+    stated = Problem(problem.means, blended * (1 - shrink + shrink * np.eye(X.shape[1])), problem.priors)
+    close(problem.rule("regularised").posterior(X), stated.rule("qda").posterior(X))
+    refits = by_refits(X, y, np.arange(len(y))[:, None], "regularised", {}, problem.priors, None)
+    assert cross_validate(X, y, "regularised").decisions.tolist() == refits.tolist()
+    assert learn(Recipe.of("regularised", tuned=True), *fitted(X, y)).options["shrink"] > 0
