@@ -80,3 +80,10 @@ class Teacher(Tab):
 
     def fact(self, name):
         return next(text_of(node) for node in self.nodes if node[1].get("data-fact") == name)
+
+
+class Undrawn(Teacher):
+    """It never measures its plots, so none is drawn. That is far quicker, where only the words matter."""
+
+    def _measured(self):
+        return False

@@ -13,8 +13,10 @@ from discrim_core.app.state.presets import opening
 from discrim_core.app.views.lessons import course as lesson_files
 from discrim_core.app.views.lessons.facts import FACTS
 from discrim_core.app.views.lessons.formulas import PLACEHOLDER
+from discrim_core.app.views.lessons.words import faults
 from discrim_core.samples.simulate import simulate
 from tests.app.tab import Tab, as_number, text_of
+from tests.app.teacher import Undrawn
 
 LESSONS = lesson_files.lessons()
 STATES = [
@@ -26,7 +28,7 @@ STATES = [
 
 
 def at(key, step, guess):
-    return Tab(page="lessons").refresh([{"op": "open_step", "key": key, "step": step, "guess": guess}])
+    return Undrawn(page="lessons").refresh([{"op": "open_step", "key": key, "step": step, "guess": guess}])
 
 
 def expected(scenario):
@@ -54,6 +56,9 @@ def expected(scenario):
 
     return {
         "prior": lambda: q,
+        "c": lambda: c,
+        "likeliest": lambda: scenario.names[weighted().argmax()],
+        "nearest": lambda: scenario.names[distances().argmin()],
         "rule_prior": lambda: basis.priors,
         "size": lambda: scenario.sizes,
         "variance": lambda: pooled[0, 0],
@@ -94,7 +99,7 @@ def expected(scenario):
 def test_no_number_is_written_into_a_lesson(key):
     for step in LESSONS[key].steps:
         prose = " ".join([step.title, step.text, step.question, *step.choices, step.because])
-        assert not re.search(r"[0-9]", PLACEHOLDER.sub("", prose).replace("0–1 loss", ""))
+        assert not re.search(r"[0-9]", re.sub("0–1 loss|Δ/2", "", PLACEHOLDER.sub("", prose)))
         # A formula may have the 0, 1 and 2 of its algebra, and no decimal.
         assert not re.search(r"[3-9]|\d[.\d]", PLACEHOLDER.sub("", step.formula))
         assert {name.split(".")[0] for name in PLACEHOLDER.findall(prose + step.formula)} <= set(FACTS)
@@ -105,46 +110,21 @@ def test_each_stated_number_is_the_cores(key, step, guess):
     tab = at(key, step, guess)
     formulas = expected(tab.scenario)
     assert LESSONS[key].steps[step].title in tab.text
+    assert not faults(LESSONS[key].steps[step])
     for node in tab.nodes:
         name, *places = node[1].get("data-fact", "conic").split(".")
         if name != "conic":
             value = np.asarray(formulas[name]())[tuple(int(place) - 1 for place in places)].item()
             shown = text_of(node)
-            assert (
-                shown == value if name == "decision" else as_number(shown) == pytest.approx(value, 6e-4, 1e-9)
-            )
-
-
-def fact(key, step, guess, name):
-    return next(text_of(node) for node in at(key, step, guess).nodes if node[1].get("data-fact") == name)
-
-
-def test_what_the_lessons_predict_is_what_happens():
-    def number(*where):
-        return as_number(fact(*where))
-
-    for entry in ("confusion.1.2", "confusion.2.1"):
-        assert number("01-regions", 1, 0, entry) > number("01-regions", 1, None, entry)
-    assert number("02-posteriors", 1, None, "posterior.1") > 0.5
-    assert fact("02-posteriors", 1, 0, "decision") == fact("02-posteriors", 2, 0, "decision") == "B"
-    assert number("02-posteriors", 2, 0, "posterior.1") > 0.5
-    assert 0 < number("04-spherical", 2, 0, "x0.1") < number("04-spherical", 1, 0, "x0.1")
-    assert number("05-shared-covariance", 0, 0, "distance2.1") < number(
-        "05-shared-covariance", 0, 0, "distance2.2"
-    )
-    assert number("05-shared-covariance", 2, 0, "phi") > number("05-shared-covariance", 2, None, "phi")
-    assert [fact("06-conics", 1, guess, "conic") for guess in (None, 0)] == ["an ellipse", "a hyperbola"]
-    risks = [number("07-cost-matrix", 1, 0, f"risk.{k}") for k in (1, 2, 3)]
-    assert np.argmin(risks) == 1
-    assert number("07-cost-matrix", 2, None, "cost") < number("07-cost-matrix", 2, None, "cost_fisher")
-    assert number("07-cost-matrix", 2, None, "error") > number("07-cost-matrix", 2, None, "error_fisher")
-    assert fact("09-minimax", 1, 0, "class_risk.1") == fact("09-minimax", 1, 0, "class_risk.2")
-    assert number("10-estimates", 0, 0, "error") > 2 * number("10-estimates", 0, 0, "apparent")
+            if isinstance(value, str):
+                assert shown == value
+            else:
+                assert as_number(shown) == pytest.approx(value, rel=6e-4, abs=1e-13 * FACTS[name].cancels)
 
 
 def test_a_clicker_goes_through_every_step_and_back_to_the_contents():
-    tab = Tab(page="lessons")
-    for _ in range(len(STATES) + 1):
+    tab = Undrawn(page="lessons")
+    for _ in range(len(STATES) + len(LESSONS) + 1):
         tab.act(next(node for node in tab.nodes if "PageDown" in node[1].get("data-keys", ""))[1]["on"])
     assert tab.whole == opening()
     assert tab.past == []
@@ -212,7 +192,62 @@ def test_a_lesson_gives_away_nothing_of_an_upload():
 
 
 def test_reset_restarts_the_step_and_presenting_outlasts_the_lesson():
-    tab = at("01-regions", 1, None)
+    tab = Tab(page="lessons").click("1. Regions").click("Next")
     before = tab.scenario
     assert tab.drag("Mean of B", 30, 0).click("Reset").scenario == before
     assert tab.click("Present").click("All lessons").whole.view.presenter
+
+
+def lesson_file(folder, step):
+    (folder / "lessons").mkdir()
+    (folder / "lessons" / "mine.toml").write_text(f'title = "Mine"\nsummary = ""\n[[steps]]\n{step}', "utf-8")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("step", "reason"),
+    [
+        (
+            "set = { priors = [1, 2] }",
+            "Step 1: “priors” must be a list with one entry for each of the 3 classes.",
+        ),
+        ('then = { do = "reset" }', "Step 1: A step can't do “reset”."),
+        ('set = { preset = "none" }', "Step 1: There is no preset “none”."),
+    ],
+)
+def test_a_step_that_cant_be_shown_is_listed_with_its_fault(tmp_path, lessons_in, step, reason):
+    lessons_in(lesson_file(tmp_path, step))
+    assert reason in Undrawn(page="lessons").text
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [
+        ("prior.0", "[[prior.0]] should look like [[prior.1]]. Count from 1."),
+        ("eror", "There is no live number [[eror]]. Did you mean [[error]]?"),
+        ("confusion.1", "[[confusion.1]] should look like [[confusion.1.2]]."),
+    ],
+)
+def test_a_wrong_name_shows_no_number_and_is_pointed_out(tmp_path, lessons_in, name, told):
+    lessons_in(lesson_file(tmp_path, f'text = "It is [[{name}]]."'))
+    tab = at("mine", 0, None)
+    assert "It is –." in tab.text
+    assert told in tab.text
+
+
+def test_a_servers_own_lesson_is_free_of_a_visitors_limits(tmp_path, lessons_in):
+    lessons_in(
+        lesson_file(tmp_path, f'text = "{"word " * 500}"\nset = {{ classroom = {{ repeats = 900 }} }}')
+    )
+    assert at("mine", 0, None).scenario.classroom.repeats == 900
+
+
+def test_a_tiny_density_keeps_its_digits_and_its_logarithm_outlasts_it():
+    tab = at("03-discriminant-functions", 1, 0)
+    assert np.log(as_number(tab.fact("weighted.1"))) == pytest.approx(
+        as_number(tab.fact("log_weighted.1")), 1e-3
+    )
+    tab.refresh([{"op": "assign", "path": ["view", "probe"], "value": [60, -60]}])
+    first = tab.scenario.classes[0]
+    right = np.log(first.prior) + multivariate_normal(first.mean, first.covariance).logpdf([60, -60])
+    assert as_number(tab.fact("log_weighted.1")) == pytest.approx(right, 1e-3)

@@ -58,12 +58,15 @@ def _outline(frame: Frame, place: LessonPlace, lesson: Lesson) -> Node:
     if frame.request.moving:
         return h("div.side.outline", stale=True, key="outline")
     title = writing("Lesson title", lesson.title, edit("write_lesson", part="title"), LONGEST["title"])
+    summing_up = edit("write_lesson", part="summary")
+    summary = writing("Summary", lesson.summary, summing_up, LONGEST["summary"], hint="What it is about")
     steps = (_listed_step(lesson, index, index == place.step) for index in range(len(lesson.steps)))
     body = h(
         "div.body",
         button("‹ All lessons", LEAVE, "link", aria_label="All lessons"),
         h("h1", "Your lesson"),
         titled("Title", title),
+        summary,
         h("ol", steps, aria_label="Steps"),
         button("+ Add a step", adding_a_step(frame), data_once=True),
         note("Or set up a view on any page, and press ", h("strong", "+\u00a0Step"), " at the top."),

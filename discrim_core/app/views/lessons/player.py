@@ -68,6 +68,7 @@ def _header(frame: Frame, place: LessonPlace, lesson: Lesson, title: str) -> Nod
     return h(
         "header",
         h("div.row", note(lesson.heading), copying),
+        place.step == 0 and bool(place.packed and lesson.summary) and note(lesson.summary),
         h("h1", title),
         bool(place.packed) and h("p.note.attribution", attribution(frame)),
     )

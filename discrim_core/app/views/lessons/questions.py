@@ -16,7 +16,7 @@ PRACTICE = (
     "This is practice, not a secure exam: the answers are in the lesson, and no result is sent anywhere."
 )
 
-_OPENINGS = {"choice": "Predict: ", "number": "Work it out: ", "task": "Try it: "}
+_OPENINGS = {"choice": "Question: ", "number": "Work it out: ", "task": "Try it: "}
 _OUTCOMES = {
     "right": ("✓", "Right"),
     "wrong": ("✗", "Not right"),
@@ -87,9 +87,10 @@ def question(place: Progress, step: Step, lookup: Lookup) -> Child:
         answering, verdict = _choices(place, step, lookup)
     else:
         answering, verdict = _number(place, step) if step.kind == "number" else _task(place, step, lookup)
+    opening = "Predict: " if step.kind == "choice" and step.then else _OPENINGS[step.kind]
     return h(
         "div.question",
-        h("p", h("strong", _OPENINGS[step.kind]), prose(step.question, lookup)),
+        h("p", h("strong", opening), prose(step.question, lookup)),
         answering,
         h(
             "p",

@@ -7,11 +7,12 @@ from typing import Any
 from discrim_core.app.state import links
 from discrim_core.app.state.teaching import MAX_PACKED
 from discrim_core.app.views.lessons.form import Lesson
-from discrim_core.app.views.lessons.scenes import check_steps
+from discrim_core.app.views.lessons.scenes import can_be_written, every_scenario
 from discrim_core.base.errors import InputError
 
 MAX_FILE = 2**19  # bytes
 
+_UNHOLDABLE = "A step of this lesson sets something that no scenario can hold."
 # Python's reader takes time that grows with the square of the parts of a dotted key.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){64}""")
 
@@ -21,7 +22,7 @@ def pack(lesson: Lesson) -> str:
     try:
         code = links.pack(lesson.model_dump(exclude_defaults=True))
     except TypeError:  # such as a number too large for JSON
-        raise InputError("A step sets something that no scenario can hold.") from None
+        raise InputError(_UNHOLDABLE) from None
     if len(code) > MAX_PACKED:
         raise InputError("That makes the lesson too large. Make it into two.")
     return code
@@ -34,6 +35,8 @@ def unpack(code: str) -> Lesson:
     except InputError as reason:
         raise InputError(f"This link doesn't hold a valid lesson. {reason}") from None
     lesson.check_size()
+    if not all(can_be_written([step.set, step.then]) for step in lesson.steps):
+        raise InputError(_UNHOLDABLE)
     return lesson
 
 
@@ -45,7 +48,7 @@ def from_file(name: str, data: bytes, trusted: bool = False) -> Lesson:
         lesson = Lesson.parse(_table(data))
         if not trusted:
             lesson.check_size()
-        check_steps(lesson, trusted)
+        every_scenario(lesson, trusted)
     except InputError as reason:
         raise InputError(f"{name[:80]} can't be read. {reason}") from None
     return lesson
@@ -73,7 +76,7 @@ def to_file(lesson: Lesson) -> str:
         """So that a class, like each other part of a scenario, takes one line."""
         if isinstance(value, dict):
             table = tomlkit.inline_table()
-            table.update({key: inline(part) for key, part in value.items() if part is not None})
+            table.update({key: inline(part) for key, part in value.items()})
             return table
         if isinstance(value, list):
             array = tomlkit.array()
@@ -85,6 +88,6 @@ def to_file(lesson: Lesson) -> str:
     for step in contents["steps"]:
         for name in ("set", "then"):
             if name in step:
-                step[name] = {key: inline(part) for key, part in step[name].items() if part is not None}
+                step[name] = {key: inline(part) for key, part in step[name].items()}
     # TOML 1.1's "\e" is beyond Python's reader.
     return re.sub(r"\\(.)", lambda found: r"\u001b" if found[1] == "e" else found[0], tomlkit.dumps(contents))

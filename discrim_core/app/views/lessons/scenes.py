@@ -25,6 +25,7 @@ MAX_POINTS = 20_000
 MAX_REPEATS = 200
 MAX_FAN = 200  # points a class
 
+_DEEPEST = 12  # levels of tables and lists; a scenario has fewer
 _FEWEST_HIDDEN = 3  # rows, which a mean and a covariance no longer give away
 _NO_PART_OF_A_STEP: dict[str, Any] = {
     **dict.fromkeys(("wider", "analysis", "testing", "cases", "attempt", "preset", "note", "lesson"), True),
@@ -105,14 +106,18 @@ def scenario_at(course: Lesson, step: int, revealed: bool, trusted: bool = False
     return _applied(_held(scenario), steps[-1].then, trusted) if revealed else scenario
 
 
-def check_steps(course: Lesson, trusted: bool = False) -> None:
-    """Refuses a lesson that has a step which can't be shown, and says which."""
+def every_scenario(course: Lesson, trusted: bool = False) -> list[tuple[Scenario, Scenario]]:
+    """Each step's, before its answer and after it. Refuses a step that can't be shown, and says which."""
+    found = []
     scenario = opening()
     for number, step in enumerate(course.steps, 1):
         try:
-            scenario = _applied(_applied(scenario, step.set, trusted), step.then, trusted)
+            before = _applied(scenario, step.set, trusted)
+            found.append((before, _applied(_held(before), step.then, trusted) if step.then else before))
+            scenario = _applied(before, step.then, trusted)
         except InputError as reason:
             raise InputError(f"Step {number}: {reason}") from None
+    return found
 
 
 def names_an_upload(course: Lesson) -> bool:
@@ -123,8 +128,11 @@ def names_an_upload(course: Lesson) -> bool:
 def without_rows(scenario: Scenario) -> Scenario:
     """An upload's fitted classes stand alone, with no trace of the file but the names of its columns."""
     source = scenario.source
-    if source is None or source.digest in (None, WITHHELD):
+    if source is None or source.digest == WITHHELD:
         return scenario
+    if source.digest is None:  # every server has its rows; a filter with no value yet can't be written down
+        preparation = source.preparation.changed({"filters": source.preparation.conditions})
+        return scenario.changed({"source": {"preparation": preparation}})
     if (fewest := min(scenario.sizes)) < _FEWEST_HIDDEN:
         raise InputError(
             f"A class has only {counted(fewest, 'row')}, which could be read off its mean and covariance. "
@@ -166,13 +174,15 @@ def as_then(before: Scenario, after: Scenario) -> Changes:
             if values != [group[field] for group in old["classes"]]:
                 changes[name] = values
     try:
-        is_enough = not _has_none(changes) and _parts(_changed(_held(before), changes)) == new
+        is_enough = can_be_written(changes) and _parts(_changed(_held(before), changes)) == new
     except InputError:
         is_enough = False
     return changes if is_enough else whole
 
 
-def _has_none(value: Any) -> bool:
-    """A lesson's file has no way to say None."""
+def can_be_written(value: Any, depth: int = 0) -> bool:
+    """Whether a lesson's file could hold it. TOML has no way to say None."""
+    if value is None or depth > _DEEPEST:
+        return False
     parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return value is None or any(map(_has_none, parts))
+    return all(can_be_written(part, depth + 1) for part in parts)

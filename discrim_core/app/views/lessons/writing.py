@@ -15,7 +15,7 @@ from discrim_core.app.views.lessons.facts import Facts
 from discrim_core.app.views.lessons.figures import BORROWED
 from discrim_core.app.views.lessons.form import Lesson, Step
 from discrim_core.app.views.lessons.marking import SHOWN
-from discrim_core.app.views.lessons.scenes import as_set, as_then, scenario_at, without_rows
+from discrim_core.app.views.lessons.scenes import as_set, as_then, every_scenario, scenario_at, without_rows
 from discrim_core.base.errors import InputError
 
 BLANK = Lesson(steps=(Step(),))  # stands for no draft at all
@@ -109,9 +109,8 @@ def copy_lesson(draft: Draft) -> None:
     progress = progress_of(draft)
     lesson = lesson_of(progress)
     steps = []
-    for place, step in enumerate(lesson.steps):
-        before, after = (scenario_at(lesson, place, shown, not progress.packed) for shown in (False, True))
-        then = as_then(before, after) if step.asks else {}
+    for step, (before, after) in zip(lesson.steps, every_scenario(lesson, not progress.packed), strict=True):
+        then = as_then(before, after) if step.asks and step.then else {}
         steps.append(step.model_copy(update={"set": as_set(before), "then": then}))
     _extended(draft, steps, lesson.title, lesson.summary)
     if draft.written:

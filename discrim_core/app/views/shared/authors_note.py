@@ -19,7 +19,7 @@ def _is_outdated(frame: Frame) -> bool:
 def attribution(frame: Frame) -> str:
     """Whose the words are. A note may be a task, so it stays when the scenario changes, and says so."""
     if frame.whole.lesson:
-        return "The words are this lesson's author's, not Discrim's." if frame.whole.lesson.packed else ""
+        return "The words of this lesson's author, not Discrim's." if frame.whole.lesson.packed else ""
     if _is_outdated(frame):
         return "The author's words, from before the scenario was changed."
     return "The words of this link's author, not Discrim's." if frame.scenario.note else ""
@@ -70,7 +70,8 @@ def authors_part(frame: Frame) -> Child:
     still_true = button("They still hold", edit("write_note", part="title", value=title), "link")
     return field(
         "note",
+        h("h3.note", "Shown above the picture, as your words"),
         writing("Title", title, writing_title, MAX_TITLE, hint="A title"),
-        writing("Note", text, writing_text, MAX_NOTE, 3, "A note, shown above the picture"),
+        writing("Note", text, writing_text, MAX_NOTE, 3, "A note or a task"),
         _is_outdated(frame) and warning("The scenario has changed since these words. ", still_true),
     )
