@@ -19,7 +19,6 @@ SPELLINGS = "spellings"
 DECIMAL = "decimal"
 _HEAD = 200
 _EXACT_INTEGERS = 2**53
-_ZERO_PADDED = r"^0\d+$"
 _BRACKETED_OR_DASHED = re.compile(r"\(\d+\)|\d+-")
 
 
@@ -72,6 +71,8 @@ def read_labels(texts: Texts, keep_marks: tuple[str, ...]) -> Labels:
     labels = distinct.filter(is_label)
     if pc.any(pc.starts_with(labels, "'")).as_py():
         labels = pc.replace_substring_regex(labels, "^'([-=+@])", r"\1")  # undo the guard that export adds
+    if not pc.all(pc.string_is_ascii(labels)).as_py():
+        labels = _look_alikes_merged(labels)
     order = pc.sort_indices(labels).to_numpy()
     # Trimming can leave equal labels, which sorting has made neighbours.
     labels = labels.take(order)
@@ -82,6 +83,13 @@ def read_labels(texts: Texts, keep_marks: tuple[str, ...]) -> Labels:
     recode[np.flatnonzero(is_label)[order]] = np.cumsum(is_new) - 1
     categories = pd.Index(pd.array(labels.filter(is_new), dtype="str"))
     return Labels(pd.Categorical.from_codes(recode[texts.codes], categories), dict(found))
+
+
+def _look_alikes_merged(labels: pa.Array) -> pa.Array:
+    """Labels that no eye can tell apart, as with a no-break space or a separate accent, are one label."""
+    checkpoint()
+    plain = pc.replace_substring(pc.utf8_normalize(labels, "NFC"), "\xa0", " ")
+    return labels.take(pc.index_in(plain, plain))
 
 
 def spellings_of(cells: pa.ChunkedArray, values: np.ndarray) -> dict[str, str] | None:
@@ -124,6 +132,5 @@ def _has_long_or_padded_integers(cells: pa.Array, head: np.ndarray) -> bool:
     """Such integers identify things, and would not survive as floats. `head` holds the first values."""
     if not are_whole(head):
         return False
-    texts = cells.slice(0, len(head)).cast(pa.string())
-    is_long = (np.abs(head) >= _EXACT_INTEGERS) & matching(texts, r"^\d+$")
-    return bool(is_long.any() or matching(texts, _ZERO_PADDED).any())
+    texts = [text for text in cells.slice(0, len(head)).to_pylist() if text and text.isdecimal()]
+    return any(len(text) > 1 and (text[0] == "0" or float(text) >= _EXACT_INTEGERS) for text in texts)

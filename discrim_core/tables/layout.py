@@ -148,7 +148,8 @@ def _find_top(rows: list[_Row], numeric: set[int], usual_fill: int) -> _Row:
     # The row under a full header may be data with a stray word, or a second header.
     if upper.filled >= best.filled and len(upper.words) == len(full.filled) == len(upper.filled):
         in_body = {row.cells[column] for row in rows if row.index >= full.index for column in row.words}
-        if in_body & set(best.cells) or len(set(best.cells) - {""}) < len(upper.filled) > 2:
+        is_a_case = in_body & set(best.cells) or best.numbers & numeric
+        if is_a_case or len(set(best.cells) - {""}) < len(upper.filled) > 2:
             return upper
     return best
 

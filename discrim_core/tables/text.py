@@ -172,8 +172,10 @@ def _first_lines(stream: io.TextIOWrapper, skip_rows: int) -> list[str]:
         size += len(line)
         if not line.isspace():
             filled += 1
-    if re.search("[\0-\x08\x0e-\x19]", "".join(lines[skip_rows:])):
-        raise InputError(_NOT_TEXT)
+    text = "".join(lines[skip_rows:])
+    if control := re.search("[\0-\x08\x0e-\x19]", text):
+        number = skip_rows + text.count("\n", 0, control.start()) + 1
+        raise InputError(f"Line {number:,} holds a control character. {_NOT_TEXT}")
     if lines:
         lines[0] = lines[0].lstrip("\ufeff")
         if re.match(

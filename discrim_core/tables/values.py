@@ -1,5 +1,6 @@
 """One column of a frame, seen as labels or as numbers."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -42,7 +43,7 @@ def find_label(label: str, known: Sequence[str]) -> int | None:
     if label in known:
         return known.index(label)
     texts = [label, *known]
-    plain = ["".join(text.casefold().split()) for text in texts]
+    plain = ["".join(unicodedata.normalize("NFC", text).casefold().split()) for text in texts]
     # Long codes that differ can be equal as floats.
     short = pa.array([None if text.isdecimal() and len(text) > 15 else text for text in texts], pa.string())
     for wanted, *keys in (plain, read_any(short.fill_null("")).values.tolist()):

@@ -39,6 +39,11 @@ def test_labels_are_as_written(pair, quote, copies):
     assert [chosen.classes[code] for code in chosen.codes] == labels
 
 
+def test_labels_that_look_the_same_are_one():
+    frame = columns(g=["red oak", "red\xa0oak", "chêne", "che\u0302ne"] * 3).frame
+    assert select(frame, "g", ["length"]).classes == ("chêne", "red oak")
+
+
 def test_plain_numbers_stay_numbers_in_order():
     frame = columns(g=[10, 9, -1] * 4).frame
     assert frame["g"].dtype == np.int64

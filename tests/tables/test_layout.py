@@ -50,6 +50,11 @@ def test_closing_summaries(separator, closing):
     assert_is_twelve(written([HEADER, *ROWS, *at_the_right], separator))
 
 
+def test_a_stray_word_in_the_first_case_makes_no_header():
+    assert list(frame_of([HEADER[:2], ["lost", 3], [4, 5]])) == HEADER[:2]
+    assert list(frame_of([HEADER, ["about 4", 2.5, "yew"], *ROWS])) == HEADER
+
+
 def test_a_summary_under_row_numbers():
     rows = [[number, *row] for number, row in enumerate(ROWS, 1)]
     assert_is_twelve(written([["id", *HEADER], *rows, ["Mean", 6.03, 3.5, ""], ["SD", 1.17, 0.99, ""]]))
