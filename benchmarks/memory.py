@@ -23,6 +23,7 @@ from tests.serving import Server, confined
 
 LIMIT = 700  # MB
 VISITORS = 30
+PAUSE = 0.1  # seconds between one visitor's moves
 MB = 2**20
 _PAGES = ("data", "explore", "report", "fisher", "tradeoffs", "sampling")
 
@@ -50,14 +51,14 @@ class Gauge:
 
 @contextmanager
 def crowd(server, random):
-    """Visitors who drag ten times a second until the block ends."""
+    """Visitors who drag until the block ends."""
     over = threading.Event()
 
     async def drag(stack):
         visitor = await Visitor(moving=True).arrive(stack, server)
         while not over.is_set():
             await visitor.change(random)
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(PAUSE)
 
     with ThreadPoolExecutor(1) as apart:
         dragging = apart.submit(together, drag)
