@@ -9,15 +9,22 @@ import pandas as pd
 from discrim_core.app.export.html import html_page
 from discrim_core.app.export.names import file_name
 from discrim_core.app.export.pictures import picture
-from discrim_core.app.export.script import script
+from discrim_core.app.export.report_script import report_script
+from discrim_core.app.export.script import model_script, script
 from discrim_core.app.state import sharing
+from discrim_core.app.state.saved_model import Conditions, SavedModel
 from discrim_core.app.study.absent import Missing
-from discrim_core.app.study.full import FullStudy, full_study
+from discrim_core.app.study.full import FullStudy, ModelStudy, reported_study
+from discrim_core.app.study.grouping import telling_columns
 from discrim_core.app.study.study import Study
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.request import Download
 from discrim_core.app.views import PAGE_TITLES
+from discrim_core.app.views.lessons.course import as_file
 from discrim_core.app.views.report.classified import classified_blocks
+from discrim_core.app.views.report.page import report_of
+from discrim_core.app.views.report.reported import fit_of, on_columns
+from discrim_core.app.views.report.wording import Report
 from discrim_core.base.errors import InputError
 from discrim_core.tables import to_csv
 
@@ -57,7 +64,7 @@ def _sample_blocks(study: Study) -> Iterator[pd.DataFrame]:
 
 
 def _reported(study: Study) -> FullStudy:
-    full = full_study(study)
+    full = reported_study(study)
     if isinstance(full, Missing):
         raise InputError(full.reason)
     return full
@@ -75,11 +82,52 @@ def _html(frame: Frame) -> File:
     return File(file_name(frame, page, extension="html"), "text/html", _in_parts(html_page(frame)))
 
 
+def _report(study: Study) -> Report:
+    report = report_of(_reported(study))
+    assert isinstance(report, Report)  # a download leaves nothing pending
+    return report
+
+
+def _script_text(frame: Frame) -> str:
+    if frame.request.page != "report":
+        return script(frame.study)
+    report = _report(frame.study)
+    study = report.study
+    if not isinstance(study, ModelStudy):
+        return report_script(report, file_name(frame, "regions", extension="html"))
+    fits = {name: fit_of(study, report.summary, name) for name in report.summary.fits}
+    rules = {name: fit.options for name, fit in fits.items() if fit.columns}
+    return model_script(study, on_columns(study.truth, report.columns), rules)
+
+
 def _script(frame: Frame) -> File:
-    reporting = frame.request.page == "report"
-    text = script(_reported(frame.study) if reporting else frame.study)
-    name = file_name(frame, "report" if reporting else "errors", extension="py")
-    return File(name.replace("-", "_"), "text/x-python", _in_parts(text))  # so that it can be imported
+    name = file_name(frame, "report" if frame.request.page == "report" else "errors", extension="py")
+    importable = name.replace("-", "_")
+    return File(importable, "text/x-python", _in_parts(_script_text(frame)))
+
+
+def _saved_model(study: Study) -> SavedModel:
+    source = study.scenario.source
+    if source is None:
+        raise InputError("Stated classes are all in the scenario file already.")
+    report = _report(study)
+    if isinstance(report.study, ModelStudy):
+        return report.study.saved
+    return SavedModel(
+        source=source.changed({"original": None}),
+        means=report.study.truth.means.tolist(),
+        covariances=report.study.truth.covariances.tolist(),
+        conditions=Conditions.of(study.scenario),
+        summary=report.summary,
+    )
+
+
+def _scenario(frame: Frame, kind: str) -> File:
+    study = frame.study
+    rows = sharing.carried_tables(study.scenario, study.files, telling_columns(study)) if kind == "scenario with rows" else {}
+    model = _saved_model(study) if kind == "scenario with model" else None
+    contents = sharing.scenario_file(frame.whole, rows, model)
+    return File(file_name(frame, kind, extension="json"), "application/json", _in_parts(contents.decode()))
 
 
 def download(frame: Frame, wanted: Download) -> File:
@@ -91,12 +139,13 @@ def download(frame: Frame, wanted: Download) -> File:
             return _html(frame)
         case "script":
             return _script(frame)
+        case "lesson":
+            text = as_file(frame.whole.lesson)
+            return File(file_name(frame, extension="toml"), "application/toml", _in_parts(text))
         case "sample":
             name = file_name(frame, f"sample seed {frame.scenario.seed}", extension="csv")
             return _csv(name, _sample_blocks(study))
         case "cases":
             return _csv(file_name(frame, "classified", extension="csv"), classified_blocks(_reported(study)))
-        case "scenario" | "scenario with rows":
-            contents = sharing.scenario_file(frame.whole, study.files, wanted.kind == "scenario with rows")
-            name = file_name(frame, wanted.kind, extension="json")
-            return File(name, "application/json", _in_parts(contents.decode()))
+        case "scenario" | "scenario with rows" | "scenario with model":
+            return _scenario(frame, wanted.kind)

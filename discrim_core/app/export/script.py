@@ -1,6 +1,10 @@
-"""A Python script that prints the numbers on screen. Users' text enters it only through `repr`."""
+"""A Python script that prints the exact errors on screen."""
 
+from typing import Any
+
+from discrim_core.app.export.code import call, literal
 from discrim_core.app.study.study import Study
+from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 
 _OPENING = '''"""Exported from Discrim. Rows of every matrix are true classes."""
@@ -18,7 +22,7 @@ _RISKS = """
 for name, options in {rules!r}.items():
     rule = basis.rule(name, **options)
     risk = problem.risk(rule)
-    print(f"{{name}}: error {{risk.error:.10g}}, expected cost {{risk.expected_cost:.10g}}, ", end="")
+    print(f"{{name}}: {kind}error {{risk.error:.10g}}, expected cost {{risk.expected_cost:.10g}}, ", end="")
     print(f"within {{risk.tolerance:.0e}}")
     print(risk.confusion)
 """
@@ -27,45 +31,54 @@ _APPARENT = """    counted = Tally.of(codes, rule.decide(points), problem.priors
 """
 
 
-def _call(function: str, arguments: dict[str, object]) -> str:
-    lines = "".join(f"    {name}={value!a},\n" for name, value in arguments.items())
-    return f"{function}(\n{lines})\n"
+def stated_problem(problem: Problem) -> str:
+    arguments: dict[str, object] = {
+        "means": problem.means.tolist(),
+        "covariances": problem.covariances.tolist(),
+        "priors": problem.priors.tolist(),
+        "costs": problem.costs.tolist(),
+        "classes": list(problem.classes),
+    }
+    if problem.sizes is not None:
+        arguments["sizes"] = problem.sizes.astype(int).tolist()
+    return f"problem = {call('Problem', (), arguments)}"
+
+
+def built_for(study: Study) -> str:
+    if study.scenario.built_for is None:
+        return ""
+    assumed = study.assumed
+    weights: dict[str, object] = {"priors": assumed.priors.tolist(), "costs": assumed.costs.tolist()}
+    if assumed.tilts is not None:
+        weights["tilts"] = assumed.tilts.tolist()
+    comment = "# The rules are built for other priors or costs than the true ones."
+    return f"{comment}\nbasis = {call('basis.reweighted', (), weights)}\n"
+
+
+def _risks(truth: Problem, rules: dict[str, dict[str, Any]]) -> str:
+    return _RISKS.format(rules=rules, kind="" if truth.sizes is None else "plug-in ")
 
 
 def script(study: Study) -> str:
     scenario = study.scenario
     truth = study.truth
     stated = truth.sizes is None
-    arguments: dict[str, object] = {
-        "means": truth.means.tolist(),
-        "covariances": truth.covariances.tolist(),
-        "priors": truth.priors.tolist(),
-        "costs": truth.costs.tolist(),
-        "classes": list(truth.classes),
-    }
-    text = _OPENING
-    if stated:
-        text += _SAMPLING_IMPORTS
-    else:
-        arguments["sizes"] = list(scenario.sizes)
-    text += "\nproblem = " + _call("Problem", arguments)
+    text = f"{_OPENING}{_SAMPLING_IMPORTS if stated else ''}\n{stated_problem(truth)}\n"
     if stated:
         text += _SAMPLE.format(sizes=list(scenario.sizes), seed=scenario.seed)
-    text += (
-        "basis = fit_simulated(problem, sizes, seed)\n"
-        if stated and scenario.from_sample
-        else "basis = problem\n"
-    )
-    if scenario.built_for:
-        weights: dict[str, object] = {
-            "priors": study.assumed.priors.tolist(),
-            "costs": study.assumed.costs.tolist(),
-        }
-        if study.assumed.tilts is not None:
-            weights["tilts"] = study.assumed.tilts.tolist()
-        text += "# The rules are built for other priors or costs than the true ones.\n"
-        text += "basis = " + _call("basis.reweighted", weights)
+    from_sample = stated and scenario.from_sample
+    text += "basis = fit_simulated(problem, sizes, seed)\n" if from_sample else "basis = problem\n"
     # The page says why any other rule can't be built.
     built = [name for name in study.rule_names if isinstance(study.rule(name), Rule)]
-    text += _RISKS.format(rules={name: scenario.rule.options(name, truth) for name in built})
+    text += built_for(study) + _risks(truth, {name: scenario.rule.options(name, truth) for name in built})
     return text + _APPARENT if stated else text
+
+
+def model_script(study: Study, model: Problem, rules: dict[str, dict[str, Any]]) -> str:
+    """For a saved `model`, whose rows aren't at hand."""
+    variables = literal(list(model.population.variables.names or ()))
+    return (
+        f"{_OPENING}\n# A saved model. Its rules take rows with these variables, in this order.\n"
+        f"variables = {variables}\n{stated_problem(model)}\nbasis = problem\n"
+        f"{built_for(study)}{_risks(model, rules)}"
+    )

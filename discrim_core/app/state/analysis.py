@@ -20,10 +20,13 @@ def _known_rule(name: str) -> str:
     return name
 
 
+RuleName = Annotated[str, AfterValidator(_known_rule)]
+
+
 class RuleChoice(Frozen):
     """The rule on show, and the options of all the rules."""
 
-    name: Annotated[str, AfterValidator(_known_rule)] = "qda"
+    name: RuleName = "qda"
     rank: Annotated[int, Field(ge=1, lt=MAX_CLASSES)] | None = None
     weighted: bool = False
     blend: Share = 0.5
@@ -32,6 +35,8 @@ class RuleChoice(Frozen):
     def options(self, name: str, problem: Problem) -> dict[str, Any]:
         """The keywords of `problem.rule(name)`. An option that has no field here keeps its default."""
         options = {option: getattr(self, option) for option in RULES[name].options if hasattr(self, option)}
+        if options.get("shrink") == 0:
+            del options["shrink"]  # the rule then picks a γ above 0, if it can't do without
         if options.get("rank"):
             count, dimensions = problem.means.shape
             options["rank"] = min(options["rank"], count - 1, dimensions)
@@ -41,24 +46,24 @@ class RuleChoice(Frozen):
         return problem.rule(name, **self.options(name, problem))
 
 
-Validation = Literal["best", "rows", "folds", "groups"]  # "best" is the most honest that the rows allow
 FLevel = Annotated[float, Field(ge=0, le=1e6)]
 
 
 class Analysis(Frozen):
     """The settings of the report. None holds anything that was learned from the rows."""
 
-    validation: Validation = "best"
+    validation: Literal["leave-one-out", "folds"] = "leave-one-out"
     folds: Annotated[int, Field(ge=2, le=50)] = 10
     seed: Seed = 1  # of the folds
+    grouped: bool = True  # whether rows that belong together are left out together
     group: Name | None = None  # the column that names each row's group; None looks for one
     tune: bool = False  # λ, γ and Fisher's rank
     stepwise: bool = False
     f_to_enter: FLevel = 3.84
     f_to_remove: FLevel = 2.71
-    # The variables that stepwise selection has been shown. Errors on fewer of them may be flattered.
+    # The columns that stepwise selection has been shown, as the file calls them. Errors on fewer of them may be flattered.
     screened: Annotated[tuple[Name, ...], Field(max_length=MAX_VARIABLES)] = ()
-    rule: Annotated[str, AfterValidator(_known_rule)] | None = None  # to hand over; None takes the best
+    rule: RuleName | None = None  # to hand over; None takes the best
     model_file: TableFile | None = None  # a scenario file that holds the model in place of the rows
 
     @model_validator(mode="after")

@@ -1,6 +1,7 @@
 """The model on all the chosen variables, of which the picture may show only a part."""
 
 from discrim_core.app.state.dataset import Dataset
+from discrim_core.app.state.saved_model import Conditions, SavedModel, model_in
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.sample import Sample, Tabled
 from discrim_core.app.study.study import Study
@@ -8,6 +9,7 @@ from discrim_core.app.study.trial import Split, Test, TestFile
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem
+from discrim_core.model.variables import Variables
 from discrim_core.samples.simulate import fit_simulated
 
 
@@ -17,6 +19,7 @@ class FullStudy(Study):
     def __init__(self, whole: Study) -> None:
         super().__init__(whole.scenario, whole.files, whole.effort)
         self.dataset = whole.dataset
+        self.stopped = False  # whether the user has stopped the report's long work
         self._whole = whole
 
     @cached_property
@@ -50,6 +53,49 @@ class FullStudy(Study):
             return TestFile(self.dataset, self.files.table(testing.file))
         except InputError as reason:
             return Missing(str(reason))
+
+
+class ModelStudy(FullStudy):
+    """The same from a scenario file that holds the model, where the rows can't be had."""
+
+    def __init__(self, whole: Study, saved: SavedModel) -> None:
+        super().__init__(whole)
+        self.saved = saved
+
+    @cached_property
+    def truth(self) -> Problem:
+        scenario = self.scenario
+        variables = self.saved.source.variables
+        return Problem(
+            self.saved.means,
+            self.saved.covariances,
+            scenario.problem.priors,
+            scenario.problem.costs,
+            classes=scenario.names,
+            sizes=scenario.sizes,
+            variables=Variables(len(variables), variables),
+        )
+
+    @property
+    def is_as_saved(self) -> bool:
+        """Whether the saved summary still holds."""
+        return Conditions.of(self.scenario) == self.saved.conditions
+
+
+def reported_study(whole: Study) -> FullStudy | Missing:
+    """`full_study`, or the saved model where that has no rows."""
+    found = full_study(whole)
+    source = whole.scenario.source
+    file = whole.scenario.analysis.model_file
+    try:
+        if isinstance(found, Missing) and source and file and whole.files.has(file):
+            saved = whole.effort.now(model_in, whole.files.contents(file))
+            found = ModelStudy(whole, saved) if saved.is_of(source) else found
+        if isinstance(found, FullStudy):
+            found.truth  # noqa: B018 (a simulated sample may be too small to fit)
+    except InputError as reason:
+        return Missing(str(reason))
+    return found
 
 
 def full_study(whole: Study) -> FullStudy | Missing:

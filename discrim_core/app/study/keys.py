@@ -17,7 +17,7 @@ from discrim_core.model.rule import Rule
 @singledispatch
 def key_of(value: Any) -> Hashable:
     """Equal for equal values. A kind of value that has no key is a fault in the caller."""
-    if value is None or isinstance(value, str | int | float | Frozen):
+    if value is None or isinstance(value, str | bytes | int | float | Frozen):
         return value
     if is_dataclass(value):
         return (type(value).__qualname__, *(key_of(getattr(value, field.name)) for field in fields(value)))

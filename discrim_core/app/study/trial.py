@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from discrim_core.app.state.dataset import Dataset, Table
+from discrim_core.base.arrays import Integers
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem, fit_codes, weighted_like
 from discrim_core.samples.rows import Rows
@@ -13,6 +14,7 @@ from discrim_core.samples.selection import split_rows
 class Trial:
     basis: Problem  # what the rules under test are built from
     rows: Rows
+    kept: Integers | None = None  # the training rows that `basis` is fitted to, unless that is all of them
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,14 @@ class Split:
     seed: int
 
     def trial(self, basis: Problem, rows: Rows) -> Trial:
-        training, held = (rows.take(part) for part in split_rows(rows.codes, self.percent / 100, self.seed))
+        kept, tested = split_rows(rows.codes, self.percent / 100, self.seed)
+        training = rows.take(kept)
+        held = rows.take(tested)
         if not len(held.codes):
             raise InputError("That share leaves no row to test on.")
         variables = basis.population.variables
         refitted = fit_codes(training.points, training.codes, basis.classes, variables=variables)
-        return Trial(weighted_like(refitted, basis), held)
+        return Trial(weighted_like(refitted, basis), held, kept)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,135 +1,185 @@
-"""The Report page's numbers: three rules on all the chosen variables, with every estimate of their errors."""
+"""The report's long work, done a part at a time so that it shows progress and can be stopped."""
 
-from dataclasses import dataclass, replace
+import zlib
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 
-from discrim_core.app.state.analysis import RuleChoice
-from discrim_core.app.state.scenario import MAIN_RULES
-from discrim_core.app.study.absent import Missing
-from discrim_core.app.study.keys import decide_alike
-from discrim_core.app.study.risks import settled_risk
-from discrim_core.app.study.sample import Simulated, Tabled
-from discrim_core.app.study.trial import Test
-from discrim_core.base.arrays import Floats, Integers
-from discrim_core.base.errors import InputError
-from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
-from discrim_core.risk import Risk
-from discrim_core.samples.canonical import Significance
-from discrim_core.samples.diagnostics import Quantiles, box_m, distance_quantiles
-from discrim_core.samples.held_out import HeldOut, hold_out
-from discrim_core.samples.tally import Tally, count_errors
+from discrim_core.app.state.summary import Kind, Summary
+from discrim_core.app.study.absent import Missing, Pending
+from discrim_core.app.study.effort import Effort, Pace
+from discrim_core.app.study.full import FullStudy
+from discrim_core.app.study.keys import key_of
+from discrim_core.app.study.trial import Split, Test
+from discrim_core.app.views.report.design import Design, Layout, lay_out
+from discrim_core.app.views.report.judging import Round, summarise
+from discrim_core.app.views.report.misses import Misses, misses_of
+from discrim_core.app.views.report.trials import Tested, learn_all, run_test
+from discrim_core.base.cached import cached_property
+from discrim_core.samples.recipes import Learned
+from discrim_core.samples.validation import Chosen, Piece, Validation
 
-_MOST_LISTED = 300
+Value = TypeVar("Value")
 
-
-@dataclass(frozen=True, eq=False)
-class Misses:
-    """The first rows that the rule gets wrong, on the fit or when left out."""
-
-    total: int
-    rows: Integers  # as numbered in the table
-    truths: Integers
-    apparent: Integers
-    held_out: Integers  # −1 where the fit is impossible without the row
-    posteriors: Floats  # of the true class
+# Within these the report is worked out at once, and so follows a slider.
+_LIGHT_CELLS = 20  # classes times variables
+_LIGHT_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Assessment:
-    plug_in: Risk
-    apparent: Tally
-    held_out: Tally
-    impossible: list[int]
-    misses: Misses
-    same_as_lda: bool = False
+class Findings:
+    """The summary, and what else takes the rows to find. It keeps no rows."""
+
+    summary: Summary
+    learned: dict[str, Learned]
+    misses: dict[str, Misses]
+    choices: dict[str, tuple[Chosen, ...]]  # of each fold of the most honest validation
+    grouped_repeats: bool  # whether rows that repeat are in one group
+    no_test: str = ""  # why a test that was asked for couldn't be made
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
-    """It keeps no rows."""
-
-    problem: Problem
-    rules: dict[str, Assessment | Missing]
-    box: tuple[float, Significance] | None
-    quantiles: Quantiles
-
-    @property
-    def built(self) -> dict[str, Assessment]:
-        return {name: found for name, found in self.rules.items() if isinstance(found, Assessment)}
-
-    @property
-    def distinct(self) -> dict[str, Assessment]:
-        """Without a rule whose tables would repeat LDA's."""
-        return {name: found for name, found in self.built.items() if not found.same_as_lda}
+@dataclass(frozen=True)
+class Progress(Pending):
+    share: float = 0
 
 
-def analyse(truth: Problem, basis: Problem, choice: RuleChoice, sample: Simulated | Tabled) -> Analysis:
-    rules: dict[str, Assessment | Missing] = {}
-    for name in MAIN_RULES:
-        lda = rules.get("lda")
-        if name == "fisher" and isinstance(lda, Assessment) and _fisher_is_lda(basis, choice):
-            rules[name] = replace(lda, same_as_lda=True)
-        else:
-            rules[name] = _assess(name, truth, basis, choice, sample)
-    rows = sample.rows
-    return Analysis(truth, rules, box_m(truth), distance_quantiles(truth, rows.points, rows.codes))
+class Work:
+    """One pass's view of a design. What it gathers follows from its key, the design and the test."""
+
+    def __init__(self, design: Design, layout: Layout, test: Test | None = None) -> None:
+        self.design = design
+        self.layout = layout
+        self.test = test
+        self.parts: list[dict[str, Piece]] = []
+        self.learned: dict[str, Learned | Missing] = {}
+        self.tested: Tested | Missing | None = None
+
+    @cached_property
+    def plans(self) -> dict[Kind, Validation]:
+        design = self.design
+        return {
+            kind: Validation(design.truth, design.sample.rows, design.recipes, folds, design.basis)
+            for kind, folds in self.layout.folds.items()
+        }
+
+    @cached_property
+    def tasks(self) -> list[tuple[Kind, int]]:
+        return [(kind, index) for kind, plan in self.plans.items() for index in range(plan.parts)]
 
 
-def _fisher_is_lda(basis: Problem, choice: RuleChoice) -> bool:
-    try:
-        return decide_alike(choice.build("fisher", basis), basis.rule("lda"))
-    except InputError:
-        return False
+@key_of.register
+def _work(work: Work) -> Hashable:
+    return key_of((work.design, work.test))
 
 
-def _assess(
-    name: str, truth: Problem, basis: Problem, choice: RuleChoice, sample: Simulated | Tabled
-) -> Assessment | Missing:
-    try:
-        rule = choice.build(name, basis)
-    except InputError as reason:
-        return Missing(str(reason))
-    rows = sample.rows
-    decided = rule.decide(rows.points)
-    held = hold_out(truth, rule, rows.points, rows.codes)
-    return Assessment(
-        plug_in=settled_risk(truth, rule),
-        apparent=Tally.of(rows.codes, decided, truth.priors, truth.costs),
-        held_out=held.tally,
-        impossible=sample.numbers[held.impossible].tolist(),
-        misses=_misses(sample, decided, held, rule if basis is truth else choice.build(name, truth)),
+def _validate_part(work: Work, index: int) -> dict[str, Piece]:
+    kind, part = work.tasks[index]
+    return work.plans[kind].part(part)
+
+
+def _learn(work: Work, _: int) -> dict[str, Learned | Missing]:
+    design = work.design
+    groups = work.layout.groups
+    return learn_all(design, design.basis, design.sample.rows, groups.of_row if groups else None)
+
+
+def _test(work: Work, _: int) -> Tested | Missing:
+    assert work.test is not None
+    return run_test(work.design, work.layout, work.learned, work.test)
+
+
+def _test_round(test: Test, tested: Tested, rules: list[str]) -> Round:
+    decisions = {}
+    reasons = {}
+    for name in rules:
+        found = tested.decisions[name]
+        if isinstance(found, Missing):
+            reasons[name] = found.reason
+            found = np.full(len(tested.codes), -1, np.int8)
+        decisions[name] = found
+    about: dict[str, Any] = {"flaw": tested.flaw, "percent": test.percent if isinstance(test, Split) else 0}
+    kind: Kind = "split" if isinstance(test, Split) else "test"
+    return Round(kind, tested.codes, decisions, tested.groups, reasons, about)
+
+
+def _conclude(work: Work, _: int) -> Findings:
+    design = work.design
+    rows = design.sample.rows
+    groups = work.layout.groups
+    built = {name: found for name, found in work.learned.items() if isinstance(found, Learned)}
+    apparent = {name: found.decide(rows.points) for name, found in built.items()}
+    rounds = [Round("apparent", rows.codes, apparent)]
+    for kind, plan in work.plans.items():
+        folds = work.layout.folds[kind]
+        validated = plan.gather([part for task, part in zip(work.tasks, work.parts, strict=True) if task[0] == kind])
+        about: dict[str, Any] = {"folds": folds.count}
+        if groups and kind == "groups":
+            about |= {"groups": groups.count, "column": groups.column}
+        decisions = {name: validated[name].decisions for name in built}
+        reasons = {name: validated[name].reason for name in built}
+        rounds.append(Round(kind, rows.codes, decisions, folds.groups, reasons, about))
+    if work.test and isinstance(work.tested, Tested):
+        rounds.append(_test_round(work.test, work.tested, list(built)))
+    return Findings(
+        summary=summarise(design, work.layout, work.learned, rounds),
+        learned=built,
+        misses={name: misses_of(design, name, built[name], apparent[name], decisions[name]) for name in built},
+        choices={name: validated[name].choices for name in built},
+        grouped_repeats=bool(groups and groups.with_repeats),
+        no_test=work.tested.reason if isinstance(work.tested, Missing) else "",
     )
 
 
-def _misses(sample: Simulated | Tabled, decided: Integers, held: HeldOut, believed: Rule) -> Misses:
-    rows = sample.rows
-    left_out = held.decisions.copy()
-    left_out[held.impossible] = -1
-
-    def mistaken(decisions: Integers) -> np.ndarray:
-        return np.asarray((decisions != rows.codes) & (decisions < len(believed.classes)))
-
-    wrong = np.flatnonzero(mistaken(decided) | mistaken(left_out))
-    first = wrong[:_MOST_LISTED]
-    truths = rows.codes[first]
-    posteriors = believed.posterior(rows.points[first])[np.arange(len(first)), truths]
-    return Misses(len(wrong), sample.numbers[first], truths, decided[first], left_out[first], posteriors)
-
-
-def tested(
-    truth: Problem, basis: Problem, choice: RuleChoice, sample: Simulated | Tabled, test: Test
-) -> dict[str, Tally | Missing] | Missing:
-    """Each rule's errors on the test rows."""
-    try:
-        trial = test.trial(basis, sample.rows)
-    except InputError as reason:
-        return Missing(str(reason))
-    found: dict[str, Tally | Missing] = {}
-    for name in MAIN_RULES:
-        try:
-            found[name] = count_errors(truth, choice.build(name, trial.basis), trial.rows)
-        except InputError as reason:
-            found[name] = Missing(str(reason))
+def in_parts(
+    effort: Effort, function: Callable[[Any, int], Value], job: Any, count: int, stopped: bool
+) -> list[Value]:
+    """`Effort.series`, but whole for a download."""
+    found = effort.series(function, job, count, stopped)
+    while effort.pace is Pace.FINAL and not stopped and len(found) < count:
+        found = effort.series(function, job, count)
     return found
+
+
+def _is_light(design: Design) -> bool:
+    settings = design.settings
+    sizes = design.truth.sizes
+    assert sizes is not None
+    small = design.truth.means.size <= _LIGHT_CELLS and sizes.sum() <= _LIGHT_ROWS
+    return bool(small and not (settings.tune or settings.stepwise) and settings.validation != "folds")
+
+
+def name_of_work(study: FullStudy) -> str:
+    """Stopping holds for as long as this stays the same."""
+    inputs = study.scenario.model_dump_json(exclude={"view", "classroom", "cases"})
+    return f"report {zlib.crc32(inputs.encode()):x}"
+
+
+def analyse(study: FullStudy) -> Findings | Progress:
+    """As far as this pass has time for. If the study is stopped, only as far as has been done already."""
+    effort = study.effort
+    design = Design.of(study)
+    light = _is_light(design)
+    layout = effort.later(lay_out, design, slow=not light)
+    if isinstance(layout, Pending):
+        return Progress()
+    light = light and layout.groups is None
+
+    def run(function: Callable[[Work, int], Value], work: Work, count: int = 1) -> list[Value]:
+        if light:
+            return [effort.now(function, work, index) for index in range(count)]
+        return in_parts(effort, function, work, count, study.stopped)
+
+    training = Work(design, layout)
+    whole = Work(design, layout, None if isinstance(study.test, Missing) else study.test)
+    whole.parts = run(_validate_part, training, len(training.tasks))
+    progress = Progress(len(whole.parts) / (len(training.tasks) + 1))
+    if len(whole.parts) < len(training.tasks) or not (learned := run(_learn, training)):
+        return progress
+    whole.learned = learned[0]
+    if whole.test:
+        if not (tested := run(_test, whole)):
+            return progress
+        whole.tested = tested[0]
+    return next(iter(run(_conclude, whole)), progress)

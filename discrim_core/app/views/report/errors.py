@@ -1,115 +1,194 @@
 """The report's error estimates, confusion matrices and misclassified rows."""
 
-from discrim_core.app.study.absent import Missing
-from discrim_core.app.study.full import FullStudy
+from typing import Any
+
+import numpy as np
+
+from discrim_core.app.state.summary import Estimate, Kind, Score
+from discrim_core.app.study.risks import settled_risk
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import cost_of, error_of, listed, number, significant
 from discrim_core.app.ui.parts import note, section, table, warning
-from discrim_core.app.views.report.analysis import Analysis, Assessment, Misses
+from discrim_core.app.views.report.analysis import in_parts
+from discrim_core.app.views.report.judging import MOST_HONEST_FIRST
+from discrim_core.app.views.report.misses import Misses
+from discrim_core.app.views.report.reported import on_columns
+from discrim_core.app.views.report.wording import Report, label_of, opening_with, options_of, rule_in_words
 from discrim_core.app.views.shared.matrices import class_names, counts_table, probabilities_table
-from discrim_core.model.choice import is_zero_one
+from discrim_core.base.wording import counted
+from discrim_core.model.problem import Problem
 from discrim_core.model.registry import RULES, UNDECIDED
+from discrim_core.risk import Risk
 from discrim_core.samples.tally import Tally
 
 _MOST_CLASSES_IN_CARDS = 5
+_TERMS: dict[Kind, str] = {
+    "apparent": "apparent error",
+    "leave-one-out": "leave-one-out error",
+    "folds": "cross-validation",
+    "groups": "leaving out groups",
+    "split": "test error",
+    "test": "test error",
+}
 
-Tests = dict[str, Tally | Missing] | Missing | None  # each rule's test errors, if the scenario has a test
+Named = tuple[str, tuple[tuple[str, Any], ...]]  # a rule and its options
+PlugIns = dict[str, Risk | None]  # None while it is pending
 
 
-def _counted(tally: Tally | Missing, with_cost: bool, name: str) -> Child:
-    if isinstance(tally, Missing):
-        return h("small", tally.reason)
-    if not tally.rows:
-        return h("small", "No row can be left out.")
-    outcome = tally.outcome
+def _plug_in(job: tuple[Problem, Problem, tuple[Named, ...]], index: int) -> Risk:
+    truth, basis, rules = job
+    name, options = rules[index]
+    return settled_risk(truth, basis.rule(name, **dict(options)))
+
+
+def plug_ins(report: Report) -> PlugIns:
+    """There are none for classes that lie flat, as they would part with no error at all."""
+    study = report.study
+    fits = {name: fit for name, fit in report.summary.fits.items() if fit.columns}
+    truth = on_columns(study.truth, report.columns)
+    if truth.population.singular:
+        return {}
+    names = [name for name, fit in fits.items() if fit.same_as is None]
+    rules = tuple((name, tuple(fits[name].options.items())) for name in names)
+    job = (truth, on_columns(study.basis, report.columns), rules)
+    risks = dict(zip(names, in_parts(study.effort, _plug_in, job, len(rules), study.stopped), strict=False))
+    return {name: risks.get(fit.same_as or name) for name, fit in fits.items()}
+
+
+def _estimates(report: Report) -> list[Estimate]:
+    """The one that the verdict rests on comes first, and so is in sight on a phone."""
+    summary = report.summary
+    kinds = dict.fromkeys([summary.trusted, *MOST_HONEST_FIRST, "apparent"])
+    return list(filter(None, map(summary.estimate, kinds)))
+
+
+def _counted(score: Score, with_costs: bool, test_id: str) -> Child:
+    if not score.rows:
+        return h("small", "can't be fitted", title=score.reason)
     errors, costs = (
-        " to ".join(number(end, 3) for end in ends) for ends in (tally.error_interval, tally.cost_interval)
+        " to ".join(number(end, 3) for end in ends) for ends in (score.error_interval, score.cost_interval)
     )
     return (
-        h("strong", significant(outcome.error), data_testid=name),
-        h("small", h("span", f"{tally.missed:,} of {tally.rows:,}"), " ", h("span", errors)),
-        with_cost
-        and h("small", h("span", f"cost {significant(outcome.expected_cost)}"), " ", h("span", costs)),
-        outcome.undecided > 0 and h("small", f"undecided {significant(outcome.undecided, 3)}"),
+        h("strong", significant(score.error), data_testid=test_id),
+        h("small", h("span", f"{score.missed:,} of {score.rows:,}"), " ", h("span", errors)),
+        with_costs and h("small", h("span", f"cost {significant(score.cost)}"), " ", h("span", costs)),
+        score.undecided > 0 and h("small", f"undecided {significant(score.undecided, 3)}"),
     )
 
 
-def _about_the_test(study: FullStudy) -> str:
-    testing = study.scenario.testing
-    if testing.file:
+def _integrated(risks: PlugIns, name: str, with_costs: bool) -> Child:
+    if name not in risks:
+        return "–"
+    risk = risks[name]
+    if risk is None:
+        return h("span", "…", stale=True)
+    cost = with_costs and h("small", f"cost {cost_of(risk)}")
+    return h("span", h("strong", error_of(risk), data_testid=f"plug-in-{name}"), cost)
+
+
+def _about(report: Report, estimate: Estimate) -> str:
+    testing = report.scenario.testing
+    if estimate.kind == "test" and testing.file:
         return f"The test is on the rows of {testing.file.name}."
-    return (
-        f"The test is on a random {testing.percent}% of each class (seed {testing.seed}), "
-        "with the rules refitted on the rest."
-    )
-
-
-def _skipped(name: str, rows: list[int]) -> Node:
-    which = f"{'row' if len(rows) == 1 else 'rows'} {listed([str(row) for row in rows], 20)}"
-    return note(f"{RULES[name].title} can't be fitted without {which}, so leave-one-out skips them.")
-
-
-def _repetition(analysis: Analysis) -> Child:
-    return len(analysis.distinct) < len(analysis.built) and note(
-        "Here Fisher's rule is the same as LDA, so it has LDA's tables."
-    )
-
-
-def comparison(study: FullStudy, analysis: Analysis, tests: Tests) -> Node:
-    with_cost = not is_zero_one(analysis.problem.costs)
-
-    def cells(name: str, found: Assessment) -> list[Child]:
-        plug_in = (
-            h("strong", error_of(found.plug_in), data_testid=f"plug-in-{name}"),
-            with_cost and h("small", f"cost {cost_of(found.plug_in)}"),
+    if estimate.kind == "split":
+        flaw = f" It is flattered, because {estimate.flaw}." if estimate.flaw else ""
+        return (
+            f"The test is on a random {estimate.percent}% of each class (seed {testing.seed}), "
+            f"with the rules learned again from the rest.{flaw}"
         )
-        row = [
-            _counted(found.apparent, with_cost, f"apparent-{name}"),
-            _counted(found.held_out, with_cost, f"leave-one-out-{name}"),
-            plug_in,
-        ]
-        if isinstance(tests, Missing):
-            row.append(h("small", "missing"))
-        elif tests:
-            row.append(_counted(tests[name], with_cost, f"test-{name}"))
-        return row
+    if estimate.kind == "groups":
+        return f"“By groups” is {report.how(estimate)}; there are {estimate.groups:,}."
+    if estimate.kind == "folds" and report.scenario.analysis.validation != "folds":
+        return f"Leaving out one row at a time would take too long here, so there are {estimate.folds} folds."
+    return ""
 
-    head: list[Child] = [
-        "",
-        *(term(f"{kind} error", kind.capitalize()) for kind in ("apparent", "leave-one-out", "plug-in")),
-    ]
-    rows = ((RULES[name].title, cells(name, found)) for name, found in analysis.built.items())
+
+def _by_reason(reasons: dict[str, str]) -> dict[str, str]:
+    """Each different reason, with the rules that give it."""
+    rules = {reason: [name for name in reasons if reasons[name] == reason] for reason in reasons.values()}
+    return {reason: listed(list(map(rule_in_words, names))) for reason, names in rules.items()}
+
+
+def _gaps(report: Report) -> Child:
+    """Why a rule is missing from the table, or some rows from its count."""
+    for reason, rules in _by_reason(report.summary.refusals).items():
+        yield note(reason if "can't be built" in reason else f"{opening_with(rules)} can't be built. {reason}")
+    for estimate in _estimates(report):
+        skips = {
+            name: f"{counted(score.skipped, 'row')} {report.how(estimate)}. {score.reason}"
+            for name, score in estimate.scores.items()
+            if score.skipped
+        }
+        for reason, rules in _by_reason(skips).items():
+            yield note(f"For {rules}, the count skips {reason}")
+
+
+def comparison(report: Report, risks: PlugIns) -> Node:
+    summary = report.summary
+    estimates = _estimates(report)
+
+    def cells(name: str) -> list[Child]:
+        scores = ((found, found.scores.get(name, found.baseline)) for found in estimates)
+        return [
+            *(_counted(score, report.with_costs, f"{_id_of(found)}-{name}") for found, score in scores),
+            *([_integrated(risks, name, report.with_costs)] if risks else []),
+        ]
+
+    def heading(name: str) -> Child:
+        fit = summary.fits[name]
+        aside = f"same as {RULES[fit.same_as].title}" if fit.same_as else options_of(fit)
+        return h("span.subject-rule" if name == report.subject else "span", RULES[name].title), aside and h("small", aside)
+
+    head: list[Child] = [term(_TERMS[found.kind], opening_with(label_of(found))) for found in estimates]
+    if summary.trusted:
+        head[0] = (head[0], h("small", "the verdict's"))
+    rows = [(heading(name), cells(name)) for name in summary.fits]
+    rows.append(((term("baseline", "Baseline"), h("small", report.baseline)), cells("baseline")))
+    kind = "comparison.trusted" if summary.trusted else "comparison"
+    no_test = report.findings.no_test if report.findings else ""
     return section(
         term("misclassification probability", "Misclassification probability"),
-        table(
-            [*head, term("test error", "Test")] if tests else head, rows, "Errors of the rules", "comparison"
-        ),
-        (warning(found.reason) for found in analysis.rules.values() if isinstance(found, Missing)),
-        isinstance(tests, Missing) and warning("There is no test error. ", tests.reason),
-        (_skipped(name, found.impossible) for name, found in analysis.built.items() if found.impossible),
+        table(["Rule", *head, *([term("plug-in error", "Plug-in")] if risks else [])], rows, "Errors of the rules", kind),
+        no_test and warning("There is no test error. ", no_test),
+        _gaps(report),
         note(
             "Counted errors are weighted by the priors, with their raw counts and 95% intervals beneath. ",
-            not with_cost and "With equal costs, the expected cost is the error. ",
-            isinstance(tests, dict) and _about_the_test(study),
+            not report.with_costs and "With equal costs, the expected cost is the error. ",
+            " ".join(filter(None, (_about(report, estimate) for estimate in estimates))),
         ),
     )
 
 
-def confusions(frame: Frame, analysis: Analysis, tests: Tests) -> Child:
-    layout = "div.cards" if len(analysis.problem.classes) <= _MOST_CLASSES_IN_CARDS else "div.field"
+def _id_of(estimate: Estimate) -> str:
+    return "test" if estimate.kind == "split" else estimate.kind
 
-    def matrices(name: str, found: Assessment) -> Node:
+
+def _others(report: Report) -> Child:
+    fisher = report.summary.fits.get("fisher")
+    return note(
+        fisher and fisher.same_as == "lda" and "Here Fisher's rule is the same as LDA, so it has LDA's tables. ",
+        h("span.hint", "For another rule, choose it under “Report on”."),
+    )
+
+
+def confusions(frame: Frame, report: Report, risks: PlugIns) -> Child:
+    truth = report.study.truth
+    layout = "div.cards" if len(truth.classes) <= _MOST_CLASSES_IN_CARDS else "div.field"
+
+    def matrices(name: str) -> Node:
         title = RULES[name].title
-        tallies = {f"{title}, apparent": found.apparent, f"{title}, leave-one-out": found.held_out}
-        if isinstance(tests, dict) and isinstance(test := tests[name], Tally):
-            tallies[f"{title}, test"] = test
-        tables = {label: counts_table(frame, tally, label) for label, tally in tallies.items()}
-        tables[f"{title}, plug-in"] = probabilities_table(frame, found.plug_in, f"{title}, plug-in")
+        tables = {}
+        for estimate in _estimates(report):
+            if (score := estimate.scores[name]).rows:
+                label = f"{title}, {label_of(estimate)}"
+                tables[label] = counts_table(frame, Tally(np.array(score.counts), truth.priors, truth.costs), label)
+        if risk := risks.get(name):
+            tables[f"{title}, plug-in"] = probabilities_table(frame, risk, f"{title}, plug-in")
         return h(layout, (h("section", h("h3", label), matrix) for label, matrix in tables.items()))
 
-    return _repetition(analysis), [matrices(name, found) for name, found in analysis.distinct.items()]
+    return _others(report), [matrices(name) for name in report.detailed]
 
 
 def _listing(frame: Frame, title: str, wrong: Misses) -> Node:
@@ -136,9 +215,10 @@ def _listing(frame: Frame, title: str, wrong: Misses) -> Node:
     )
 
 
-def misses(frame: Frame, analysis: Analysis) -> Child:
-    explanation = note(
-        "Rows count from 1, below any header. “Left out” is the decision of the rule fitted without the row."
-    )
-    listings = (_listing(frame, RULES[name].title, found.misses) for name, found in analysis.distinct.items())
-    return explanation, _repetition(analysis), h("div.cards.wide", listings)
+def misses(frame: Frame, report: Report) -> Child:
+    assert report.findings is not None
+    found = report.findings.misses
+    validation = report.summary.estimates[1 + (report.summary.estimate("groups") is not None)]
+    explanation = note(f"Rows count from 1, below any header. “Left out” is the decision {report.how(validation)}.")
+    listings = (_listing(frame, RULES[name].title, found[name]) for name in report.detailed)
+    return explanation, _others(report), h("div.cards.wide", listings)

@@ -2,19 +2,16 @@
 
 import numpy as np
 
-from discrim_core.app.study.full import FullStudy
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import number, p_value
-from discrim_core.app.ui.parts import matrix_table, note, readings, section, table
-from discrim_core.app.views.report.analysis import Analysis
-from discrim_core.app.views.report.answer import box_reading, normality_reading, variable_names
+from discrim_core.app.ui.parts import matrix_table, note, section, table
+from discrim_core.app.views.report.reported import on_columns
+from discrim_core.app.views.report.wording import Report, p_equals
 from discrim_core.app.views.shared.matrices import class_names, weights
 from discrim_core.base.arrays import Floats
-from discrim_core.plot.figure import Figure, Panel
 from discrim_core.samples.canonical import Canonical, classification_functions, squared_distances
-from discrim_core.samples.diagnostics import Quantiles
 
 _MOST_CELLS = 6000  # of covariance matrices; the HTML report has room for more
 _MOST_CELLS_EXPORTED = 200_000
@@ -22,39 +19,6 @@ _MOST_CELLS_EXPORTED = 200_000
 
 def _cards(columns: int, *sections: Child) -> Child:
     return h("div.cards" if columns <= 3 else "div.field", sections)
-
-
-def _draw_quantiles(figure: Figure, quantiles: Quantiles) -> None:
-    right = 1.05 * quantiles.expected.max()
-    top = max(1.05 * quantiles.observed.max(), right)
-    panel = Panel(figure, [(0, right), (0, top)], ("χ² quantile", "Squared distance to the class mean"))
-    panel.lines([[(0, 0), (right, right)]], figure.look.muted, 1.5, "lda")
-    panel.marks(np.column_stack([quantiles.expected, quantiles.observed]), figure.look.accent, 5)
-
-
-def checks(frame: Frame, analysis: Analysis) -> Child:
-    box = None
-    if analysis.box:
-        statistic, test = analysis.box
-        box = readings(
-            (term("Box's M"), number(statistic, 7)),
-            (f"χ², {number(test.freedom[0])} degrees of freedom", number(test.statistic, 7)),
-            ("p", p_value(test.p_value)),
-        )
-    caution = note("The test is also set off by classes that aren't normal, and by large samples.")
-    plot = frame.plot(
-        "quantiles",
-        "Chi-square Q–Q plot of the squared distances",
-        lambda figure: _draw_quantiles(figure, analysis.quantiles),
-    )
-    metric = "the pooled covariance" if analysis.quantiles.pooled else "each class's own covariance"
-    return h(
-        "div.cards",
-        section("Equal covariances", h("p", box_reading(analysis)), box, caution),
-        section(
-            "Normal classes", h("p", normality_reading(analysis)), plot, note(f"Distances use {metric}.")
-        ),
-    )
 
 
 def _wilks(canonical: Canonical) -> Node:
@@ -69,9 +33,29 @@ def _wilks(canonical: Canonical) -> Node:
     return section(term("Wilks' lambda", "Wilks' Λ"), table(head, rows, "Wilks' lambda"))
 
 
-def discriminants(frame: Frame, study: FullStudy) -> Child:
-    canonical = Canonical(study.truth)
-    variables = variable_names(study)
+def _names(report: Report) -> list[str]:
+    return [report.variables[column] for column in report.columns]
+
+
+def _separation(report: Report, canonical: Canonical) -> str:
+    p = canonical.rao()[0].p_value
+    if p >= 0.05:
+        return f"The class means may differ by chance alone (Wilks' Λ, {p_equals(p)})."
+    leading = _names(report)[int(np.abs(canonical.structure[:, 0]).argmax())]
+    carried = (
+        f"The first discriminant carries {canonical.shares[0]:.0%} of the separation, and"
+        if len(canonical.shares) > 1
+        else "The one discriminant"
+    )
+    return f"{carried} follows {leading} most closely."
+
+
+def discriminants(frame: Frame, report: Report) -> Child:
+    problem = on_columns(report.study.truth, report.columns)
+    if problem.population.singular:
+        return note("There are none. ", problem.population.singular)
+    canonical = Canonical(problem)
+    variables = _names(report)
     ranks = [str(rank + 1) for rank in range(len(canonical.eigenvalues))]
     if not ranks:
         return note("No Fisher direction exists, because the class means coincide.")
@@ -100,16 +84,25 @@ def discriminants(frame: Frame, study: FullStudy) -> Child:
         "Scores have pooled variance 1. Standardised and structure coefficients use the pooled "
         "within-class covariance. Signs are arbitrary."
     )
-    return section("Eigenvalues", eigenvalues), _wilks(canonical), coefficients, explanation
+    reading = h("p", _separation(report, canonical))
+    too_small = "The p-values are too small, because "
+    caution: Child = None
+    if report.scenario.analysis.stepwise:
+        caution = note(too_small, "the variables were selected for separating these very rows.")
+    elif report.summary.estimate("groups"):
+        caution = note(too_small, "they take every row as independent.")
+    return reading, section("Eigenvalues", eigenvalues), _wilks(canonical), caution, coefficients, explanation
 
 
-def functions(frame: Frame, study: FullStudy) -> Child:
-    problem = study.basis
+def functions(frame: Frame, report: Report) -> Child:
+    problem = on_columns(report.study.basis, report.columns)
+    if problem.population.singular:
+        return note("There are none. ", problem.population.singular)
     names = class_names(frame)
     coefficients, constants = classification_functions(problem)
     with np.errstate(divide="ignore"):
         values = np.vstack([coefficients.T, constants, constants + np.log(problem.priors)])
-    rows = [*variable_names(study), "Constant", "Constant + ln prior"]
+    rows = [*_names(report), "Constant", "Constant + ln prior"]
     difference = None
     if len(names) == 2:
         label = "Difference of the classification functions"
@@ -119,7 +112,7 @@ def functions(frame: Frame, study: FullStudy) -> Child:
         )
     deciding = note(
         "With equal costs, LDA decides for the largest function, using the constant with ln prior.",
-        study.scenario.built_for and " These priors are those that the rules are built for.",
+        report.scenario.built_for and " These priors are those that the rules are built for.",
     )
     distances = matrix_table(names, names, squared_distances(problem), "Squared distances", 8)
     linear = matrix_table(rows, names, values, "Classification functions", 9)
@@ -131,10 +124,10 @@ def functions(frame: Frame, study: FullStudy) -> Child:
     )
 
 
-def estimates(frame: Frame, study: FullStudy) -> Child:
-    problem = study.truth
+def estimates(frame: Frame, report: Report) -> Child:
+    problem = on_columns(report.study.truth, report.columns)
     names = class_names(frame)
-    variables = variable_names(study)
+    variables = _names(report)
     room = (_MOST_CELLS_EXPORTED if frame.exporting else _MOST_CELLS) // len(variables) ** 2
     matrices = [("Pooled covariance", problem.population.pooled)]
     for name, matrix in zip(problem.classes, problem.covariances, strict=True):
@@ -142,7 +135,7 @@ def estimates(frame: Frame, study: FullStudy) -> Child:
     shown = (
         section(title, matrix_table(variables, variables, matrix, title)) for title, matrix in matrices[:room]
     )
-    sizes_and_means = np.vstack([study.scenario.sizes, problem.means.T])
+    sizes_and_means = np.vstack([report.scenario.sizes, problem.means.T])
     means = section("Class means", matrix_table(["Rows", *variables], names, sizes_and_means, "Class means"))
     further = "`Problem.fit` gives them all" if frame.exporting else "the HTML report has more"
     return (

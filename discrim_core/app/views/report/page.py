@@ -1,90 +1,154 @@
-"""A short answer, the errors side by side, and the tables beneath."""
+"""A short answer beside its picture, the errors side by side, and the detail beneath."""
 
-from discrim_core.app.study.absent import Absent, Missing, Pending
-from discrim_core.app.study.full import FullStudy, full_study
-from discrim_core.app.study.sample import Simulated, Tabled
-from discrim_core.app.ui.actions import download, show
-from discrim_core.app.ui.controls import button, flag
+from collections.abc import Callable
+
+from discrim_core.app.study.absent import Missing
+from discrim_core.app.study.full import FullStudy, ModelStudy, reported_study
+from discrim_core.app.ui.actions import assign, download, show
+from discrim_core.app.ui.controls import button, flag, select
 from discrim_core.app.ui.frame import Frame, Layout
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import fold, note, warning
-from discrim_core.app.views.report import answer, errors, inputs, model
-from discrim_core.app.views.report.analysis import Analysis, analyse, tested
+from discrim_core.app.views.report import (
+    errors,
+    inputs,
+    model,
+    settings,  # noqa: F401 (it registers the edits)
+    tuning,
+    validating,
+    variables,
+)
+from discrim_core.app.views.report.analysis import Progress, analyse, name_of_work
+from discrim_core.app.views.report.checks import checks
+from discrim_core.app.views.report.copying import with_copy_buttons
+from discrim_core.app.views.report.opening import opening, scope
+from discrim_core.app.views.report.wording import Report
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.panels.weights import costs_panel, priors_panel
 from discrim_core.base.errors import InputError
-
-_QUICK_CELLS = 20  # classes times variables
-
-
-def _findings(frame: Frame, study: FullStudy, analysis: Analysis, tests: errors.Tests) -> Child:
-    folds = {
-        "Confusion matrices": errors.confusions(frame, analysis, tests),
-        "Misclassified rows": errors.misses(frame, analysis),
-        "Checks of the assumptions": model.checks(frame, analysis),
-        "Fisher's discriminants": model.discriminants(frame, study),
-        "Classification functions and distances": model.functions(frame, study),
-        "Priors, costs, means and covariances": model.estimates(frame, study),
-    }
-    return (
-        answer.scope(study),
-        answer.summary(analysis),
-        errors.comparison(study, analysis, tests),
-        h("div", (fold(title, content, opened=bool(frame.exporting)) for title, content in folds.items())),
-    )
+from discrim_core.model.registry import RULES
 
 
-def _body(frame: Frame, study: FullStudy) -> Node:
-    sample = study.sample
-    assert isinstance(sample, Simulated | Tabled)
-    slow = study.has_many_rows or study.truth.means.size > _QUICK_CELLS
-    # Which rule is on show elsewhere makes no difference here.
-    choice = study.scenario.rule.changed({"name": "lda"})
-    analysis = study.effort.later(analyse, study.truth, study.basis, choice, sample, slow=slow)
-    tests: errors.Tests | Pending = None
-    if isinstance(study.test, Absent):
-        tests = study.test
-    elif study.test:
-        tests = study.effort.later(tested, study.truth, study.basis, choice, sample, study.test, slow=slow)
-    if isinstance(analysis, Pending) or isinstance(tests, Pending):
-        return h("div.findings", note("Fitting the rules and leaving out each row in turn…"), stale=True)
-    return h("div.findings", _findings(frame, study, analysis, tests))
+def report_of(study: FullStudy) -> Report | Progress:
+    if isinstance(study, ModelStudy):
+        return Report(study, study.saved.summary, None)
+    found = analyse(study)
+    return found if isinstance(found, Progress) else Report(study, found.summary, found)
 
 
-def _study(frame: Frame) -> FullStudy | Missing:
-    study = full_study(frame.study)
-    try:
-        if isinstance(study, FullStudy):
-            study.truth  # noqa: B018 (a simulated sample may be too small to fit)
-    except InputError as reason:
-        return Missing(str(reason))
-    return study
+class _Body:
+    """While the report is being worked out, its last numbers stay, dimmed, and its controls still work."""
+
+    def __init__(self, frame: Frame, study: FullStudy) -> None:
+        self.frame = frame
+        self.study = study
+        self.found = report_of(study)
+        self.saved = isinstance(study, ModelStudy)
+        self.estimated = not isinstance(study, ModelStudy) or study.is_as_saved
+        self.risks = errors.plug_ins(self.found) if isinstance(self.found, Report) and self.estimated else {}
+
+    def _results(self, write: Callable[[Report], Child], waiting: Child = None) -> Node:
+        if isinstance(self.found, Report):
+            return h("div.findings", write(self.found))
+        return h("div.findings", waiting, stale=not self.study.stopped)
+
+    def _fold(self, title: str, write: Callable[[Report], Child], controls: Child = None) -> Node:
+        shown = None if self.frame.exporting or self.saved else controls
+        return fold(title, shown, self._results(write), opened=bool(self.frame.exporting))
+
+    def top(self) -> Node:
+        def write(report: Report) -> Child:
+            test = self.study.test
+            return (
+                opening(self.frame, report),
+                scope(self.study),
+                self.estimated and errors.comparison(report, self.risks),
+                isinstance(test, Missing) and warning("There is no test error. ", test.reason),
+            )
+
+        if self.study.stopped:
+            resume = button("Continue", show(stopped=""), "link")
+            return self._results(write, warning("The report was stopped before it had a verdict. ", resume))
+        return self._results(write, note("Fitting the rules, and trying them on rows that they haven't seen…"))
+
+    def choosing(self) -> Child:
+        frame = self.frame
+        study = self.study
+        tuned = study.scenario.analysis.tune
+        return (
+            self.estimated
+            and self._fold("Validation and paired tests", validating.paired_tests, validating.controls(study)),
+            not self.saved
+            and (tuned or not frame.exporting)
+            and self._fold("Tuning", lambda report: tuning.results(frame, report), tuning.controls(study)),
+            self._fold("Variables and stepwise selection", variables.results, variables.controls(study)),
+        )
+
+    def tables(self) -> Child:
+        frame = self.frame
+        return (
+            self.estimated
+            and self._fold("Confusion matrices", lambda report: errors.confusions(frame, report, self.risks)),
+            not self.saved and self._fold("Misclassified rows", lambda report: errors.misses(frame, report)),
+            self._fold("Checks of the assumptions", lambda report: checks(frame, report)),
+            self._fold("Fisher's discriminants", lambda report: model.discriminants(frame, report)),
+            self._fold("Classification functions and distances", lambda report: model.functions(frame, report)),
+            self._fold("Priors, costs, means and covariances", lambda report: model.estimates(frame, report)),
+        )
+
+    def progress(self) -> Child:
+        if not isinstance(self.found, Progress) or self.study.stopped:
+            return None
+        bar = h("progress", max=100, value=str(round(100 * self.found.share)), aria_label="Share of the report done")
+        stop = button("Stop", show(stopped=name_of_work(self.study)))
+        return h("div.working", h("span", "Validating the rules"), bar, stop, key="working")
+
+    def rule_menu(self) -> Node:
+        refused = self.found.summary.refusals if isinstance(self.found, Report) else {}
+        wanted = self.study.scenario.analysis.rule
+        rules = [(name, kind.title) for name, kind in RULES.items() if name not in refused or name == wanted]
+        menu = select("Report on", [(None, "The best rule"), *rules], wanted, assign("analysis", "rule"))
+        return h("label.pair", h("span.note", "Report on"), menu)
 
 
 def view(frame: Frame) -> Layout:
     source = frame.scenario.source
     title = f"Discriminant analysis of {source.name if source else 'the simulated sample'}"
-    study = _study(frame)
+    study = reported_study(frame.study)
     if isinstance(study, Missing):
         if frame.exporting:
             raise InputError(f"There is no report to save. {study.reason}")
         reason = warning("There is no report yet. ", study.reason)
         screen = h("div.document", h("header", h("h1", title), about(frame.study)), reason, key="report")
         return Layout(screen, title, reason)
+    study.stopped = not frame.exporting and frame.ui.stopped == name_of_work(study)
+    body = _Body(frame, study)
+    summary = about(study)
+    top = body.top()
+    choosing = body.choosing()
+    tables = body.tables()
+    if frame.exporting:
+        content = (summary, top, h("div", choosing, tables))
+        return Layout(h("div.document", content), title, content)
     weighing = frame.ui.weighing
     actions = h(
         "div.actions",
+        body.rule_menu(),
         button("Priors and costs", show(weighing=not weighing), aria_expanded=flag(weighing)),
         button("Download as HTML", download("html")),
     )
-    summary = about(study)
-    body = _body(frame, study)
+    further = (choosing, not body.saved and inputs.testing(study), inputs.classifying(study))
+    parts = (
+        top,
+        h("div.inputs", h("h2.part", "Take it further"), further, key="inputs"),
+        h("div", h("h2.part", "In detail"), tables, key="tables"),
+    )
     screen = h(
-        "div.document",
+        "div.document.report",
         h("header", h("div.row", h("h1", title), actions), summary),
         weighing and h("div.cards.panel", priors_panel(frame), costs_panel(frame), key="weights"),
-        body,
-        h("div.inputs", inputs.testing(study), inputs.classifying(study), key="inputs"),
+        map(with_copy_buttons, parts),
+        body.progress(),
         key="report",
     )
-    return Layout(screen, title, (summary, body))
+    return Layout(screen, title, (summary, top))

@@ -6,12 +6,15 @@ import segno
 
 from discrim_core.app.state import links, sharing
 from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.state.sources import Source
+from discrim_core.app.study.grouping import telling_columns
 from discrim_core.app.ui.actions import download, show
 from discrim_core.app.ui.controls import button, checkbox, segmented, select
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h, to_html
 from discrim_core.app.ui.numbers import listed
-from discrim_core.app.ui.parts import note, section
+from discrim_core.app.ui.parts import fold, note, section, warning
+from discrim_core.app.views.shared.authors_note import authors_part
 from discrim_core.app.views.shared.room import is_local, room_addresses
 
 _LONGEST_SCANNABLE = 1500
@@ -45,26 +48,81 @@ def _copyable(label: str, text: str) -> Node:
     return h("div.row", box, button("Copy", {"command": "copy"}, aria_label=f"Copy the {label.lower()}"))
 
 
+def _at_hand(frame: Frame) -> list[str]:
+    """The names of the uploads whose rows could go too."""
+    files = (file for file in frame.scenario.tables.values() if file.digest)
+    return list(dict.fromkeys(file.name for file in files if frame.study.files.has(file)))
+
+
+def _with_rows(frame: Frame) -> bool:
+    return frame.ui.share_rows and bool(_at_hand(frame)) and not frame.whole.lesson
+
+
+def _rows_that_go(frame: Frame, source: Source) -> str:
+    preparation = source.preparation
+    others = [column for column in telling_columns(frame.study) if column not in source.chosen_columns]
+    grouping = listed([f"“{preparation.name_of(column)}”" for column in others]) if others else ""
+    words = f"the rows of the chosen columns{f', and of {grouping} for the groups' if grouping else ''}."
+    if preparation.filters or preparation.left_out:
+        words += " Rows that are filtered or left out go too, as do the columns that filter them."
+    return words
+
+
 def _holds(frame: Frame, scenario: Scenario) -> Child:
     if scenario.lesson:
-        return note(
+        return not scenario.lesson.packed and note(
             "The link holds this step of the lesson, and none of your own work. The server stores nothing."
         )
     if not scenario.private:
         return note("The link holds the whole scenario and this page. The server stores nothing.")
-    at_hand = [file.name for file in scenario.uploads if frame.study.files.has(file)]
-    with_rows = frame.ui.share_rows and bool(at_hand)
+    with_rows = _with_rows(frame)
     lone = "(A class of one or two rows can be read off its mean and covariance.)"
     contents = note(
-        "The link holds the names of the files, columns and classes, the class sizes, the fitted means and "
-        "covariances, your settings, any case that you typed, and ",
-        "the rows of the chosen columns. " if with_rows else "none of the rows. ",
+        "The link holds the names of the files, columns, categories and classes, the class sizes, the "
+        "picture's means and covariances, your steps and settings, any case that you typed, and ",
+        _rows_that_go(frame, scenario.source) if with_rows and scenario.source else "none of the rows. ",
         not with_rows and min(scenario.sizes) < 3 and lone,
     )
-    if not at_hand:
+    if not (at_hand := _at_hand(frame)):
         return contents
-    label = f"Include the rows of {listed(list(dict.fromkeys(at_hand)))}"
+    label = f"Include the rows of {listed(at_hand)}"
     return contents, checkbox(label, frame.ui.share_rows, {"ui_field": "share_rows"})
+
+
+def _exposure(scenario: Scenario, variables: int) -> Child:
+    """What a class's mean and covariance give away about its rows."""
+
+    def named(most: int) -> str:
+        small = [f"“{group.name}”" for group in scenario.classes if group.size <= most]
+        return listed(small, 4) if small else ""
+
+    if lone := named(2):
+        return warning(f"With only one or two rows, those of {lone} can be read off it exactly.")
+    if thin := named(variables):
+        return warning(
+            f"With no more rows than variables in {thin}, it can confirm whether a given row is among them."
+        )
+    return note("It holds no row. But two such files, saved before and after a row is added, give that row away.")
+
+
+def _model_file(frame: Frame) -> Child:
+    scenario = frame.scenario
+    source = scenario.source
+    kept = scenario.analysis.model_file
+    if source is None or source.digest is None or frame.whole.lesson:
+        return None
+    if not (frame.study.files.has(source) or (kept and frame.study.files.has(kept))):
+        return None
+    return fold(
+        "Hand over the model, without the rows",
+        note(
+            "This scenario file shows the report's verdict and classifies new cases. Besides what a link "
+            f"holds, it reveals every class's means and covariances on all {len(source.variables)} variables, "
+            "and the report's counts of errors."
+        ),
+        _exposure(scenario, len(source.variables)),
+        h("div.actions", button("Scenario file with the model", download("scenario with model"))),
+    )
 
 
 def _picture_options(frame: Frame) -> Node:
@@ -91,13 +149,17 @@ def _downloads(frame: Frame, scenario: Scenario) -> Node:
         frame.scenario.source is None and button("Sample as CSV", download("sample")),
         button("Scenario file", download("scenario with rows" if frame.ui.share_rows else "scenario")),
     )
+    tables = (file for role, file in frame.scenario.tables.items() if role != "cases" and file.digest)
+    holds_rows = frame.request.page == "report" and any(map(sharing.has_no_file, tables))
     explanation = note(
         "The HTML works offline",
         scenario.private and ", and holds the points that it draws",
-        ". The Data page opens a scenario file.",
+        ". ",
+        holds_rows and "The script holds the rows too, as they came in no file of their own. ",
+        "The Data page opens a scenario file.",
     )
     plots = [pictures(*plot) for plot in frame.plots.items()]
-    return section("Take it away", plots and _picture_options(frame), plots, files, explanation)
+    return section("Take it away", plots and _picture_options(frame), plots, files, explanation, _model_file(frame))
 
 
 def _qr_code(link: str) -> Child:
@@ -110,12 +172,15 @@ def _qr_code(link: str) -> Child:
 
 def dialog(frame: Frame) -> Node:
     scenario = sharing.shared_scenario(frame.whole, frame.ui.share_presenting)
-    code = sharing.link_code(scenario, frame.study.files, frame.ui.share_rows)
+    study = frame.study
+    tables = sharing.carried_tables(scenario, study.files, telling_columns(study)) if _with_rows(frame) else {}
+    code = sharing.link_code(scenario, tables)
     root, reach = _root(frame)
     page = root if frame.request.page == "explore" else root + frame.request.page
     qr_code: Child = None
     if code is None:
-        boxes: Child = h("p.warning", "That is too large for a link. Save it as a scenario file instead.")
+        way_out = "the lesson file" if scenario.lesson and scenario.lesson.packed else "it as a scenario file"
+        boxes: Child = h("p.warning", f"That is too large for a link. Save {way_out} instead.")
     else:
         link = links.address_of(page, code, scenario.private)
         embedded = links.address_of(page, code, scenario.private, embedded=True)
@@ -132,7 +197,11 @@ def dialog(frame: Frame) -> Node:
     )
     top = section(
         "Share",
-        h("div.sharing", h("section", _holds(frame, scenario), staged, reach, boxes), qr_code),
+        h(
+            "div.sharing",
+            h("section", _holds(frame, scenario), staged, reach, boxes, authors_part(frame)),
+            qr_code,
+        ),
         aside=h("form", h("button", "Close"), method="dialog"),
     )
     return h("dialog", h("div.body", top, _downloads(frame, scenario)), aria_label="Share", key="share")

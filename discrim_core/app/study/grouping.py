@@ -1,0 +1,64 @@
+"""Which rows belong together, and so are left out together."""
+
+from dataclasses import dataclass
+
+from discrim_core.app.state.analysis import Analysis
+from discrim_core.app.state.dataset import Dataset
+from discrim_core.app.state.summary import Likeness
+from discrim_core.app.study.study import Study
+from discrim_core.base.arrays import Integers
+from discrim_core.base.limits import MAX_NAME
+from discrim_core.samples.folds import group_codes, joined
+from discrim_core.samples.grouping import likely_groups
+from discrim_core.samples.repeats import find_repeats
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    of_row: Integers
+    column: str | None  # that names them, as the file calls it
+    with_repeats: bool  # whether rows that repeat are in one group
+
+    @property
+    def count(self) -> int:
+        return int(self.of_row.max()) + 1
+
+
+def likely_column(dataset: Dataset) -> str | None:
+    """The column that most seems to name subjects or sites."""
+    nameable = [name for name in dataset.other_columns if len(name) <= MAX_NAME]
+    others = dataset.frame[nameable].iloc[dataset.selection.rows - 1]
+    return next((found.name for found in likely_groups(others, dataset.problem, dataset.rows)), None)
+
+
+def chosen_column(dataset: Dataset, settings: Analysis) -> str | None:
+    usable = settings.group in dataset.frame.columns and settings.group != dataset.class_column
+    return settings.group if usable else None
+
+
+def telling_columns(study: Study) -> list[str]:
+    """Those that have to travel with the rows, if their recipient is to get the same verdict."""
+    dataset = study.dataset
+    if not isinstance(dataset, Dataset):
+        return []
+    found = (chosen_column(dataset, study.scenario.analysis), study.effort.now(likely_column, dataset))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def find_groups(dataset: Dataset, column: str | None) -> tuple[Groups | None, Likeness]:
+    """By `column`, or else by the likeliest one, and by repeats."""
+    likely = likely_column(dataset)
+    column = column or likely
+    repeats = find_repeats(dataset.rows)
+    likeness = Likeness(column=likely)
+    if repeats:
+        likeness = Likeness(column=likely, repeats=repeats.count, repeated_columns=tuple(repeats.columns))
+    rows = len(dataset.rows.codes)
+    if column is None:
+        return repeats and Groups(group_codes(repeats.groups, rows), None, True), likeness
+    named = Groups(group_codes(dataset.column(column), rows), column, False)
+    if repeats:
+        both = Groups(joined(named.of_row, repeats.groups), column, True)
+        if 2 * both.count > named.count:  # repeats across groups can chain them all into a few
+            return both, likeness
+    return named, likeness

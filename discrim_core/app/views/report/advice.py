@@ -1,0 +1,171 @@
+"""What qualifies the verdict, and what to do about it. Each piece of advice has a button that does it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from discrim_core.app.state.analysis import RuleChoice
+from discrim_core.app.study.study import unweighted
+from discrim_core.app.ui.actions import Action, assign, edit, show
+from discrim_core.app.ui.numbers import listed, number
+from discrim_core.app.views.report.reported import on_columns
+from discrim_core.app.views.report.wording import Report, opening_with, options_of, percent, rule_in_words
+from discrim_core.base.wording import counted
+from discrim_core.samples.collinearity import near_collinear
+
+_MOST_NAMED = 4
+_ROWS_FOR_A_VARIABLE = 3  # with fewer, a covariance matrix is mostly noise
+_TUNE = {"Tune λ and γ": assign("analysis", "tune", value=True)}
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    remedies: dict[str, Action] | None = None  # by their buttons' labels
+
+
+def _named(report: Report, columns: tuple[int, ...] | list[int]) -> str:
+    return listed([f"“{report.variables[column]}”" for column in columns], _MOST_NAMED)
+
+
+def _repeats(report: Report) -> str:
+    likeness = report.summary.likeness
+    rows = f"{likeness.repeats:,} of the {sum(report.scenario.sizes):,} rows repeat an earlier row"
+    if len(likeness.repeated_columns) == len(report.variables):
+        return rows
+    return f"{rows} on {_named(report, likeness.repeated_columns)}"
+
+
+def _signs_of_groups(report: Report) -> list[str]:
+    likeness = report.summary.likeness
+    alike = likeness.column and f"rows with the same “{report.column_name(likeness.column)}” are alike"
+    return [sign for sign in (alike, likeness.repeats and _repeats(report)) if sign]
+
+
+def _set_by_hand(report: Report) -> bool:
+    choice = report.scenario.rule
+    usual = RuleChoice()
+    if report.scenario.analysis.tune or report.subject is None:
+        return False
+    if report.subject == "fisher":
+        return choice.rank is not None and choice.rank < min(len(report.scenario.classes) - 1, len(report.columns))
+    return report.subject == "regularised" and (choice.blend, choice.shrink) != (usual.blend, usual.shrink)
+
+
+def flatteries(report: Report) -> Iterator[Remark]:
+    """Choices of the user's that may make the verdict's own figure too good."""
+    scenario = report.scenario
+    settings = scenario.analysis
+    source = scenario.source
+    if report.summary.trusted in ("test", None):
+        return
+    if report.summary.trusted != "groups" and (signs := _signs_of_groups(report)):
+        remedy = {"Keep them together": edit("choose_groups", value=None)}
+        yield Remark(f"This is flattered: {listed(signs)}, and they are left out apart.", remedy)
+    if source and (lost := set(settings.screened) - set(source.chosen_columns)):
+        yield Remark(
+            f"This is flattered if you dropped the other {counted(len(lost), 'column')} on the advice of "
+            "stepwise selection, which had seen every row.",
+            {f"Select among all {len({*settings.screened, *source.chosen_columns})} in each fold": edit("reselect")},
+        )
+    if report.subject and _set_by_hand(report):
+        yield Remark(
+            f"This is flattered if you chose {options_of(report.summary.fits[report.subject])} "
+            "by looking at errors on these rows.",
+            {"Tune in each fold": assign("analysis", "tune", value=True)},
+        )
+    if source and (rows := source.preparation.left_out):
+        yield Remark(
+            f"This doesn't count the {counted(len(rows), 'row')} that you left out. New cases may be as odd.",
+            {"Count every row": edit("count_every_row")},
+        )
+
+
+def _unused_estimates(report: Report) -> Iterator[Remark]:
+    summary = report.summary
+    test = summary.estimate("test")
+    if test and test.flaw:
+        remedy = {"Do without it": edit("choose_kind", role="test", value="none")}
+        yield Remark(f"The verdict doesn't rest on the test file, because {test.flaw}.", remedy)
+    grouped = summary.estimate("groups")
+    if grouped and summary.trusted not in ("groups", "test"):
+        reason = next((score.reason for score in grouped.scores.values() if score.reason), "")
+        yield Remark(f"Whole groups can't be left out. {reason}")
+
+
+def _groups(report: Report) -> Iterator[Remark]:
+    scenario = report.scenario
+    grouped = report.summary.estimate("groups")
+    if grouped is None:
+        return
+    if signs := _signs_of_groups(report):
+        if grouped.column in (None, report.summary.likeness.column):
+            yield Remark(opening_with(f"{listed(signs)}, so they are left out together."))
+        else:
+            yield Remark(opening_with(f"{listed(signs)}."), {"Group by that": edit("choose_groups", value=None)})
+    if scenario.source and grouped.column in scenario.source.chosen_columns:
+        name = report.column_name(grouped.column)
+        remedy = {f"Leave “{name}” out": edit("drop_columns", columns=[grouped.column])}
+        yield Remark(f"“{name}” names the groups, but is a variable too.", remedy)
+
+
+def _classes(report: Report) -> Iterator[Remark]:
+    summary = report.summary
+    trusted = summary.estimate(summary.trusted)
+    if trusted is None or report.subject not in summary.ranking:
+        return
+    score = trusted.scores[report.subject]
+    names = report.scenario.names
+    if score.untested:
+        untested = listed([f"“{names[index]}”" for index in score.untested], _MOST_NAMED)
+        yield Remark(f"The verdict says nothing of {untested}, which can't be both learned and left out.")
+    rates = {index: score.missed_of(index) / sum(row) for index, row in enumerate(score.counts) if any(row)}
+    worst = max(rates, key=rates.__getitem__)
+    if rates[worst] < max(0.5, 2.5 * score.error):
+        return
+    priors = report.study.basis.priors
+    remedies = {"Set the costs": show(weighing=True)}
+    if priors[worst] < 0.9 / len(priors) and report.scenario.built_for is None:
+        remedies = {"Use equal priors": edit("standard_priors", kind="equal")} | remedies
+    yield Remark(
+        f"{opening_with(rule_in_words(report.subject))} misses most of “{names[worst]}”: "
+        f"{score.missed_of(worst):,} of {sum(score.counts[worst]):,} ({percent(rates[worst])}).",
+        remedies,
+    )
+
+
+def _dropping(report: Report, variables: list[int]) -> dict[str, Action]:
+    source = report.scenario.source
+    if source is None:
+        return {}
+    names = {report.variables[index] for index in variables}
+    recipe = source.recipe
+    columns = [column for column in recipe.columns if names >= set(recipe.variables_of(column))]
+    label = f"Leave {_named(report, variables)} out" if len(variables) <= 2 else f"Leave {len(variables)} out"
+    return {label: edit("drop_columns", columns=columns)} if columns else {}
+
+
+def _variables(report: Report) -> Iterator[Remark]:
+    problem = on_columns(report.study.truth, report.columns)
+    tuning = {} if report.scenario.analysis.tune else _TUNE
+    found = report.study.effort.now(near_collinear, unweighted(problem))
+    collinear = [report.columns[each.column] for each in found]
+    rows = sum(report.scenario.sizes)
+    singular = problem.population.singular
+    if singular or len(found) > _MOST_NAMED:
+        cause = singular or f"The variables are nearly collinear: {len(found)} follow almost exactly from others."
+        yield Remark(cause, tuning | _dropping(report, collinear))
+    elif found:
+        first = found[0]
+        partners = _named(report, [report.columns[partner] for partner in first.partners])
+        others = f", and {_named(report, collinear[1:])} from others" if collinear[1:] else ""
+        yield Remark(
+            f"{_named(report, collinear[:1])} follows almost exactly from {partners} (tolerance "
+            f"{number(first.tolerance, 2)}){others}. Nearly collinear variables make the coefficients unstable.",
+            _dropping(report, collinear) | tuning,
+        )
+    elif tuning and rows < _ROWS_FOR_A_VARIABLE * len(report.columns) and not report.scenario.analysis.stepwise:
+        yield Remark(f"{rows:,} rows are few for {len(report.columns)} variables.", tuning)
+
+
+def remarks(report: Report) -> list[Remark]:
+    return [*_unused_estimates(report), *_groups(report), *_classes(report), *_variables(report)]

@@ -1,0 +1,147 @@
+"""From each rule's decisions to the summary: which estimate to trust, and which rule is best by it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from discrim_core.app.state.summary import Contest, Estimate, Fit, Kind, Score, Summary
+from discrim_core.app.study.absent import Missing
+from discrim_core.app.study.keys import decide_alike
+from discrim_core.app.views.report.design import Design, Layout
+from discrim_core.base.arrays import Integers
+from discrim_core.model.problem import Problem
+from discrim_core.model.registry import RULES, default_shrink
+from discrim_core.samples.comparison import compare
+from discrim_core.samples.recipes import Learned, baseline_decision
+from discrim_core.samples.stepwise import narrowed
+from discrim_core.samples.tally import Tally
+
+# A split comes last, as it counts only some of the rows that cross-validation counts.
+MOST_HONEST_FIRST: tuple[Kind, ...] = ("test", "groups", "leave-one-out", "folds", "split")
+_SIMPLEST_FIRST = ("lda", "fisher", "spherical", "naive", "regularised", "qda")
+_FEW_SKIPPED = 0.02  # of the rows, beyond those that every rule skips
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """Every rule's decisions on the same rows, with −1 for a row that it couldn't be fitted without."""
+
+    kind: Kind
+    codes: Integers
+    decisions: dict[str, Integers]
+    groups: Integers | None = None
+    reasons: dict[str, str] = field(default_factory=dict)
+    about: dict[str, Any] = field(default_factory=dict)  # more fields of its `Estimate`
+
+
+def _score(truth: Problem, played: Round, decisions: Integers, reason: str = "") -> Score:
+    counted = decisions >= 0
+    groups = None if played.groups is None else played.groups[counted]
+    tally = Tally.of(played.codes[counted], decisions[counted], truth.priors, truth.costs, groups)
+    return Score(
+        counts=tally.counts.tolist(),
+        error=tally.outcome.error,
+        error_interval=tally.error_interval,
+        cost=tally.outcome.expected_cost,
+        cost_interval=tally.cost_interval,
+        undecided=tally.outcome.undecided,
+        skipped=len(counted) - tally.rows,
+        reason=reason,
+    )
+
+
+def _always(truth: Problem, played: Round) -> Integers:
+    return np.full(len(played.codes), baseline_decision(truth), np.int8)
+
+
+def _estimate(truth: Problem, played: Round) -> Estimate:
+    scores = {
+        name: _score(truth, played, decisions, played.reasons.get(name, ""))
+        for name, decisions in played.decisions.items()
+    }
+    baseline = _score(truth, played, _always(truth, played))
+    return Estimate(kind=played.kind, scores=scores, baseline=baseline, **played.about)
+
+
+def comparable(estimate: Estimate) -> list[str]:
+    """The rules that were tried on about the same rows. One that skips the hard rows could seem best."""
+    tried = {name: score for name, score in estimate.scores.items() if score.rows}
+    if not tried:
+        return []
+    fullest = min(tried.values(), key=lambda score: score.skipped)
+    if len(fullest.counts) - len(fullest.untested) < 2:
+        return []
+    most = fullest.skipped + _FEW_SKIPPED * fullest.rows
+    return [
+        name for name, score in tried.items() if score.skipped <= most and score.untested == fullest.untested
+    ]
+
+
+def _ranking(estimates: list[Estimate]) -> list[str]:
+    """By the first estimate. The others break its ties, and then simplicity does."""
+
+    def standing(name: str) -> tuple[float, ...]:
+        scores = (estimate.scores[name] for estimate in estimates)
+        costs = (float(f"{score.cost:.10g}") if score.rows else np.inf for score in scores)
+        return (*costs, [*_SIMPLEST_FIRST, name].index(name))
+
+    return sorted(comparable(estimates[0]), key=standing)
+
+
+def _contest(design: Design, played: Round, first: Integers, second: Integers) -> Contest:
+    found = compare(design.truth, played.codes, first, second, played.groups, design.settings.seed)
+    return Contest(
+        method=found.method,
+        difference=found.difference,
+        p_value=found.p_value,
+        wins=found.first_better,
+        losses=found.second_better,
+    )
+
+
+def _fits(design: Design, learned: dict[str, Learned]) -> dict[str, Fit]:
+    fits: dict[str, Fit] = {}
+    for name, found in learned.items():
+        options = dict(found.options)
+        if found.rule and "shrink" in RULES[name].options and "shrink" not in options:
+            options["shrink"] = default_shrink(narrowed(design.basis, found.columns).population)
+        twins = (
+            other
+            for other in fits
+            if found.rule and not design.recipes[name].tuned and decide_alike(found.rule, learned[other].rule)
+        )
+        fits[name] = Fit(columns=found.columns, options=options, same_as=next(twins, None))
+    return fits
+
+
+def summarise(
+    design: Design, layout: Layout, learned: dict[str, Learned | Missing], rounds: list[Round]
+) -> Summary:
+    truth = design.truth
+    estimates = {played.kind: _estimate(truth, played) for played in rounds}
+    summary = Summary(
+        fits=_fits(design, {name: found for name, found in learned.items() if isinstance(found, Learned)}),
+        refusals={name: found.reason for name, found in learned.items() if isinstance(found, Missing)},
+        constant=baseline_decision(truth),
+        estimates=tuple(estimates.values()),
+        likeness=layout.likeness,
+    )
+    at_hand = (estimates[kind] for kind in MOST_HONEST_FIRST if kind in estimates)
+    honest = [estimate for estimate in at_hand if not estimate.flaw and comparable(estimate)]
+    if not honest:
+        return summary
+    ranking = _ranking(honest)
+    played = next(played for played in rounds if played.kind == honest[0].kind)
+
+    def against(rival: Integers) -> dict[str, Contest]:
+        return {name: _contest(design, played, played.decisions[name], rival) for name in ranking}
+
+    return summary.changed(
+        {
+            "trusted": played.kind,
+            "ranking": ranking,
+            "against_best": against(played.decisions[ranking[0]]),
+            "against_baseline": against(_always(truth, played)),
+        }
+    )

@@ -1,0 +1,110 @@
+"""The top of the report: the verdict with its picture, and what was done to the table."""
+
+import numpy as np
+
+from discrim_core.app.state.dataset import Dataset
+from discrim_core.app.study.full import FullStudy, ModelStudy
+from discrim_core.app.ui.actions import edit
+from discrim_core.app.ui.controls import button
+from discrim_core.app.ui.frame import Frame
+from discrim_core.app.ui.nodes import Child, Node, h
+from discrim_core.app.ui.numbers import listed, number
+from discrim_core.app.ui.parts import note
+from discrim_core.app.views.report import advice, verdict
+from discrim_core.app.views.report.picture import regions
+from discrim_core.app.views.report.wording import Report, options_of, rule_in_words
+from discrim_core.app.views.shared.about import MOST_NAMED
+from discrim_core.app.views.shared.prepared import rows_lost, steps_taken
+from discrim_core.base.wording import counted
+from discrim_core.model.choice import is_zero_one
+
+_MOST_LISTED = 12
+
+
+def _remark(report: Report, remark: advice.Remark, tag: str) -> Node:
+    """A remedy takes the rows, which a saved model lacks."""
+    remedies = remark.remedies if remark.remedies and report.findings else {}
+    buttons = ((" ", button(label, action, "link", data_once=True)) for label, action in remedies.items())
+    return h(tag, remark.text, buttons)
+
+
+def _choices(report: Report) -> str:
+    """What was learned for the rule besides its means and covariances."""
+    settings = report.scenario.analysis
+    if report.subject is None or not (fit := report.summary.fits[report.subject]).columns:
+        return ""
+    parts = []
+    if settings.stepwise:
+        names = [f"“{report.variables[column]}”" for column in fit.columns]
+        which = listed(names) if len(names) <= MOST_NAMED else f"{len(names)}"
+        parts.append(f"Stepwise selection keeps {which} of the {counted(len(report.variables), 'variable')}.")
+    if options := options_of(fit):
+        parts.append(f"{'Tuning gives' if settings.tune else 'It has'} {options}.")
+    if settings.stepwise or (options and settings.tune):
+        parts.append("No row that was counted had a part in that choice.")
+    return " ".join(parts)
+
+
+def _answer(report: Report) -> Node:
+    headline, *rest = verdict.sentences(report)
+    return h(
+        "div.answer",
+        h("p.verdict", h("strong", headline)),
+        h("p", " ".join(filter(None, [*rest, _choices(report)]))),
+        (words := verdict.disagreement(report)) and h("p", words),
+        (_remark(report, remark, "p.warning") for remark in advice.flatteries(report)),
+        data_testid="short-answer",
+    )
+
+
+def _outdated(report: Report) -> Node:
+    rule = report.subject and f"New cases are classified by {rule_in_words(report.subject)}, as it is set now."
+    return h(
+        "div.answer",
+        h("p.verdict", h("strong", "There is no verdict for these settings.")),
+        h("p", "The saved errors are for other priors, costs or options, and new ones need the rows. ", rule),
+        h("p", button("Go back to the saved settings", edit("restore_saved_settings"), "link")),
+        data_testid="short-answer",
+    )
+
+
+def opening(frame: Frame, report: Report) -> Node:
+    study = report.study
+    if isinstance(study, ModelStudy) and not study.is_as_saved:
+        return h("div.opening", h("div.words", _outdated(report)), regions(frame, report))
+    remarks = [_remark(report, remark, "li") for remark in advice.remarks(report)]
+    if isinstance(study.dataset, Dataset) and study.dataset.selection.vanished:
+        remarks.insert(0, h("li", rows_lost(study.dataset.selection)[-1]))
+    listing = remarks and h("ul.remarks", remarks, aria_label="Remarks")
+    return h("div.opening", h("div.words", _answer(report), listing), regions(frame, report))
+
+
+def _weights(study: FullStudy) -> str:
+    problem = study.truth
+    priors = "the sample proportions"
+    if not np.allclose(problem.priors, problem.population.weights):
+        priors = listed([number(prior, 3) for prior in problem.priors], _MOST_LISTED)
+    costs = "every mistake costs the same" if is_zero_one(problem.costs) else "costs are as you set them"
+    return f"There are {len(problem.classes)} classes. Priors are {priors}, and {costs}."
+
+
+def scope(study: FullStudy) -> Child:
+    """The variables, the steps that prepared the table, and the rows that aren't used."""
+    source = study.scenario.source
+    names = study.truth.population.variables.names or ()
+    idle = [names[column] for column in study.truth.left_out]
+    sentences = [_weights(study)]
+    if len(names) > MOST_NAMED:
+        sentences.append(f"The variables are {listed(list(names), _MOST_LISTED)}.")
+    if idle:
+        sentences.append(f"Left out, as adding nothing: {listed(idle)}.")
+    if isinstance(study.dataset, Dataset):
+        selection = study.dataset.selection
+        sentences += rows_lost(selection)[: -1 if selection.vanished else None]
+    if isinstance(study, ModelStudy):
+        sentences.append("This is a saved model, without its rows.")
+    if source and source.original:
+        sentences.append("The report is of the real fit, not of your “what if”.")
+    steps = steps_taken(source) if source else []
+    listing = steps and h("ul.note.prepared", (h("li", step) for step in steps), aria_label="Steps taken")
+    return h("div.field", note(" ".join(sentences)), listing, key="scope")

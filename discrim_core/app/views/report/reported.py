@@ -1,0 +1,85 @@
+"""The rules that the report hands over, with whatever was selected or tuned for them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from discrim_core.app.state.scenario import MAIN_RULES
+from discrim_core.app.state.summary import Fit, Summary
+from discrim_core.app.study.absent import Absent, Missing, Pending
+from discrim_core.app.study.full import FullStudy, ModelStudy
+from discrim_core.app.views.report.analysis import analyse
+from discrim_core.base.errors import InputError
+from discrim_core.model.problem import Problem
+from discrim_core.model.rule import Rule
+from discrim_core.samples.stepwise import narrowed
+
+NO_VARIABLE = "No variable passes the F to enter, so there is no rule."
+
+
+@dataclass(frozen=True, eq=False)
+class Reported:
+    """Its rules take all the chosen variables, and heed only `columns`. The verdict's rule comes first."""
+
+    rules: dict[str, Rule]
+    believed: dict[str, Rule]  # the same for the true priors and costs, which posteriors are taken from
+    columns: tuple[int, ...]
+    problem: Problem  # the fit on `columns`
+
+
+def summary_of(study: FullStudy) -> Summary | Pending:
+    """A saved model's may be for other settings than the present ones."""
+    if isinstance(study, ModelStudy):
+        return study.saved.summary
+    found = analyse(study)
+    return found if isinstance(found, Pending) else found.summary
+
+
+def fit_of(study: FullStudy, summary: Summary, name: str) -> Fit:
+    """A saved model follows the options that are set now, unless its own were tuned."""
+    fit = summary.fits[name]
+    if not isinstance(study, ModelStudy) or study.is_as_saved or not fit.columns:
+        return fit
+    options = study.scenario.rule.options(name, on_columns(study.truth, fit.columns))
+    if study.saved.conditions.analysis.tune:
+        options |= {option: value for option, value in fit.options.items() if option != "weighted"}
+    return Fit(columns=fit.columns, options={key: value for key, value in options.items() if value is not None})
+
+
+def on_columns(problem: Problem, columns: tuple[int, ...]) -> Problem:
+    return problem if len(columns) == problem.means.shape[1] else narrowed(problem, columns)
+
+
+def _widened(problem: Problem, name: str, fit: Fit) -> Rule | Missing:
+    try:
+        rule = on_columns(problem, fit.columns).rule(name, **fit.options)
+    except InputError as reason:
+        return Missing(str(reason))
+    population = problem.population
+    projection = np.zeros((population.variables.count, rule.projection.shape[1]))
+    projection[list(fit.columns)] = rule.projection
+    return replace(rule, variables=population.variables, centre=population.centre, projection=projection)
+
+
+def reported(study: FullStudy) -> Reported | Absent:
+    summary = summary_of(study)
+    if isinstance(summary, Pending):
+        return summary
+    subject = summary.subject(study.scenario.analysis.rule)
+    if subject is None:
+        return Missing("No rule can be built from these rows.")
+    columns = summary.fits[subject].columns
+    if not columns:
+        return Missing(NO_VARIABLE)
+    rules = {}
+    believed = {}
+    for name in dict.fromkeys([subject, *(name for name in MAIN_RULES if name in summary.fits)]):
+        fit = fit_of(study, summary, name)
+        deciding = _widened(study.basis, name, fit)
+        believing = deciding if study.basis is study.truth else _widened(study.truth, name, fit)
+        if isinstance(deciding, Rule) and isinstance(believing, Rule):
+            rules[name] = deciding
+            believed[name] = believing
+        elif name == subject:
+            return deciding if isinstance(deciding, Missing) else Missing("That rule can't be built.")
+    return Reported(rules, believed, columns, on_columns(study.truth, columns))

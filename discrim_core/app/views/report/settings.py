@@ -1,0 +1,80 @@
+"""The edits behind the report's settings and advice."""
+
+from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
+from discrim_core.app.state.edits.preparing import prepare
+from discrim_core.app.state.edits.typed import parse_number
+from discrim_core.app.state.saved_model import model_in
+from discrim_core.app.state.sources import Source
+from discrim_core.app.views.data.edits import choose_variables
+from discrim_core.base.errors import InputError
+
+
+def _source(draft: Draft) -> Source:
+    if draft.before.source is None:
+        raise StaleControl
+    return draft.before.source
+
+
+@edit
+def choose_groups(draft: Draft, value: str | bool | None) -> None:
+    """A column's name; None to look for groups; or False to leave rows out regardless of them."""
+    draft.data["analysis"] |= {"grouped": value is not False, "group": value if isinstance(value, str) else None}
+
+
+@edit
+def select_stepwise(draft: Draft, value: bool) -> None:
+    """It notes which columns the selection has seen, so that narrowing them by hand doesn't pass unremarked."""
+    settings = draft.data["analysis"]
+    source = draft.before.source
+    settings["stepwise"] = value
+    if source:
+        settings["screened"] = list(dict.fromkeys([*settings["screened"], *source.chosen_columns]))
+
+
+@edit
+def set_f_to_enter(draft: Draft, value: str) -> None:
+    """F to remove gives way, so that the two can be typed in their order."""
+    settings = draft.data["analysis"]
+    level = parse_number(value)
+    settings |= {"f_to_enter": level, "f_to_remove": min(settings["f_to_remove"], max(level, 0))}
+
+
+def _choose(draft: Draft, columns: list[str], value: bool) -> None:
+    draft.files.dataset(_source(draft))
+    choose_variables(draft, columns, value)
+    if draft.data["attempt"]:
+        raise InputError("The table can't be fitted on those variables. Choose them on the Data page.")
+
+
+@edit
+def reselect(draft: Draft) -> None:
+    _choose(draft, list(draft.before.analysis.screened), True)
+    draft.data["analysis"] |= {"stepwise": True, "screened": list(_source(draft).chosen_columns)}
+
+
+@edit
+def drop_columns(draft: Draft, columns: list[str]) -> None:
+    """For a reason that owes nothing to the classes, so it flatters no error."""
+    _choose(draft, columns, False)
+    settings = draft.data["analysis"]
+    settings["screened"] = [column for column in settings["screened"] if column not in columns]
+
+
+@edit
+def count_every_row(draft: Draft) -> None:
+    prepare(draft, left_out=())
+
+
+@edit
+def restore_saved_settings(draft: Draft) -> None:
+    before = draft.before
+    if before.analysis.model_file is None:
+        raise StaleControl
+    saved = model_in(draft.files.contents(before.analysis.model_file)).conditions
+    if len(saved.weights.priors) != len(draft.groups):
+        raise StaleControl
+    for group, prior in zip(draft.groups, saved.weights.priors, strict=True):
+        group["prior"] = prior
+    draft.data |= saved.model_dump(exclude={"weights"}) | {"costs": saved.weights.costs}
+    draft.data["rule"]["name"] = before.rule.name
+    draft.data["analysis"] |= before.analysis.model_dump(include={"rule", "model_file"})

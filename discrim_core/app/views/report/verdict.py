@@ -1,0 +1,147 @@
+"""The report's short answer: how good the rule is, by which estimate, and how sure that is."""
+
+from collections.abc import Iterator
+
+from discrim_core.app.state.summary import Estimate, Score, Summary
+from discrim_core.app.ui.numbers import listed, number
+from discrim_core.app.views.report.judging import MOST_HONEST_FIRST, comparable
+from discrim_core.app.views.report.wording import (
+    Report,
+    is_ahead,
+    opening_with,
+    p_equals,
+    percent,
+    rule_in_words,
+)
+
+_WORTH_A_WORD = 0.05  # a gap between two estimates, as a share of the baseline's cost
+
+
+def tries_of(summary: Summary) -> int:
+    """How many different rules the best was picked from."""
+    others = (summary.against_best[name] for name in summary.contenders)
+    return 1 + sum(contest.wins + contest.losses > 0 for contest in others)
+
+
+def _result(report: Report, estimate: Estimate, name: str) -> str:
+    score = estimate.scores[name]
+    if not report.with_costs:
+        low, high = map(percent, score.error_interval)
+        return f"an error of {percent(score.error)} (95% interval {low} to {high}) {report.how(estimate)}"
+    low, high = (number(end, 3) for end in score.cost_interval)
+    undecided = f", leaving {percent(score.undecided)} undecided," if score.undecided else ""
+    return (
+        f"an expected cost of {number(score.cost, 3)} (95% interval {low} to {high}) and an error of "
+        f"{percent(score.error)}{undecided} {report.how(estimate)}"
+    )
+
+
+def _against_others(report: Report, estimate: Estimate, name: str) -> str:
+    summary = report.summary
+    best = summary.ranking[0]
+
+    def rival(other: str, tested: str) -> str:
+        evidence = p_equals(summary.against_best[tested].p_value)
+        return f"{rule_in_words(other)} ({report.figure(estimate.scores[other])}, {evidence})"
+
+    contests = summary.against_best
+    alike = [other for other in summary.ranking if contests[other].wins + contests[other].losses == 0]
+    if name not in alike:
+        outcome = "beaten by" if contests[name].p_value < 0.05 else "not shown to be worse than"
+        return f"It is {outcome} the best, {rival(best, name)}."
+    equals = [other for other in alike if other != name and other in summary.contenders]
+    if equals:
+        verb = "does" if len(equals) == 1 else "do"
+        return opening_with(f"{listed(list(map(rule_in_words, equals)))} {verb} just as well on every row.")
+    following = next((other for other in summary.ranking if other not in alike), None)
+    if following is None:
+        return ""
+    outcome = "beats" if contests[following].p_value < 0.05 else "is not shown to beat"
+    return f"It {outcome} the next best, {rival(following, following)}."
+
+
+def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
+    """The headline, and then how the rule compares."""
+    summary = report.summary
+    rule = rule_in_words(name)
+    result = _result(report, estimate, name)
+    contest = summary.against_baseline[name]
+    evidence = p_equals(contest.p_value)
+    baseline = f"{report.baseline} ({report.figure(estimate.baseline)}"
+    is_best = name == summary.ranking[0]
+    tries = tries_of(summary)
+    if is_best and not any(map(is_ahead, summary.against_baseline.values())):
+        yield f"No rule is shown to beat {baseline})."
+        chance = f", but that lead could be chance ({evidence})" if contest.difference < 0 else ""
+        yield f"{'The' if chance else 'Even the'} best, {rule}, has {result}{chance}."
+        return
+    tied = sum(estimate.scores[other].cost == estimate.scores[name].cost for other in summary.contenders) > 1
+    claim = ("is as good as any, with" if tied else "does best, with") if is_best else "has"
+    yield opening_with(f"{rule} {claim if len(summary.contenders) > 1 else 'has'} {result}.")
+    if is_ahead(contest, tries):
+        yield f"It beats {baseline}, {evidence})."
+    elif is_ahead(contest):
+        yield f"It seems to beat {baseline}, {evidence}), but as one of {tries} rules tried it may be lucky."
+    else:
+        yield f"It is not shown to beat {baseline}, {evidence})."
+    yield _against_others(report, estimate, name)
+
+
+def _conflict(one: Score, other: Score, scale: float) -> bool:
+    """Whether each lies outside the other's interval, by enough to matter."""
+
+    def outside(value: float, interval: tuple[float, float]) -> bool:
+        return not interval[0] <= value <= interval[1]
+
+    apart = outside(one.cost, other.cost_interval) and outside(other.cost, one.cost_interval)
+    return bool(one.rows and other.rows) and apart and abs(one.cost - other.cost) > _WORTH_A_WORD * scale
+
+
+def disagreement(report: Report) -> str:
+    """With the most honest other estimate that differs. The rule that it favours would mislead the most."""
+    summary = report.summary
+    trusted = summary.estimate(summary.trusted)
+    if trusted is None or report.subject not in summary.ranking:
+        return ""
+    others = (summary.estimate(kind) for kind in (*MOST_HONEST_FIRST, "apparent") if kind != trusted.kind)
+    for other in filter(None, others):
+        costs = {name: other.scores[name].cost for name in summary.ranking if name in comparable(other)}
+        favoured = [] if other.kind == "apparent" else sorted(costs, key=costs.__getitem__)[:1]
+        for name in [*favoured, report.subject]:
+            if _conflict(other.scores[name], trusted.scores[name], trusted.baseline.cost):
+                return (
+                    f"The estimates disagree: {rule_in_words(name)} has {report.figure(other.scores[name])} "
+                    f"{report.how(other)}, but {report.figure(trusted.scores[name])} {report.how(trusted)}. "
+                    f"{_lesson(other, trusted, name)}"
+                )
+    return ""
+
+
+def _lesson(other: Estimate, trusted: Estimate, name: str) -> str:
+    if other.kind == "apparent":
+        return "It fits chance features of these rows."
+    if other.kind == "split" or other.flaw:
+        return "The second is the surer guide."
+    if trusted.kind == "test":
+        return "The test rows differ from the training rows in some way, as new cases may."
+    if other.scores[name].cost > trusted.scores[name].cost:
+        return "The second is the one for new groups."
+    return "The first is flattered, as each row that is left out has its like among the rest."
+
+
+def sentences(report: Report) -> list[str]:
+    """The first is the headline."""
+    summary = report.summary
+    name = report.subject
+    trusted = summary.estimate(summary.trusted)
+    if name is None:
+        return ["No rule can be built from these rows."]
+    if not summary.fits[name].columns:
+        return [f"No variable passes the F to enter, so there is no rule but {report.baseline}."]
+    if trusted is None:
+        return ["No rule can be assessed on so few rows.", "The apparent errors below are flattered."]
+    if name not in summary.ranking:
+        score = trusted.scores[name]
+        headline = f"{rule_in_words(name)} can't be assessed, as it can't be fitted without some of the rows."
+        return [opening_with(headline), score.reason]
+    return list(filter(None, _standing(report, trusted, name)))
