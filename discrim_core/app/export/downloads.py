@@ -124,7 +124,11 @@ def _saved_model(study: Study) -> SavedModel:
 
 def _scenario(frame: Frame, kind: str) -> File:
     study = frame.study
-    rows = sharing.carried_tables(study.scenario, study.files, telling_columns(study)) if kind == "scenario with rows" else {}
+    rows = (
+        sharing.carried_tables(study.scenario, study.files, telling_columns(study))
+        if kind == "scenario with rows"
+        else {}
+    )
     model = _saved_model(study) if kind == "scenario with model" else None
     contents = sharing.scenario_file(frame.whole, rows, model)
     return File(file_name(frame, kind, extension="json"), "application/json", _in_parts(contents.decode()))

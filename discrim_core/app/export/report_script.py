@@ -120,7 +120,11 @@ print("\\nThe figure is in", {name!r})"""
 
 
 def _options(file: TableFile) -> dict[str, object]:
-    return {"header": True, "separator": ",", "decimal": "."} if file.part else file.read_as.model_dump(exclude_defaults=True)
+    return (
+        {"header": True, "separator": ",", "decimal": "."}
+        if file.part
+        else file.read_as.model_dump(exclude_defaults=True)
+    )
 
 
 def _contents(study: FullStudy, role: Role) -> bytes:
@@ -129,7 +133,9 @@ def _contents(study: FullStudy, role: Role) -> bytes:
         return (ASSETS / "data" / f"{file.name}.csv").read_bytes()
     if file.part is None:
         return study.files.contents(file)
-    return carried.as_csv(carried.tables_of(study.scenario, study.files, telling_columns(study))[role]).encode()
+    return carried.as_csv(
+        carried.tables_of(study.scenario, study.files, telling_columns(study))[role]
+    ).encode()
 
 
 def _rows(study: FullStudy) -> str:
@@ -163,8 +169,12 @@ def _fit(study: FullStudy) -> str:
     own_priors = not np.allclose(truth.priors, truth.population.weights, rtol=1e-12, atol=0)
     lines = [
         f"classes = {literal(study.scenario.names)}",
-        f"priors = {literal(truth.priors.tolist())}" if own_priors else "priors = None  # the sample proportions",
-        "costs = None  # every mistake costs 1" if is_zero_one(truth.costs) else f"costs = {literal(truth.costs.tolist())}",
+        f"priors = {literal(truth.priors.tolist())}"
+        if own_priors
+        else "priors = None  # the sample proportions",
+        "costs = None  # every mistake costs 1"
+        if is_zero_one(truth.costs)
+        else f"costs = {literal(truth.costs.tolist())}",
         "fit = fit_codes(rows.points, rows.codes, classes, priors, costs, Variables(len(names), names))",
         "basis = fit  # what the rules are built from",
         built_for(study),
@@ -262,8 +272,14 @@ def _figure(report: Report, name: str) -> str:
         points = f"rows.points[:, {list(sketch.columns)}]"
     else:
         points = f"(rows.points @ canonical.raw + canonical.constants)[:, :{len(axes)}]"
-    rule = call("picture.reweighted(basis.priors, basis.costs, basis.tilts).rule", [repr(sketch.rule.name)], sketch.options)
-    lead = f"# The regions, with the rule refitted on the picture's axes.\naxes = {axes!r}\npoints = {points}\n"
+    rule = call(
+        "picture.reweighted(basis.priors, basis.costs, basis.tilts).rule",
+        [repr(sketch.rule.name)],
+        sketch.options,
+    )
+    lead = (
+        f"# The regions, with the rule refitted on the picture's axes.\naxes = {axes!r}\npoints = {points}\n"
+    )
     return lead + _FIGURE.format(rule=rule, name=name)
 
 

@@ -122,6 +122,7 @@ class Summary(Frozen):
             and all(column < variables for column in [*columns, *self.likeness.repeated_columns])
             and all(found.scores.keys() == self.fits.keys() for found in self.estimates)
             and (trusted is None) == (not self.ranking)
-            and set(self.ranking) <= self.fits.keys() & self.against_best.keys() & self.against_baseline.keys()
+            and set(self.ranking)
+            <= self.fits.keys() & self.against_best.keys() & self.against_baseline.keys()
             and bool(self.contenders) == bool(self.ranking)
         )

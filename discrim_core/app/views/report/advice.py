@@ -47,7 +47,9 @@ def _set_by_hand(report: Report) -> bool:
     if report.scenario.analysis.tune or report.subject is None:
         return False
     if report.subject == "fisher":
-        return choice.rank is not None and choice.rank < min(len(report.scenario.classes) - 1, len(report.columns))
+        return choice.rank is not None and choice.rank < min(
+            len(report.scenario.classes) - 1, len(report.columns)
+        )
     return report.subject == "regularised" and (choice.blend, choice.shrink) != (usual.blend, usual.shrink)
 
 
@@ -65,7 +67,11 @@ def flatteries(report: Report) -> Iterator[Remark]:
         yield Remark(
             f"This is flattered if you dropped the other {counted(len(lost), 'column')} on the advice of "
             "stepwise selection, which had seen every row.",
-            {f"Select among all {len({*settings.screened, *source.chosen_columns})} in each fold": edit("reselect")},
+            {
+                f"Select among all {len({*settings.screened, *source.chosen_columns})} in each fold": edit(
+                    "reselect"
+                )
+            },
         )
     if report.subject and _set_by_hand(report):
         yield Remark(
@@ -101,7 +107,9 @@ def _groups(report: Report) -> Iterator[Remark]:
         if grouped.column in (None, report.summary.likeness.column):
             yield Remark(opening_with(f"{listed(signs)}, so they are left out together."))
         else:
-            yield Remark(opening_with(f"{listed(signs)}."), {"Group by that": edit("choose_groups", value=None)})
+            yield Remark(
+                opening_with(f"{listed(signs)}."), {"Group by that": edit("choose_groups", value=None)}
+            )
     if scenario.source and grouped.column in scenario.source.chosen_columns:
         name = report.column_name(grouped.column)
         remedy = {f"Leave “{name}” out": edit("drop_columns", columns=[grouped.column])}
@@ -135,7 +143,7 @@ def _classes(report: Report) -> Iterator[Remark]:
 
 def _dropping(report: Report, variables: list[int]) -> dict[str, Action]:
     source = report.scenario.source
-    if source is None:
+    if source is None or not variables:
         return {}
     names = {report.variables[index] for index in variables}
     recipe = source.recipe
@@ -152,7 +160,9 @@ def _variables(report: Report) -> Iterator[Remark]:
     rows = sum(report.scenario.sizes)
     singular = problem.population.singular
     if singular or len(found) > _MOST_NAMED:
-        cause = singular or f"The variables are nearly collinear: {len(found)} follow almost exactly from others."
+        cause = (
+            singular or f"The variables are nearly collinear: {len(found)} follow almost exactly from others."
+        )
         yield Remark(cause, tuning | _dropping(report, collinear))
     elif found:
         first = found[0]
@@ -163,7 +173,9 @@ def _variables(report: Report) -> Iterator[Remark]:
             f"{number(first.tolerance, 2)}){others}. Nearly collinear variables make the coefficients unstable.",
             _dropping(report, collinear) | tuning,
         )
-    elif tuning and rows < _ROWS_FOR_A_VARIABLE * len(report.columns) and not report.scenario.analysis.stepwise:
+    elif (
+        tuning and rows < _ROWS_FOR_A_VARIABLE * len(report.columns) and not report.scenario.analysis.stepwise
+    ):
         yield Remark(f"{rows:,} rows are few for {len(report.columns)} variables.", tuning)
 
 

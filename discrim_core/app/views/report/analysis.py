@@ -113,7 +113,9 @@ def _conclude(work: Work, _: int) -> Findings:
     rounds = [Round("apparent", rows.codes, apparent)]
     for kind, plan in work.plans.items():
         folds = work.layout.folds[kind]
-        validated = plan.gather([part for task, part in zip(work.tasks, work.parts, strict=True) if task[0] == kind])
+        validated = plan.gather(
+            [part for task, part in zip(work.tasks, work.parts, strict=True) if task[0] == kind]
+        )
         about: dict[str, Any] = {"folds": folds.count}
         if groups and kind == "groups":
             about |= {"groups": groups.count, "column": groups.column}
@@ -125,7 +127,9 @@ def _conclude(work: Work, _: int) -> Findings:
     return Findings(
         summary=summarise(design, work.layout, work.learned, rounds),
         learned=built,
-        misses={name: misses_of(design, name, built[name], apparent[name], decisions[name]) for name in built},
+        misses={
+            name: misses_of(design, name, built[name], apparent[name], decisions[name]) for name in built
+        },
         choices={name: validated[name].choices for name in built},
         grouped_repeats=bool(groups and groups.with_repeats),
         no_test=work.tested.reason if isinstance(work.tested, Missing) else "",

@@ -74,7 +74,7 @@ def _reading(problem: Problem, normality: Normality) -> str:
     if normality.passes:
         return f"There is no evidence that the classes aren't normal ({evidence})."
     names = problem.population.variables.names or ()
-    variables = listed([f"“{names[column]}”" for column in normality.columns])
+    variables = listed([f"“{names[column]}”" for column in normality.columns] or [""])
     where = "" if normality.class_index is None else f"“{problem.classes[normality.class_index]}”"
     causes = {
         "binary": f"{variables} {'has' if len(normality.columns) == 1 else 'have'} only two values",

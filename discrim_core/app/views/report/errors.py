@@ -114,7 +114,9 @@ def _by_reason(reasons: dict[str, str]) -> dict[str, str]:
 def _gaps(report: Report) -> Child:
     """Why a rule is missing from the table, or some rows from its count."""
     for reason, rules in _by_reason(report.summary.refusals).items():
-        yield note(reason if "can't be built" in reason else f"{opening_with(rules)} can't be built. {reason}")
+        yield note(
+            reason if "can't be built" in reason else f"{opening_with(rules)} can't be built. {reason}"
+        )
     for estimate in _estimates(report):
         skips = {
             name: f"{counted(score.skipped, 'row')} {report.how(estimate)}. {score.reason}"
@@ -139,7 +141,9 @@ def comparison(report: Report, risks: PlugIns) -> Node:
     def heading(name: str) -> Child:
         fit = summary.fits[name]
         aside = f"same as {RULES[fit.same_as].title}" if fit.same_as else options_of(fit)
-        return h("span.subject-rule" if name == report.subject else "span", RULES[name].title), aside and h("small", aside)
+        return h("span.subject-rule" if name == report.subject else "span", RULES[name].title), aside and h(
+            "small", aside
+        )
 
     head: list[Child] = [term(_TERMS[found.kind], opening_with(label_of(found))) for found in estimates]
     if summary.trusted:
@@ -150,7 +154,12 @@ def comparison(report: Report, risks: PlugIns) -> Node:
     no_test = report.findings.no_test if report.findings else ""
     return section(
         term("misclassification probability", "Misclassification probability"),
-        table(["Rule", *head, *([term("plug-in error", "Plug-in")] if risks else [])], rows, "Errors of the rules", kind),
+        table(
+            ["Rule", *head, *([term("plug-in error", "Plug-in")] if risks else [])],
+            rows,
+            "Errors of the rules",
+            kind,
+        ),
         no_test and warning("There is no test error. ", no_test),
         _gaps(report),
         note(
@@ -168,7 +177,9 @@ def _id_of(estimate: Estimate) -> str:
 def _others(report: Report) -> Child:
     fisher = report.summary.fits.get("fisher")
     return note(
-        fisher and fisher.same_as == "lda" and "Here Fisher's rule is the same as LDA, so it has LDA's tables. ",
+        fisher
+        and fisher.same_as == "lda"
+        and "Here Fisher's rule is the same as LDA, so it has LDA's tables. ",
         h("span.hint", "For another rule, choose it under “Report on”."),
     )
 
@@ -183,7 +194,9 @@ def confusions(frame: Frame, report: Report, risks: PlugIns) -> Child:
         for estimate in _estimates(report):
             if (score := estimate.scores[name]).rows:
                 label = f"{title}, {label_of(estimate)}"
-                tables[label] = counts_table(frame, Tally(np.array(score.counts), truth.priors, truth.costs), label)
+                tables[label] = counts_table(
+                    frame, Tally(np.array(score.counts), truth.priors, truth.costs), label
+                )
         if risk := risks.get(name):
             tables[f"{title}, plug-in"] = probabilities_table(frame, risk, f"{title}, plug-in")
         return h(layout, (h("section", h("h3", label), matrix) for label, matrix in tables.items()))
@@ -219,6 +232,8 @@ def misses(frame: Frame, report: Report) -> Child:
     assert report.findings is not None
     found = report.findings.misses
     validation = report.summary.estimates[1 + (report.summary.estimate("groups") is not None)]
-    explanation = note(f"Rows count from 1, below any header. “Left out” is the decision {report.how(validation)}.")
+    explanation = note(
+        f"Rows count from 1, below any header. “Left out” is the decision {report.how(validation)}."
+    )
     listings = (_listing(frame, RULES[name].title, found[name]) for name in report.detailed)
     return explanation, _others(report), h("div.cards.wide", listings)

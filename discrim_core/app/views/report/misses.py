@@ -38,4 +38,6 @@ def misses_of(design: Design, name: str, learned: Learned, apparent: Integers, h
     if learned.rule and len(first):
         believed = narrowed(truth, learned.columns).rule(name, **learned.options)
         posteriors = believed.posterior(rows.points[first][:, learned.columns])[np.arange(len(first)), truths]
-    return Misses(len(wrong), design.sample.numbers[first], truths, apparent[first], held_out[first], posteriors)
+    return Misses(
+        len(wrong), design.sample.numbers[first], truths, apparent[first], held_out[first], posteriors
+    )

@@ -12,7 +12,7 @@ from discrim_core.app.ui.numbers import listed, number
 from discrim_core.app.ui.parts import note
 from discrim_core.app.views.report import advice, verdict
 from discrim_core.app.views.report.picture import regions
-from discrim_core.app.views.report.wording import Report, options_of, rule_in_words
+from discrim_core.app.views.report.wording import Report, opening_with, options_of, rule_in_words
 from discrim_core.app.views.shared.about import MOST_NAMED
 from discrim_core.app.views.shared.prepared import rows_lost, steps_taken
 from discrim_core.base.wording import counted
@@ -39,7 +39,7 @@ def _choices(report: Report) -> str:
         which = listed(names) if len(names) <= MOST_NAMED else f"{len(names)}"
         parts.append(f"Stepwise selection keeps {which} of the {counted(len(report.variables), 'variable')}.")
     if options := options_of(fit):
-        parts.append(f"{'Tuning gives' if settings.tune else 'It has'} {options}.")
+        parts.append(f"{opening_with(rule_in_words(report.subject))} {'is tuned to' if settings.tune else 'uses'} {options}.")
     if settings.stepwise or (options and settings.tune):
         parts.append("No row that was counted had a part in that choice.")
     return " ".join(parts)
@@ -58,7 +58,9 @@ def _answer(report: Report) -> Node:
 
 
 def _outdated(report: Report) -> Node:
-    rule = report.subject and f"New cases are classified by {rule_in_words(report.subject)}, as it is set now."
+    rule = (
+        report.subject and f"New cases are classified by {rule_in_words(report.subject)}, as it is set now."
+    )
     return h(
         "div.answer",
         h("p.verdict", h("strong", "There is no verdict for these settings.")),

@@ -69,7 +69,9 @@ class _Body:
         if self.study.stopped:
             resume = button("Continue", show(stopped=""), "link")
             return self._results(write, warning("The report was stopped before it had a verdict. ", resume))
-        return self._results(write, note("Fitting the rules, and trying them on rows that they haven't seen…"))
+        return self._results(
+            write, note("Fitting the rules, and trying them on rows that they haven't seen…")
+        )
 
     def choosing(self) -> Child:
         frame = self.frame
@@ -77,7 +79,9 @@ class _Body:
         tuned = study.scenario.analysis.tune
         return (
             self.estimated
-            and self._fold("Validation and paired tests", validating.paired_tests, validating.controls(study)),
+            and self._fold(
+                "Validation and paired tests", validating.paired_tests, validating.controls(study)
+            ),
             not self.saved
             and (tuned or not frame.exporting)
             and self._fold("Tuning", lambda report: tuning.results(frame, report), tuning.controls(study)),
@@ -92,14 +96,21 @@ class _Body:
             not self.saved and self._fold("Misclassified rows", lambda report: errors.misses(frame, report)),
             self._fold("Checks of the assumptions", lambda report: checks(frame, report)),
             self._fold("Fisher's discriminants", lambda report: model.discriminants(frame, report)),
-            self._fold("Classification functions and distances", lambda report: model.functions(frame, report)),
+            self._fold(
+                "Classification functions and distances", lambda report: model.functions(frame, report)
+            ),
             self._fold("Priors, costs, means and covariances", lambda report: model.estimates(frame, report)),
         )
 
     def progress(self) -> Child:
         if not isinstance(self.found, Progress) or self.study.stopped:
             return None
-        bar = h("progress", max=100, value=str(round(100 * self.found.share)), aria_label="Share of the report done")
+        bar = h(
+            "progress",
+            max=100,
+            value=str(round(100 * self.found.share)),
+            aria_label="Share of the report done",
+        )
         stop = button("Stop", show(stopped=name_of_work(self.study)))
         return h("div.working", h("span", "Validating the rules"), bar, stop, key="working")
 

@@ -50,7 +50,9 @@ def _axes(report: Report) -> tuple[int, ...]:
         return used
     if source and source.projected and len(used) == len(report.variables):
         return ()
-    shown = [column for name in report.scenario.axis_names for column in used if report.variables[column] == name]
+    shown = [
+        column for name in report.scenario.axis_names for column in used if report.variables[column] == name
+    ]
     if len(shown) < 2:
         strength = np.nan_to_num(variable_table(report.study.truth).f)
         shown += sorted(set(used) - set(shown), key=lambda column: -strength[column])
@@ -98,7 +100,9 @@ def _draw(frame: Frame, report: Report, sketch: Sketch, figure: Figure) -> Child
     names = sketch.problem.population.variables.names or ()
     colours = report.study.colours
     layers = ("points",) if rows else ("ellipses",)
-    picture = Picture(sketch.problem, sketch.rule, window, names, colours, layers, rows, margin=0, equal_scales=False)
+    picture = Picture(
+        sketch.problem, sketch.rule, window, names, colours, layers, rows, margin=0, equal_scales=False
+    )
     panel = draw_flat(figure, picture)
     if rows is None or isinstance(sample, Missing):
         return None
@@ -114,7 +118,11 @@ def _caption(report: Report, sketch: Sketch) -> Child:
     if len(sketch.columns) == used:
         return f"The regions of {rule}."
     if sketch.columns:
-        return "A ", term("refit"), f" of {rule} on two of its {used} variables. The verdict is on all {used}."
+        return (
+            "A ",
+            term("refit"),
+            f" of {rule} on two of its {used} variables. The verdict is on all {used}.",
+        )
     return "A ", term("projection"), f" onto Fisher's discriminants, with {rule} refitted there."
 
 

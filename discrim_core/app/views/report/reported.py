@@ -43,7 +43,9 @@ def fit_of(study: FullStudy, summary: Summary, name: str) -> Fit:
     options = study.scenario.rule.options(name, on_columns(study.truth, fit.columns))
     if study.saved.conditions.analysis.tune:
         options |= {option: value for option, value in fit.options.items() if option != "weighted"}
-    return Fit(columns=fit.columns, options={key: value for key, value in options.items() if value is not None})
+    return Fit(
+        columns=fit.columns, options={key: value for key, value in options.items() if value is not None}
+    )
 
 
 def on_columns(problem: Problem, columns: tuple[int, ...]) -> Problem:

@@ -18,7 +18,10 @@ def _source(draft: Draft) -> Source:
 @edit
 def choose_groups(draft: Draft, value: str | bool | None) -> None:
     """A column's name; None to look for groups; or False to leave rows out regardless of them."""
-    draft.data["analysis"] |= {"grouped": value is not False, "group": value if isinstance(value, str) else None}
+    draft.data["analysis"] |= {
+        "grouped": value is not False,
+        "group": value if isinstance(value, str) else None,
+    }
 
 
 @edit

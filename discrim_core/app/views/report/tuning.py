@@ -59,7 +59,9 @@ def _agreement(report: Report, name: str) -> str:
     chosen = report.summary.fits[name].options
     choices = [options for _, options in report.findings.choices[name]]
     alike = sum(options == chosen for options in choices)
-    return f" Tuning again within each of {len(choices):,} folds chose the same in {alike:,}." if choices else ""
+    return (
+        f" Tuning again within each of {len(choices):,} folds chose the same in {alike:,}." if choices else ""
+    )
 
 
 def _chart(frame: Frame, report: Report, name: str, curve: Curve) -> Node:
@@ -67,7 +69,8 @@ def _chart(frame: Frame, report: Report, name: str, curve: Curve) -> Node:
     lines = _lines(curve)
     colours = [frame.look.muted] * (len(lines) - 1) + [frame.look.accent]
     entries = (
-        h("span", dash_sample(dashes, colour), label) for (label, dashes, _), colour in zip(lines, colours, strict=True)
+        h("span", dash_sample(dashes, colour), label)
+        for (label, dashes, _), colour in zip(lines, colours, strict=True)
     )
     plot = f"tuning-{name}"
     return section(
@@ -84,7 +87,9 @@ def results(frame: Frame, report: Report) -> Child:
             ("Until then the ", term("regularised rule"), " and Fisher's are as set on Explore's Rule tab."),
         )
     learned = report.findings.learned if report.findings else {}
-    charts = [_chart(frame, report, name, found.curve) for name, found in reversed(learned.items()) if found.curve]
+    charts = [
+        _chart(frame, report, name, found.curve) for name, found in reversed(learned.items()) if found.curve
+    ]
     if not charts:
         return note("There is nothing to tune.")
     caution = note(

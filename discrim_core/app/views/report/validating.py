@@ -38,7 +38,8 @@ def controls(study: FullStudy) -> Node:
         titled("Leave rows out", way),
         isinstance(study.dataset, Dataset) and _groups_menu(study, study.dataset),
         settings.validation == "folds" and field("folds", titled("Number of folds", folds)),
-        (settings.validation == "folds" or settings.tune) and field("fold seed", titled("Seed of the folds", seed)),
+        (settings.validation == "folds" or settings.tune)
+        and field("fold seed", titled("Seed of the folds", seed)),
     )
 
 
@@ -60,7 +61,10 @@ def paired_tests(report: Report) -> Child:
     head = ["Rule"]
     for rival in ("the baseline's", f"{RULES[best].title}'s"):
         head += [f"{measure} less {rival}", "Better : worse", "p"]
-    tested = [*summary.against_baseline.values(), *(summary.against_best[name] for name in summary.ranking[1:])]
+    tested = [
+        *summary.against_baseline.values(),
+        *(summary.against_best[name] for name in summary.ranking[1:]),
+    ]
     methods = listed([METHODS[method] for method in METHODS if any(each.method == method for each in tested)])
     tries = tries_of(summary)
     return section(

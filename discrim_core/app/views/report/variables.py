@@ -74,7 +74,9 @@ def _selected(report: Report) -> Node:
     rows = []
     for place, column in enumerate(report.columns):
         cells = [_cell(found.tolerance[place]), _cell(found.f_to_remove[place])]
-        rows.append((report.variables[column], [*cells, f"{uses[column]} of {len(choices)}"] if choices else cells))
+        rows.append(
+            (report.variables[column], [*cells, f"{uses[column]} of {len(choices)}"] if choices else cells)
+        )
     head = ["Variable", "Tolerance", "F to remove", *(["Folds that select it"] if choices else [])]
     return section("The selected variables", table(head, rows, "Selected variables"))
 
@@ -92,7 +94,9 @@ def _stepwise(report: Report) -> Child:
         )
         for place, step in enumerate(found.steps, 1)
     )
-    steps = section(term("stepwise selection", "The steps"), table(["Step", "Move", "F", "Wilks' Λ"], rows, "Steps"))
+    steps = section(
+        term("stepwise selection", "The steps"), table(["Step", "Move", "F", "Wilks' Λ"], rows, "Steps")
+    )
     caution = note(
         "The best of many variables has a high F even in pure noise, so these are no tests of significance. "
         "The table of errors selects again without the rows that it counts."

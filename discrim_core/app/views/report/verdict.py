@@ -71,7 +71,9 @@ def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
     is_best = name == summary.ranking[0]
     tries = tries_of(summary)
     if is_best and not any(map(is_ahead, summary.against_baseline.values())):
-        yield f"No rule is shown to beat {baseline})."
+        is_far_ahead = estimate.scores[name].cost < estimate.baseline.cost / 2
+        few = f"There are too few {'groups' if estimate.groups else 'rows'} to show that any rule beats"
+        yield f"{few if is_far_ahead else 'No rule is shown to beat'} {baseline})."
         chance = f", but that lead could be chance ({evidence})" if contest.difference < 0 else ""
         yield f"{'The' if chance else 'Even the'} best, {rule}, has {result}{chance}."
         return
@@ -103,6 +105,7 @@ def disagreement(report: Report) -> str:
     trusted = summary.estimate(summary.trusted)
     if trusted is None or report.subject not in summary.ranking:
         return ""
+    measure = "" if report.with_costs else "an error of "
     others = (summary.estimate(kind) for kind in (*MOST_HONEST_FIRST, "apparent") if kind != trusted.kind)
     for other in filter(None, others):
         costs = {name: other.scores[name].cost for name in summary.ranking if name in comparable(other)}
@@ -110,8 +113,9 @@ def disagreement(report: Report) -> str:
         for name in [*favoured, report.subject]:
             if _conflict(other.scores[name], trusted.scores[name], trusted.baseline.cost):
                 return (
-                    f"The estimates disagree: {rule_in_words(name)} has {report.figure(other.scores[name])} "
-                    f"{report.how(other)}, but {report.figure(trusted.scores[name])} {report.how(trusted)}. "
+                    f"The estimates disagree: {rule_in_words(name)} has {measure}"
+                    f"{report.figure(other.scores[name])} {report.how(other)}, "
+                    f"but {report.figure(trusted.scores[name])} {report.how(trusted)}. "
                     f"{_lesson(other, trusted, name)}"
                 )
     return ""

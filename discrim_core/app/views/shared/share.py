@@ -102,7 +102,9 @@ def _exposure(scenario: Scenario, variables: int) -> Child:
         return warning(
             f"With no more rows than variables in {thin}, it can confirm whether a given row is among them."
         )
-    return note("It holds no row. But two such files, saved before and after a row is added, give that row away.")
+    return note(
+        "It holds no row. But two such files, saved before and after a row is added, give that row away."
+    )
 
 
 def _model_file(frame: Frame) -> Child:
@@ -159,7 +161,9 @@ def _downloads(frame: Frame, scenario: Scenario) -> Node:
         "The Data page opens a scenario file.",
     )
     plots = [pictures(*plot) for plot in frame.plots.items()]
-    return section("Take it away", plots and _picture_options(frame), plots, files, explanation, _model_file(frame))
+    return section(
+        "Take it away", plots and _picture_options(frame), plots, files, explanation, _model_file(frame)
+    )
 
 
 def _qr_code(link: str) -> Child:
@@ -173,7 +177,9 @@ def _qr_code(link: str) -> Child:
 def dialog(frame: Frame) -> Node:
     scenario = sharing.shared_scenario(frame.whole, frame.ui.share_presenting)
     study = frame.study
-    tables = sharing.carried_tables(scenario, study.files, telling_columns(study)) if _with_rows(frame) else {}
+    tables = (
+        sharing.carried_tables(scenario, study.files, telling_columns(study)) if _with_rows(frame) else {}
+    )
     code = sharing.link_code(scenario, tables)
     root, reach = _root(frame)
     page = root if frame.request.page == "explore" else root + frame.request.page
