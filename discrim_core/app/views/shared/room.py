@@ -2,26 +2,21 @@
 
 import ipaddress
 import os
+import re
 import socket
 
 import psutil
 
 ROOM_VARIABLE = "DISCRIM_ROOM"  # set by the launcher when it listens on every interface
 EVERY_INTERFACE = ("0.0.0.0", "::")
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vbox",
-    "tun",
-    "utun",
-    "tap",
-    "wg",
-    "tailscale",
-    "bridge",
+# Virtual adapters and VPNs, by the short names of Linux and macOS, and by the long ones of Windows.
+_VIRTUAL = re.compile(
+    r"^(docker|br-|veth|virbr|vmnet|vbox|u?tun|tap|wg|zt|bridge)"
+    r"|vmware|virtual|vpn|tap-|wintun|wireguard|tailscale|zerotier|hamachi",
+    re.IGNORECASE,
 )
+# Windows may call VirtualBox's adapter just "Ethernet 2", but it comes with this address.
+_VIRTUALBOX = "192.168.56.1"
 
 
 def room_addresses() -> list[str]:
@@ -30,7 +25,7 @@ def room_addresses() -> list[str]:
         return []
     states = psutil.net_if_stats()
     found = [
-        (name.lower().startswith(_VIRTUAL), entry.address)
+        (bool(_VIRTUAL.search(name)) or entry.address == _VIRTUALBOX, entry.address)
         for name, entries in psutil.net_if_addrs().items()
         for entry in entries
         if entry.family == socket.AF_INET and name in states and states[name].isup
