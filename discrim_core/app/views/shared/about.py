@@ -110,9 +110,9 @@ def about(study: Study, *caption: Child, rules: str = "") -> Node:
 
 
 def hint(frame: Frame, words: str) -> Child:
-    """An invitation to act, which an export, a talk and a more pressing caption do without."""
+    """An invitation to act, which an export, a lesson, a talk and a more pressing caption do without."""
     scenario = frame.scenario
-    if frame.exporting or scenario.view.presenter or scenario.built_for:
+    if frame.exporting or frame.whole.lesson or scenario.view.presenter or scenario.built_for:
         return None
     return h("span.hint", words.replace("click", "tap") if frame.request.touch else words)
 
