@@ -43,7 +43,6 @@ class Cells:
     options: ReadOptions
     notes: list[str]
     sheets: tuple[str, ...] = ()
-    twin_sheets: tuple[str, ...] = ()  # with the same header as the one guessed, itself included
     accented_words: tuple[bytes, ...] = ()
     decimals: dict[int, str] = field(default_factory=dict)  # by place, where the format vouches for the mark
 

@@ -71,9 +71,7 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cell
     notes = list(layout.notes)
     table, names = tidy_body(table.slice(layout.first_data_row), layout, notes)
     options = layout.resolve(options)
-    return Cells(
-        table.columns, names, kind, options, notes, about["sheets"], about["twins"], decimals=decimals
-    )
+    return Cells(table.columns, names, kind, options, notes, about["sheets"], decimals=decimals)
 
 
 def read_statistical(kind: str, data: bytes, options: ReadOptions, progress: Progress) -> Cells:

@@ -4,7 +4,6 @@ import io
 import os
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -18,7 +17,6 @@ from discrim_core.base.pausing import checkpoint
 from discrim_core.tables.archives import unpacked
 from discrim_core.tables.columns import Cells, build_reading, written_frame
 from discrim_core.tables.foreign import foreign_file
-from discrim_core.tables.guessing import guess_columns
 from discrim_core.tables.options import Progress, Reading, ReadOptions
 from discrim_core.tables.packed import read_parquet, read_statistical, read_workbook
 from discrim_core.tables.size import megabytes
@@ -107,13 +105,6 @@ def read_bytes(
 
     cells = _cells(data, options, lambda fraction: report(_PARSING_SHARE * fraction))
     reading = build_reading(cells, lambda fraction: report(_PARSING_SHARE + (1 - _PARSING_SHARE) * fraction))
-    if len(twins := cells.twin_sheets) > 1 and guess_columns(reading.frame)[0] is None:
-        advice = (
-            f"The sheets {', '.join(f'“{name}”' for name in twins)} have the same columns, and only "
-            f"“{reading.options.sheet}” was read. If each is a class, stack them in one sheet, "
-            "with a column for the class."
-        )
-        reading = replace(reading, notes=(advice, *reading.notes))
     del cells
     pa.default_memory_pool().release_unused()  # or the cells' memory would stay with Arrow during the fit
     return reading

@@ -29,7 +29,6 @@ def _unpack_sheet(
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     entries = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     yield "sheets", tuple(entry.name for entry in entries)
-    twins: list[str] = []
     if sheet is None:
         names = [entry.name for entry in entries if entry.visible == SheetVisibleEnum.Visible]
         sheet = names[0] if names else entries[0].name
@@ -39,10 +38,8 @@ def _unpack_sheet(
                 for name in names[:_SHEETS_COMPARED]
             }
             sheet = _likeliest_sheet(tops)
-            twins = [name for name, top in tops.items() if top.header == tops[sheet].header]
     cells = book.get_sheet_by_name(sheet, load_merged_cells=has_merges)
     yield "name", sheet
-    yield "twins", tuple(twins)
     yield "shape", (cells.end[0] + 1 if cells.end else 0, cells.width)
     rows = _filled_down(cells, cells.merged_cell_ranges if has_merges else []) if cells.end else iter([])
     while batch := list(islice(rows, max(1, _BATCH_CELLS // max(1, cells.width)))):

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -71,6 +72,11 @@ def test_arff():
 def test_sas_transport(tmp_path):
     pyreadstat.write_xport(pd.DataFrame(ROWS, columns=HEADER), str(tmp_path / "file"), file_format_version=5)
     assert assert_is_twelve((tmp_path / "file").read_bytes()).format == "SAS transport file"
+
+
+def test_sas_data_set():
+    """The file was written by ReadStat's converter, since no Python package writes this format."""
+    assert assert_is_twelve(Path(__file__).with_name("twelve.sas7bdat.gz").read_bytes()).format == "SAS file"
 
 
 REFUSED = {

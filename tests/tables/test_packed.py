@@ -11,7 +11,7 @@ import pytest
 
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_ROWS
-from discrim_core.tables import ReadOptions, read_bytes, select
+from discrim_core.tables import ReadOptions, guess_columns, read_bytes, select
 from tests.tables import twelve
 
 TABLE = {"x": [1.234, 2.5, 3], "g": ["low", "high", "low"]}
@@ -111,7 +111,9 @@ def test_a_codebook_is_passed_over_but_a_small_table_is_not():
 def test_a_sheet_for_each_class_is_pointed_out():
     rows = [row[:2] for row in twelve.ROWS]
     data = xlsx(oak=[twelve.HEADER[:2], *rows[:6]], elm=[twelve.HEADER[:2], *rows[6:]])
-    assert "“oak”, “elm”" in read_bytes(data).notes[0] and "stack" in read_bytes(data).notes[0]
+    frame = read_bytes(data).frame
+    with pytest.raises(InputError, match="own sheet.*stack them"):
+        select(frame, *guess_columns(frame))
 
 
 def test_merged_cells_away_from_the_corner():

@@ -1,5 +1,6 @@
 """How a file was read, with each guess open to change."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,9 +14,11 @@ from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import note, table, warning
 from discrim_core.base.wording import counted
 from discrim_core.tables import ENCODINGS, SEPARATORS, Reading
+from discrim_core.tables.values import as_labels, is_numeric
 
 _COLUMNS = 40
 _NOTES = 3
+_SHORT_NUMBER = re.compile(r"-?[0-9]{1,4}\.[0-9]{1,4}")
 _OPTIONS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": ("Separator", SEPARATORS),
     "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
@@ -30,15 +33,22 @@ _UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be")
 _WORD_LETTERS = 16
 
 
-def _cell(value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    return f"{value:.8g}" if isinstance(value, float) else str(value)[:40]
+def _cells(column: pd.Series) -> list[str]:
+    """Numbers show how they were read, except that a label such as 1.10 keeps its zero."""
+    codes, labels = as_labels(column)
+    cells = []
+    for value, code in zip(column.tolist(), codes.tolist(), strict=True):
+        text = "" if code < 0 else labels[code]
+        if is_numeric(column) and text and not (_SHORT_NUMBER.fullmatch(text) and float(text) == value):
+            text = f"{value:.8g}" if isinstance(value, float) else str(value)
+        cells.append(text[:40])
+    return cells
 
 
 def frame_table(frame: pd.DataFrame, label: str, rows: int) -> Node:
-    part = frame.iloc[:rows, :_COLUMNS].astype(object)
-    body = ((_cell(first), map(_cell, cells)) for first, *cells in part.itertuples(index=False))
+    part = frame.iloc[:rows, :_COLUMNS]
+    columns = [_cells(column) for _, column in part.items()]
+    body = ((first, cells) for first, *cells in zip(*columns, strict=True))
     return h("div.preview", table(map(str, part.columns), body, label))
 
 
