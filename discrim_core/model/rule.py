@@ -208,7 +208,7 @@ class Rule(Printable):
         bands = []
         for start in range(0, dimensions, _BAND):
             band = weights[:, start : start + _BAND].reshape(-1, weights.shape[2])
-            needed = band.shape[1] - band.any(axis=0)[::-1].argmax()
+            needed = np.flatnonzero(band.any(axis=0))[-1] + 1
             bands.append((band[:, :needed], shifts[:, start : start + _BAND].reshape(-1, 1)))
         for block in row_blocks(len(points), max(count * dimensions, weights.shape[2])):
             centred = centred_columns(points[block], self.centre)

@@ -154,7 +154,7 @@ def hold_out(
 
 def can_downdate(fit: Population, rule: str, options: dict[str, Any]) -> bool:
     """Whether leave-one-out needs no refit for each row."""
-    if rule in ("lda", "qda", "fisher"):
+    if rule in ("lda", "qda", "fisher"):  # these refuse a singular fit, so no refit could do better
         return True
     assert fit.sizes is not None
     stays_regular = not fit.singular and (fit.sizes - 1).sum() > len(fit.used)

@@ -107,7 +107,7 @@ def _shapes(rows: Rows, columns: list[int]) -> list[Normality]:
 
 
 def _distances(problem: Problem, rows: Rows) -> list[Normality]:
-    """The tests of the largest distance and of them all, where there are rows enough for distances to vary."""
+    """The tests of the largest distance and of them all, if there are rows enough for them to vary."""
     from scipy.stats import cramervonmises
 
     assert problem.sizes is not None

@@ -11,7 +11,7 @@ from discrim_core.model.registry import checked_options
 from discrim_core.model.rule import Rule
 from discrim_core.samples.folds import group_codes
 from discrim_core.samples.rows import Rows
-from discrim_core.samples.stepwise import Stepwise, Thresholds, steps_from
+from discrim_core.samples.stepwise import Stepwise, Thresholds
 from discrim_core.samples.training import Training
 from discrim_core.samples.tuning import Curve, default_axes, tune
 
@@ -114,7 +114,7 @@ class Recipe:
     def learn(self, training: Training) -> Learned:
         """Select, tune and fit, on the training rows alone."""
         model = training.model
-        stepwise = steps_from(training.moments, self.stepwise) if self.stepwise else None
+        stepwise = training.stepwise(self.stepwise) if self.stepwise else None
         columns = stepwise.columns if stepwise else tuple(range(model.means.shape[1]))
         if not columns:
             return Learned((), None, np.array([baseline_decision(model)]), stepwise=stepwise)
@@ -136,11 +136,8 @@ class Recipe:
     def _columns(self, training: Training) -> tuple[int, ...]:
         """The columns for an inner fold. Without any there would be nothing to tune, so one is forced."""
         assert self.stepwise is not None
-        chosen = steps_from(training.moments, self.stepwise).columns
-        return chosen or tuple(step.column for step in steps_from(training.moments, _ANY).steps[:1])
-
-
-_ANY = Thresholds(0, 0)
+        chosen = training.stepwise(self.stepwise).columns
+        return chosen or tuple(step.column for step in training.stepwise(Thresholds(0, 0)).steps[:1])
 
 
 @dataclass(frozen=True)

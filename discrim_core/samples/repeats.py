@@ -1,4 +1,4 @@
-"""Rows that repeat, whole or on some columns. Leaving one out then leaves its copy in, and flatters a rule."""
+"""Rows that repeat, whole or on some columns. Leaving one out leaves its copy in, and flatters a rule."""
 
 from dataclasses import dataclass
 

@@ -94,8 +94,10 @@ class Tally:
         rates = self._missed / self._sizes
         middles = (rates + _Z**2 / (2 * sizes)) / (1 + _Z**2 / sizes)
         halves = _Z * np.sqrt(rates * (1 - rates) / sizes + _Z**2 / (4 * sizes**2)) / (1 + _Z**2 / sizes)
-        low, high = self._combined(middles - halves, rates, middles + halves)
-        return max(low, 0.0), min(high, 1.0)
+        highs = middles + halves
+        lows = rates**2 / (1 + _Z**2 / sizes) / highs  # by the product of the two ends, so that 0 is exact
+        low, high = self._combined(lows, rates, highs)
+        return low, min(high, 1.0)
 
     @cached_property
     def cost_interval(self) -> tuple[float, float]:

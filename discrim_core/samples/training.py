@@ -1,6 +1,6 @@
 """The rows that a rule may learn from, with moments that are downdated instead of added up again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from discrim_core.model.moments import Moments, Sums, class_sums
 from discrim_core.model.problem import Problem
 from discrim_core.samples.folds import Folds, make_folds
 from discrim_core.samples.rows import Rows
+from discrim_core.samples.stepwise import Stepwise, Thresholds, steps_from
 
 INNER_FOLDS = 5
 _LEAST_LEFT = 0.01  # the share of a sum of squares below which a downdate would blur the rank
@@ -39,6 +40,9 @@ class Training:
     seed: int = 0
     parent: "Training | None" = None
     held: Integers | None = None
+    # The rules that are validated on one fold share these.
+    _selections: dict[Thresholds, Stepwise] = field(default_factory=dict, init=False, repr=False)
+    _fits: dict[tuple[int, ...], Problem] = field(default_factory=dict, init=False, repr=False)
 
     def without(self, held: Integers) -> "Training":
         """Less these rows of `table`."""
@@ -88,9 +92,11 @@ class Training:
         others[self.present] = False
         return np.append(self.present, np.flatnonzero(others))
 
-    @cached_property
-    def _fits(self) -> dict[tuple[int, ...], Problem]:
-        return {}
+    def stepwise(self, thresholds: Thresholds) -> Stepwise:
+        """The variables that these rows select."""
+        if thresholds not in self._selections:
+            self._selections[thresholds] = steps_from(self.moments, thresholds)
+        return self._selections[thresholds]
 
     def fit(self, columns: tuple[int, ...]) -> Problem:
         """The classes that are present, on these columns, with the model's priors and costs."""

@@ -59,7 +59,7 @@ def default_axes(rule: str, model: Problem) -> Axes:
     """The grid of a rule's options, which is empty if it has none to tune."""
     count, dimensions = model.means.shape
     if rule == "regularised":
-        return {"blend": SHARES, "shrink": SHARES}
+        return {"blend": SHARES, "shrink": SHARES[1:] if model.population.singular else SHARES}
     return {"rank": tuple(range(1, min(count - 1, dimensions) + 1))} if rule == "fisher" else {}
 
 

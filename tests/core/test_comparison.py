@@ -75,6 +75,12 @@ def test_no_mistakes_leave_room_for_some():
     close(tally.cost_interval, [0, np.hypot(0.75 * wilson[0], 0.25 * 8 * wilson[1])])
 
 
+def test_with_no_mistakes_an_interval_starts_at_exactly_zero():
+    for rows in range(1, 30):
+        tally = Tally(np.diag([rows, 6]), PLAIN.priors, PLAIN.costs)
+        assert tally.error_interval[0] == tally.cost_interval[0] == 0
+
+
 @pytest.mark.parametrize(
     "counts", [[[9, 0, 0], [1, 7, 2], [0, 5, 0]], 10**5 * (1 + 9 * np.eye(3, dtype=int))]
 )
