@@ -208,3 +208,23 @@ def test_more_variables_than_rows_are_accepted():
         tab.go(page)
     cases = downloaded(tab.click("The table's own rows"))
     assert [case["Regularised decides"] for case in cases] == TREES
+
+
+def test_a_saved_model_repeats_the_steps_on_new_cases_without_the_rows():
+    tab = prepared().refresh([{"op": "choose_variables", "names": ["soil"], "value": True}]).go("report")
+    guest = Tab(page="data").upload(tab.download("scenario with model"), "model.json").go("report")
+    new = "id,soil,width,span\n007,sand,3.5,6\n008,peat,3,5\n"
+    own, theirs = (
+        downloaded(each.click("From a file").upload(new, "new.csv", "New cases")) for each in (tab, guest)
+    )
+    assert float(theirs[0]["LDA P(elm)"]) == pytest.approx(float(own[0]["LDA P(elm)"]))
+    assert "“peat” is not among" in theirs[1]["Not classified because"]
+
+
+def test_after_stepwise_selection_a_case_needs_only_the_selected_columns():
+    tab = opened().go("report").refresh([{"op": "assign", "path": ["analysis", "stepwise"], "value": True}])
+    assert "The rules need only width." in tab.text
+    expected = Problem.fit(np.c_[WIDTHS], TREES).rule("lda").posterior([[3.7]])[0, 0]
+    assert float(downloaded(tab.enter("width", "3.7"))[0]["LDA P(elm)"]) == pytest.approx(expected)
+    tab.click("From a file").upload("length,width\n,3.7\n5,\n", "new.csv", "New cases")
+    assert [case["LDA decides"] for case in downloaded(tab)] == ["elm", ""]

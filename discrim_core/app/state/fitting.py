@@ -84,8 +84,6 @@ def refitted(files: Files, choice: TableChoice, earlier: Scenario) -> Scenario:
     else:
         distinct = list(dict.fromkeys([*filter(None, shown), *new.variables]))
         scenario = fitted(files, choice, earlier, distinct[: earlier.dimensions])
-    screened = [successors.get(name, name) for name in earlier.analysis.screened]
-    scenario = scenario.changed({"analysis": {"screened": screened}})
     if (scenario.names, scenario.dimensions) != (earlier.names, earlier.dimensions):
         return scenario
     rescaled = source.projected or choice.preparation.functions != source.preparation.functions

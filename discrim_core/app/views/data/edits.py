@@ -62,6 +62,14 @@ def _following(scenario: Scenario, old: Source, new: TableChoice) -> Scenario:
     return scenario.changed(changes)
 
 
+def _within(scenario: Scenario, columns: list[str]) -> Scenario:
+    """The report's settings forget the columns that a corrected table lacks."""
+    analysis = scenario.analysis
+    group = analysis.group if analysis.group in columns else None
+    screened = [column for column in analysis.screened if column in columns]
+    return scenario.changed({"analysis": {"group": group, "screened": screened}})
+
+
 def _has_settings(scenario: Scenario) -> bool:
     problem = scenario.problem
     own_priors = not np.allclose(problem.priors, problem.population.weights)
@@ -87,8 +95,7 @@ def use_choice(draft: Draft, choice: TableChoice, newly_read: bool = False) -> N
     source = before.source
     if source and succeeding:
         scenario = _following(scenario, source, choice)
-        if scenario.analysis.group not in table.columns:
-            scenario = scenario.changed({"analysis": {"group": None}})
+        scenario = _within(scenario, table.columns)
         if source.digest != choice.digest:
             draft.notice = f"This {choice.name} differs from the last, so it was fitted again.{draft.notice}"
         if source.original:

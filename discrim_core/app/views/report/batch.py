@@ -15,11 +15,9 @@ from discrim_core.base.arrays import Integers
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.tables import (
-    PreparedCases,
     ReadOptions,
     Recipe,
     match_columns,
-    prepare_cases,
     read_as_written,
 )
 
@@ -54,8 +52,8 @@ class Batch:
             return self.training.selection.unlabelled
         return np.arange(1, len(self.table.reading.frame) + 1)
 
-    def prepared(self, numbers: Integers) -> PreparedCases:
-        return prepare_cases(self.table.reading.frame.iloc[numbers - 1], self.recipe, self.found)
+    def rows(self, numbers: Integers) -> pd.DataFrame:
+        return self.table.reading.frame.iloc[numbers - 1]
 
     def blocks(self) -> Iterator[Integers]:
         """`numbers`, in parts small enough to work on at once."""
@@ -118,10 +116,9 @@ def typed_values(study: Study) -> dict[str, float | str]:
     return values
 
 
-def typed_row(study: Study) -> pd.DataFrame | None:
-    """None until every value is given."""
+def typed_row(study: Study, columns: tuple[str, ...]) -> pd.DataFrame | None:
+    """None until each of these columns has a value."""
     values = typed_values(study)
-    columns = recipe_of(study).columns
-    if not study.scenario.cases.typed or len(values) < len(columns):
+    if kind_of_cases(study) != "typed" or not set(columns) <= set(values):
         return None
     return pd.DataFrame({column: [values[column]] for column in columns})

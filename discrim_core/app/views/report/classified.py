@@ -1,50 +1,44 @@
 """New cases with each rule's decision and posteriors."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.study.absent import Absent, Missing
 from discrim_core.app.study.full import FullStudy
 from discrim_core.app.views.report.batch import Batch, batch_of, recipe_of, typed_row
+from discrim_core.app.views.report.reported import Reported, reported
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem
 from discrim_core.model.registry import RULES, UNDECIDED
-from discrim_core.model.rule import Rule
 from discrim_core.samples.typicality import unlike_every_class
-from discrim_core.tables import PreparedCases, prepare_cases
+from discrim_core.tables import PreparedCases, Recipe, prepare_cases
 
 UNLIKE = "Unlike every class"
 REASON = "Not classified because"
 _MOST_NAMED = 8  # rows
 
 
-class Decider(NamedTuple):
-    title: str
-    rule: Rule
-    believed: Rule  # the same rule for the true priors, which gives the posteriors
+def needed(recipe: Recipe, heeded: tuple[int, ...]) -> Recipe:
+    """The recipe of the columns that give the variables at `heeded`. Stepwise selection leaves fewer."""
+    variables = recipe.variables
+    names = {variables[place] for place in heeded}
+    columns = tuple(column for column in recipe.columns if names.intersection(recipe.variables_of(column)))
+    return replace(recipe, columns=columns)
 
 
-def deciders_of(study: FullStudy) -> list[Decider] | Absent:
-    rules = {name: study.rule(name) for name in study.rule_names}
-    return [
-        Decider(RULES[name].title, rule, study.for_the_truth(rule))
-        for name, rule in rules.items()
-        if isinstance(rule, Rule)  # the report says why any other can't be built
-    ]
-
-
-def codings_of(study: FullStudy) -> dict[str, tuple[str, str]]:
-    """The two values of each text variable, as coded 0 and 1."""
-    return study.dataset.selection.codings if isinstance(study.dataset, Dataset) else {}
-
-
-def variables_of(study: FullStudy) -> tuple[str, ...]:
-    return study.truth.population.variables.names or ()
+def prepared(
+    rows: pd.DataFrame, recipe: Recipe, heeded: tuple[int, ...], found: dict[str, str] | None = None
+) -> PreparedCases:
+    """On all the variables. A column that the rules don't heed counts as 0, so a gap in it does no harm."""
+    narrow = needed(recipe, heeded)
+    cases = prepare_cases(rows, narrow, found)
+    points = np.zeros((len(rows), len(recipe.variables)))
+    points[:, np.isin(recipe.variables, narrow.variables)] = cases.X
+    return replace(cases, X=points)
 
 
 class Results(NamedTuple):
@@ -55,23 +49,30 @@ class Results(NamedTuple):
     remarks: pd.DataFrame  # under UNLIKE and REASON
 
 
-def classify(problem: Problem, deciders: Sequence[Decider], cases: PreparedCases) -> Results:
+def classify(handed: Reported, cases: PreparedCases) -> Results:
     usable = cases.usable
     points = cases.X[usable]
-    labels = np.array([*problem.classes, UNDECIDED], object)
+    classes = handed.problem.classes
+    labels = np.array([*classes, UNDECIDED], object)
     decisions = {}
     posteriors = {}
-    for title, rule, believed in deciders:
+    for name, rule in handed.rules.items():
+        title = RULES[name].title
         decisions[f"{title} decides"] = labels[rule.decide(points)]
-        for name, values in zip(problem.classes, believed.posterior(points).T, strict=True):
-            posteriors[f"{title} P({name})"] = values
+        for label, values in zip(classes, handed.believed[name].posterior(points).T, strict=True):
+            posteriors[f"{title} P({label})"] = values
 
     def spread(columns: dict[str, np.ndarray]) -> pd.DataFrame:
         return pd.DataFrame(columns, index=np.flatnonzero(usable)).reindex(range(len(usable)))
 
-    remarks = spread({UNLIKE: np.where(unlike_every_class(problem, points), "yes", "no")})
+    unlike = unlike_every_class(handed.problem, points[:, handed.columns])
+    remarks = spread({UNLIKE: np.where(unlike, "yes", "no")})
     remarks[REASON] = pd.Series(cases.reasons).mask(usable)
     return Results(spread(decisions), spread(posteriors), remarks)
+
+
+def classify_rows(handed: Reported, batch: Batch, numbers: np.ndarray) -> Results:
+    return classify(handed, prepared(batch.rows(numbers), batch.recipe, handed.columns, batch.found))
 
 
 @dataclass(frozen=True)
@@ -86,15 +87,15 @@ class Exceptions:
         return Exceptions(self.count + len(numbers), first[:_MOST_NAMED])
 
 
-def exceptions(batch: Batch, problem: Problem) -> tuple[Exceptions, Exceptions]:
-    """The rows that can't be classified, and those that are unlike every class."""
+def exceptions(batch: Batch, problem: Problem, heeded: tuple[int, ...]) -> tuple[Exceptions, Exceptions]:
+    """The rows that can't be classified, and those unlike every class of `problem`, the fit on `heeded`."""
     unusable = Exceptions()
     unlike = Exceptions()
     for numbers in batch.blocks():
-        cases = batch.prepared(numbers)
+        cases = prepared(batch.rows(numbers), batch.recipe, heeded, batch.found)
         usable = cases.usable
         unusable = unusable.including(numbers[~usable])
-        unlike = unlike.including(numbers[usable][unlike_every_class(problem, cases.X[usable])])
+        unlike = unlike.including(numbers[usable][unlike_every_class(problem, cases.X[usable][:, heeded])])
     return unusable, unlike
 
 
@@ -109,28 +110,27 @@ def _beside(own: pd.DataFrame, results: Results) -> pd.DataFrame:
     return table
 
 
-def _blocks(study: FullStudy, batch: Batch, deciders: list[Decider]) -> Iterator[pd.DataFrame]:
-    written = batch.as_written(study.files)
+def _blocks(written: pd.DataFrame, batch: Batch, handed: Reported) -> Iterator[pd.DataFrame]:
     for numbers in batch.blocks():
         own = written.iloc[numbers - 1]
         if batch.kind == "unlabelled":  # only a part of the table, so each row says where it belongs
             own.insert(0, "Row", numbers, allow_duplicates=True)
-        yield _beside(own, classify(study.truth, deciders, batch.prepared(numbers)))
+        yield _beside(own, classify_rows(handed, batch, numbers))
 
 
 def classified_blocks(study: FullStudy) -> Iterator[pd.DataFrame]:
     """The user's own table, whole and in order, with the results to its right."""
     batch = batch_of(study)
-    deciders = deciders_of(study)
-    for needed in (batch, deciders):
-        if isinstance(needed, Missing):
-            raise InputError(needed.reason)
-    assert isinstance(deciders, list)
-    if isinstance(batch, Batch):
-        return _blocks(study, batch, deciders)
-    row = typed_row(study)
+    if isinstance(batch, Missing):
+        raise InputError(batch.reason)
+    handed = reported(study)
+    if isinstance(handed, Absent):
+        raise InputError(handed.reason if isinstance(handed, Missing) else "The rules aren't ready yet.")
+    if batch:
+        return _blocks(batch.as_written(study.files), batch, handed)
+    recipe = recipe_of(study)
+    row = typed_row(study, needed(recipe, handed.columns).columns)
     if row is None:
         raise InputError("There is no case to classify.")
-    recipe = recipe_of(study)
-    results = classify(study.truth, deciders, prepare_cases(row, recipe))
+    results = classify(handed, prepared(row, recipe, handed.columns))
     return iter([_beside(row.rename(columns=recipe.name_of), results)])

@@ -3,26 +3,28 @@
 import numpy as np
 import pandas as pd
 
-from discrim_core.app.study.absent import Absent, Missing, Pending
+from discrim_core.app.study.absent import Absent, Missing
 from discrim_core.app.study.full import FullStudy
 from discrim_core.app.ui.actions import download
 from discrim_core.app.ui.controls import button
 from discrim_core.app.ui.nodes import Child, Node, h
-from discrim_core.app.ui.numbers import number
+from discrim_core.app.ui.numbers import listed, number
 from discrim_core.app.ui.parts import awaited, note, table, warning
-from discrim_core.app.views.report.batch import Batch, recipe_of
+from discrim_core.app.views.report.batch import Batch, recipe_of, typed_row
 from discrim_core.app.views.report.classified import (
     REASON,
     UNLIKE,
-    Decider,
     Exceptions,
     Results,
     classify,
-    deciders_of,
+    classify_rows,
     exceptions,
+    needed,
+    prepared,
 )
+from discrim_core.app.views.report.reported import Reported, reported
 from discrim_core.base.wording import counted
-from discrim_core.tables import prepare_cases
+from discrim_core.tables import Recipe
 from discrim_core.tables.selection import naming_column
 from discrim_core.tables.values import as_labels, find_label
 
@@ -39,7 +41,7 @@ def _texts(cells: pd.Series) -> list[str]:
 
 def _own_columns(study: FullStudy, batch: Batch, numbers: np.ndarray) -> list[tuple[str, list[str]]]:
     """A column that may identify the cases, and their true classes if they have any."""
-    rows = batch.table.reading.frame.iloc[numbers - 1]
+    rows = batch.rows(numbers)
     recipe = batch.recipe
     used = {batch.found.get(column) for column in (*recipe.columns, recipe.class_column)}
     naming = naming_column(rows, [name for name in rows.columns if name not in used])
@@ -90,37 +92,53 @@ def _saving() -> Node:
     return h("div.actions", button("Download with posteriors and decisions", download("cases")))
 
 
-def _once_ready(deciders: list[Decider] | Absent) -> Child:
-    return note(deciders.reason) if isinstance(deciders, Missing) else note("Fitting the rules…")
+def _without_rules(study: FullStudy, absent: Absent) -> Node:
+    """While the rules are being worked out, the last decisions stay, dimmed."""
+    if isinstance(absent, Missing):
+        return h("div.classified", note(absent.reason))
+    return h("div.classified", note("The decisions come once the report is done."), stale=not study.stopped)
+
+
+def _heeding(recipe: Recipe, handed: Reported) -> Child:
+    columns = needed(recipe, handed.columns).columns
+    names = listed([recipe.name_of(column) for column in columns], 12)
+    return len(columns) < len(recipe.columns) and note(f"The rules need only {names}.")
 
 
 def batch_decisions(study: FullStudy, batch: Batch) -> Node:
-    deciders = deciders_of(study)
-    if isinstance(deciders, Absent):
-        return h("div.classified", _once_ready(deciders), stale=isinstance(deciders, Pending))
+    handed = reported(study)
+    if isinstance(handed, Absent):
+        return _without_rules(study, handed)
     numbers = batch.numbers[:_SHOWN]
-    results = classify(study.truth, deciders, batch.prepared(numbers))
     total = len(batch.numbers)
     slow = total * study.truth.means.size > _QUICK_CELLS
+    found = study.effort.later(exceptions, batch, handed.problem, handed.columns, slow=slow)
     return h(
         "div.classified",
-        awaited(study.effort.later(exceptions, batch, study.truth, slow=slow), _warnings, "div.remarks"),
-        _table(results, numbers, _own_columns(study, batch, numbers)),
+        _heeding(batch.recipe, handed),
+        awaited(found, _warnings, "div.remarks"),
+        _table(classify_rows(handed, batch, numbers), numbers, _own_columns(study, batch, numbers)),
         total > len(numbers) and note(f"The first {len(numbers)} of {total:,}."),
         _saving(),
     )
 
 
-def typed_decision(study: FullStudy, row: pd.DataFrame) -> Node:
-    deciders = deciders_of(study)
-    if isinstance(deciders, Absent):
-        return h("div.classified", _once_ready(deciders), stale=isinstance(deciders, Pending))
-    case = prepare_cases(row, recipe_of(study))
+def typed_decision(study: FullStudy) -> Child:
+    handed = reported(study)
+    if isinstance(handed, Absent):
+        return bool(study.scenario.cases.typed) and _without_rules(study, handed)
+    recipe = recipe_of(study)
+    heeding = _heeding(recipe, handed)
+    row = typed_row(study, needed(recipe, handed.columns).columns)
+    if row is None:
+        return heeding
+    case = prepared(row, recipe, handed.columns)
     if not case.usable[0]:
-        return h("div.classified", warning(f"This case can't be classified. {case.reasons[0]}"))
-    results = classify(study.truth, deciders, case)
+        return h("div.classified", heeding, warning(f"This case can't be classified. {case.reasons[0]}"))
+    results = classify(handed, case)
     return h(
         "div.classified",
+        heeding,
         results.remarks[UNLIKE][0] == "yes" and warning(f"This case is unlike every class. {_DOUBT}"),
         _table(results, np.ones(1, int), []),
         _saving(),

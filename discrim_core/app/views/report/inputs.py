@@ -15,7 +15,6 @@ from discrim_core.app.views.report.batch import (
     kind_of_cases,
     kinds_of_cases,
     recipe_of,
-    typed_row,
     typed_values,
 )
 from discrim_core.app.views.report.decisions import batch_decisions, typed_decision
@@ -131,13 +130,12 @@ def _typing(study: FullStudy) -> Child:
             box = entry(name, typed.get(column, ""), edit("type_case", variable=column), 15)
         return field(f"case {column}", titled(name, box))
 
-    row = typed_row(study)
     transformed = any(recipe.function_of(column) for column in recipe.columns if column not in recipe.levels)
     return (
         h("div.options", map(control, recipe.columns)),
         transformed
         and note("Type the values as the file has them. Logs, roots and reciprocals are taken for you."),
-        row is not None and typed_decision(study, row),
+        typed_decision(study),
     )
 
 
