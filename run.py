@@ -2,10 +2,13 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
+from platform import machine
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -15,6 +18,32 @@ DEVELOPER_TOOLS = {
     "benchmarks": ["benchmarks"],
 }
 
+NEWEST_PYTHON = (3, 14)
+
+
+def advice(platform: str, processor: str, version: tuple[int, int]) -> str:
+    """What to do if installing fails, for a platform as `sysconfig` names it."""
+    if platform == "win-arm64":
+        return (
+            "Some libraries that Discrim needs have no wheels for Windows on Arm. "
+            "Install the x64 build of Python, which Windows runs too, and run this with that."
+        )
+    if platform.startswith("macosx") and processor == "x86_64" and version > (3, 13):
+        return "Numba has no wheels for this Python on an Intel Mac. Install Python 3.13, and run this with that."
+    if version > NEWEST_PYTHON:
+        return (
+            "Some libraries that Discrim needs have no wheels yet for so new a Python. "
+            f"Install Python {NEWEST_PYTHON[0]}.{NEWEST_PYTHON[1]}, and run this with that."
+        )
+    return (
+        "If the network was out of reach, run this again. If a library has no wheel for this platform "
+        f"({platform}), use a standard 64-bit Python from python.org, or Docker: see docs/hosting.md."
+    )
+
+
+def succeeds(*module: str) -> bool:
+    return subprocess.call([str(PYTHON), "-m", *module], cwd=ROOT) == 0
+
 
 def install(requirements: str) -> None:
     """Does nothing once these requirements are in place, so that later starts work offline."""
@@ -23,11 +52,15 @@ def install(requirements: str) -> None:
     if stamp.exists():
         return
     print(f"Installing {requirements} into {ENVIRONMENT.name}. This happens once.", flush=True)
+    is_new = not ENVIRONMENT.exists()
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, with_pip=True)
-    for step in (["pip", "install", "--quiet", "-r", requirements], ["discrim_core.app.server.warm_up"]):
-        if subprocess.call([str(PYTHON), "-m", *step], cwd=ROOT):
-            sys.exit("Setting up failed; the cause is above. Run this again once it is put right.")
+    # Without a wheel, pip would spend minutes on a build that needs compilers, and then fail obscurely.
+    if not succeeds("pip", "install", "--quiet", "--only-binary=:all:", "-r", requirements):
+        if is_new:
+            shutil.rmtree(ENVIRONMENT)  # or it would tie the next try to this Python
+        what_to_do = advice(sysconfig.get_platform(), machine(), sys.version_info[:2])
+        sys.exit(f"Installing failed; the cause is above. {what_to_do}")
     stamp.touch()
 
 
@@ -36,6 +69,8 @@ def main(arguments: list[str]) -> None:
         sys.exit("Discrim needs Python 3.11 or newer.")
     tool = DEVELOPER_TOOLS.get(arguments[0]) if arguments else None
     install("requirements-dev.txt" if tool else "requirements.txt")
+    if tool and not succeeds("discrim_core.app.server.warm_up"):  # or each of its processes would compile
+        sys.exit("Compiling failed; the cause is above.")
     module = [*tool, *arguments[1:]] if tool else ["discrim_core.app.server.launcher", *arguments]
     command = [str(PYTHON), "-m", *module]
     os.chdir(ROOT)

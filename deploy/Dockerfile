@@ -1,18 +1,16 @@
 # Build from the repository's root: docker build -f deploy/Dockerfile -t discrim .
 FROM python:3.11-slim
 
-RUN useradd --create-home --uid 10001 discrim
 WORKDIR /app
 COPY requirements.txt ./
-RUN pip install --no-cache-dir -r requirements.txt
+RUN pip install --no-cache-dir --only-binary=:all: -r requirements.txt
 COPY . ./
-# Numba can tie its cache to the sources' times, which an image keeps only to the second.
-RUN find discrim_core -name '*.py' -exec touch -d 2020-01-01 {} + && python -m compileall -q discrim_core
+# The kernels are compiled beside the code, where any user can read them and none need write.
+RUN python -m compileall -q discrim_core && python -m discrim_core.app.server.warm_up && chmod -R a+rX .
 
 USER 10001
-ENV NUMBA_CACHE_DIR=/home/discrim/kernels
-RUN python -m discrim_core.app.server.warm_up
-
+# Streamlit asks for a home, though it needs nothing there.
+ENV HOME=/
 ENV STREAMLIT_SERVER_ADDRESS=0.0.0.0
 ENV STREAMLIT_SERVER_PORT=8501
 ENV STREAMLIT_SERVER_HEADLESS=true

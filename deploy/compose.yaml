@@ -3,6 +3,7 @@ name: discrim
 
 x-confined: &confined
   restart: unless-stopped
+  read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
@@ -11,11 +12,10 @@ x-replica: &replica
   build:
     context: ..
     dockerfile: deploy/Dockerfile
-  mem_limit: 3g
+  mem_limit: 3g # Discrim sizes itself by this
   memswap_limit: 3g # no swap, which would put uploads on the disk
   environment:
     STREAMLIT_SERVER_BASE_URL_PATH: discrim
-    DISCRIM_UPLOAD_BUDGET_MB: "1500"
 
 # nginx looks the replicas up once, so it restarts when Compose replaces one.
 x-needed: &needed
@@ -31,7 +31,6 @@ services:
     image: nginx:stable-alpine
     user: nginx
     entrypoint: [nginx, -e, stderr, -p, /tmp/, -c, /etc/discrim/nginx.conf]
-    read_only: true
     tmpfs: [/tmp]
     volumes: ["./nginx.conf:/etc/discrim/nginx.conf:ro"]
     ports: ["${DISCRIM_LISTEN:-127.0.0.1:8080}:8080"]

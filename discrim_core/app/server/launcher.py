@@ -60,6 +60,8 @@ def main() -> None:
         os.environ[ROOM_VARIABLE] = "1"
     threading.Thread(target=_announce, args=(options.host, port, not options.no_browser), daemon=True).start()
 
+    if os.path.expanduser("~") == "~":  # noqa: PTH111 (Streamlit asks for a home, which not every user has)
+        os.environ["HOME"] = os.sep
     flags = {
         "server.address": options.host,
         "server.port": port,

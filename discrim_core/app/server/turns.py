@@ -1,10 +1,14 @@
-"""Long work takes turns, a moment at a time. Whoever has had the least time lately goes next."""
+"""Long work takes turns, a moment at a time. Whoever has had the least time lately goes next.
+
+A job that is half done holds memory. So when that is short, jobs are finished in the order of their coming.
+"""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from discrim_core.app.state import budget
 from discrim_core.app.study.jobs import Job
 from discrim_core.base.pausing import checkpoints
 
@@ -33,10 +37,12 @@ class _Claim:
 
     def __init__(self, usage: Usage) -> None:
         self.usage = usage
-        self.until = time.monotonic() + _TURN
+        self.made = time.monotonic()
+        free_turn = 0.0 if budget.is_short() else _TURN
+        self.until = self.made + free_turn
         self.granted = threading.Event()
         self._thread = threading.get_ident()
-        self._free_until = time.thread_time() + _TURN
+        self._free_until = time.thread_time() + free_turn
 
     def may_run(self) -> bool:
         """The free turn is counted in the thread's own time, so a rush of others can't use it up."""
@@ -90,7 +96,10 @@ class Turns:
         """Fill the free places, and give the time until the next may be needed."""
         self._holding = {claim for claim in self._holding if claim.until > now}
         while self._waiting and len(self._holding) < self._places:
-            claim = min(self._waiting, key=lambda waiting: waiting.usage.recent(now))
+            if budget.is_short():
+                claim = min(self._waiting, key=lambda waiting: waiting.made)
+            else:
+                claim = min(self._waiting, key=lambda waiting: waiting.usage.recent(now))
             self._waiting.remove(claim)
             self._holding.add(claim)
             claim.usage.charge(now)

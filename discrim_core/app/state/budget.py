@@ -23,6 +23,7 @@ _COMPILER = 250 * MB
 _MARGIN = 60 * MB  # for what is spent between two looks at the memory in use
 _AMPLE = 2000 * MB  # for uploads; the largest table allowed fits
 _SMALL_TABLE = 16 * MB
+_SHORT = 80 * MB
 _ROOM_A_FILE = 6  # times its size, for a text of ordinary numbers
 _LOOK_UP = 0.05  # seconds
 
@@ -70,6 +71,10 @@ def unused() -> float:
     """What the server could take this moment, as measured. A small table is never turned away by this."""
     others = _COMPILER if compiler_at_work.is_set() else 0
     return max(whole() - _MARGIN - others - psutil.Process().memory_info().rss, _SMALL_TABLE)
+
+
+def is_short() -> bool:
+    return unused() < _SHORT
 
 
 @contextmanager
