@@ -43,9 +43,6 @@ class Quantiles:
     expected: Floats
     observed: Floats
     places: Integers  # the row behind each plotted point, from 0
-    correlation: float
-    beyond: int  # rows past the 99.9% point
-    rows: int
     pooled: bool  # whether a thin class made the pooled covariance stand in for the classes' own
 
 
@@ -76,6 +73,4 @@ def distance_quantiles(problem: Problem, points: Floats, codes: Integers) -> Qua
     expected = chdtri(p, 1 - (ranks + 0.5) / rows)
     places = np.argsort(distances)[ranks]
     observed = distances[places]
-    correlation = float(np.corrcoef(expected, observed)[0, 1]) if np.ptp(observed) > 1e-9 else 0.0
-    beyond = int(np.count_nonzero(distances > chdtri(p, 0.001)))
-    return Quantiles(expected, observed, places, correlation, beyond, rows, pooled)
+    return Quantiles(expected, observed, places, pooled)
