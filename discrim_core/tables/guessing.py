@@ -114,7 +114,7 @@ class _Column:
 
     @property
     def repeats(self) -> bool:
-        return 2 * self.distinct <= np.count_nonzero(self.filled) + 1
+        return 2 * self.distinct <= int(np.count_nonzero(self.filled)) + 1
 
     @cached_property
     def is_numbers(self) -> bool:

@@ -147,7 +147,7 @@ def _unpack_arff(text: str) -> Iterator[_Message]:
         yield "refused", "it is sparse, or a line doesn't fit the attributes. Save it from Weka as CSV."
         return
     for name in batches[0].dtype.names:
-        values = np.concatenate([batch[name] for batch in batches])
+        values: Any = np.concatenate([batch[name] for batch in batches])
         if values.dtype.kind in "SM":
             values = [_unescaped(label) for label in values.astype(str).tolist()]
         yield "column", (_unescaped(name).strip("'\""), values, {})

@@ -112,7 +112,7 @@ def test_a_sheet_for_each_class_is_pointed_out():
     rows = [row[:2] for row in twelve.ROWS]
     data = xlsx(oak=[twelve.HEADER[:2], *rows[:6]], elm=[twelve.HEADER[:2], *rows[6:]])
     frame = read_bytes(data).frame
-    with pytest.raises(InputError, match="own sheet.*stack them"):
+    with pytest.raises(InputError, match=r"own sheet.*stack them"):
         select(frame, *guess_columns(frame))
 
 
