@@ -115,8 +115,9 @@ print(pd.DataFrame(canonical.raw, [names[column] for column in models[reported].
 _FIGURE = """picture = fit_codes(points, rows.codes, classes, fit.priors, fit.costs, Variables(len(axes), axes))
 rule = {rule}
 figure = picture.plot(rule, points, np.array(classes)[rows.codes])
-figure.write_html({name!r})
-print("\\nThe figure is in", {name!r})"""
+if __name__ == "__main__":
+    figure.write_html({name!r})
+    print("\\nThe figure is in", {name!r})"""
 
 
 def _options(file: TableFile) -> dict[str, object]:

@@ -18,11 +18,13 @@ _SAMPLE = """sizes = {sizes}
 seed = {seed}
 points, codes = simulate(problem, sizes, seed)
 """
+_PLUG_IN = """
+print("Plug-in errors, which take the fitted Gaussians as the truth and so flatter the rules.")"""
 _RISKS = """
 for name, options in {rules!r}.items():
     rule = basis.rule(name, **options)
     risk = problem.risk(rule)
-    print(f"{{name}}: {kind}error {{risk.error:.10g}}, expected cost {{risk.expected_cost:.10g}}, ", end="")
+    print(f"{{name}}: error {{risk.error:.10g}}, expected cost {{risk.expected_cost:.10g}}, ", end="")
     print(f"within {{risk.tolerance:.0e}}")
     print(risk.confusion)
 """
@@ -56,7 +58,7 @@ def built_for(study: Study) -> str:
 
 
 def _risks(truth: Problem, rules: dict[str, dict[str, Any]]) -> str:
-    return _RISKS.format(rules=rules, kind="" if truth.sizes is None else "plug-in ")
+    return ("" if truth.sizes is None else _PLUG_IN) + _RISKS.format(rules=rules)
 
 
 def script(study: Study) -> str:

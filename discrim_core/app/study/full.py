@@ -19,6 +19,7 @@ class FullStudy(Study):
     def __init__(self, whole: Study) -> None:
         super().__init__(whole.scenario, whole.files, whole.effort)
         self.dataset = whole.dataset
+        self.is_reported = False  # whether it is the Report page's, which selects and tunes
         self.stopped = False  # whether the user has stopped the report's long work
         self._whole = whole
 
@@ -92,6 +93,7 @@ def reported_study(whole: Study) -> FullStudy | Missing:
             saved = whole.effort.now(model_in, whole.files.contents(file))
             found = ModelStudy(whole, saved) if saved.is_of(source) else found
         if isinstance(found, FullStudy):
+            found.is_reported = True
             found.truth  # noqa: B018 (a simulated sample may be too small to fit)
     except InputError as reason:
         return Missing(str(reason))

@@ -159,11 +159,13 @@ def _variables(report: Report) -> Iterator[Remark]:
     collinear = [report.columns[each.column] for each in found]
     rows = sum(report.scenario.sizes)
     singular = problem.population.singular
-    if singular or len(found) > _MOST_NAMED:
-        cause = (
-            singular or f"The variables are nearly collinear: {len(found)} follow almost exactly from others."
-        )
-        yield Remark(cause, tuning | _dropping(report, collinear))
+    if singular:
+        fit = report.summary.fits.get("regularised")
+        done = f" The regularised rule here has {options_of(fit)}." if fit else ""
+        yield Remark(singular + done, tuning | _dropping(report, collinear))
+    elif len(found) > _MOST_NAMED:
+        words = f"The variables are nearly collinear: {len(found)} follow almost exactly from others."
+        yield Remark(words, tuning | _dropping(report, collinear))
     elif found:
         first = found[0]
         partners = _named(report, [report.columns[partner] for partner in first.partners])

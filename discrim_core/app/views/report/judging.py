@@ -19,7 +19,8 @@ from discrim_core.samples.tally import Tally
 
 # A split comes last, as it counts only some of the rows that cross-validation counts.
 MOST_HONEST_FIRST: tuple[Kind, ...] = ("test", "groups", "leave-one-out", "folds", "split")
-_SIMPLEST_FIRST = ("lda", "fisher", "spherical", "naive", "regularised", "qda")
+# For a tie: the usual rules before those that ignore correlations or depend on units.
+_PREFERRED = ("lda", "fisher", "regularised", "qda", "naive", "spherical")
 _FEW_SKIPPED = 0.02  # of the rows, beyond those that every rule skips
 
 
@@ -35,6 +36,12 @@ class Round:
     about: dict[str, Any] = field(default_factory=dict)  # more fields of its `Estimate`
 
 
+def _rounded(interval: tuple[float, float]) -> tuple[float, float]:
+    """So that an end at 0 isn't written as 3e-17."""
+    low, high = interval
+    return 0.0 if abs(low) < 1e-12 * abs(high) else low, high
+
+
 def _score(truth: Problem, played: Round, decisions: Integers, reason: str = "") -> Score:
     counted = decisions >= 0
     groups = None if played.groups is None else played.groups[counted]
@@ -42,9 +49,9 @@ def _score(truth: Problem, played: Round, decisions: Integers, reason: str = "")
     return Score(
         counts=tally.counts.tolist(),
         error=tally.outcome.error,
-        error_interval=tally.error_interval,
+        error_interval=_rounded(tally.error_interval),
         cost=tally.outcome.expected_cost,
-        cost_interval=tally.cost_interval,
+        cost_interval=_rounded(tally.cost_interval),
         undecided=tally.outcome.undecided,
         skipped=len(counted) - tally.rows,
         reason=reason,
@@ -79,12 +86,12 @@ def comparable(estimate: Estimate) -> list[str]:
 
 
 def _ranking(estimates: list[Estimate]) -> list[str]:
-    """By the first estimate. The others break its ties, and then simplicity does."""
+    """By the first estimate. The others break its ties."""
 
     def standing(name: str) -> tuple[float, ...]:
         scores = (estimate.scores[name] for estimate in estimates)
         costs = (float(f"{score.cost:.10g}") if score.rows else np.inf for score in scores)
-        return (*costs, [*_SIMPLEST_FIRST, name].index(name))
+        return (*costs, [*_PREFERRED, name].index(name))
 
     return sorted(comparable(estimates[0]), key=standing)
 

@@ -39,7 +39,9 @@ def _choices(report: Report) -> str:
         which = listed(names) if len(names) <= MOST_NAMED else f"{len(names)}"
         parts.append(f"Stepwise selection keeps {which} of the {counted(len(report.variables), 'variable')}.")
     if options := options_of(fit):
-        parts.append(f"{opening_with(rule_in_words(report.subject))} {'is tuned to' if settings.tune else 'uses'} {options}.")
+        parts.append(
+            f"{opening_with(rule_in_words(report.subject))} {'is tuned to' if settings.tune else 'uses'} {options}."
+        )
     if settings.stepwise or (options and settings.tune):
         parts.append("No row that was counted had a part in that choice.")
     return " ".join(parts)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from discrim_core.app.state.scenario import MAIN_RULES
 from discrim_core.app.state.summary import Fit, Summary
 from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.study.full import FullStudy, ModelStudy
@@ -75,7 +74,8 @@ def reported(study: FullStudy) -> Reported | Absent:
         return Missing(NO_VARIABLE)
     rules = {}
     believed = {}
-    for name in dict.fromkeys([subject, *(name for name in MAIN_RULES if name in summary.fits)]):
+    others = [*study.rule_names, *([] if "lda" in summary.fits else ["regularised"])]
+    for name in dict.fromkeys([subject, *(name for name in others if name in summary.fits)]):
         fit = fit_of(study, summary, name)
         deciding = _widened(study.basis, name, fit)
         believing = deciding if study.basis is study.truth else _widened(study.truth, name, fit)

@@ -1,0 +1,13 @@
+"""What the other pages say about the selecting and tuning that only the report does."""
+
+from discrim_core.app.study.full import FullStudy
+from discrim_core.app.study.study import Study
+
+
+def left_to_the_report(study: Study) -> str:
+    settings = study.scenario.analysis
+    if isinstance(study, FullStudy) and study.is_reported:
+        return ""
+    done = {"stepwise selection": settings.stepwise, "tuning": settings.tune}
+    words = " and ".join(name for name, is_on in done.items() if is_on)
+    return f" Without the Report's {words}." if words else ""
