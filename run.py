@@ -29,7 +29,7 @@ def advice(platform: str, processor: str, version: tuple[int, int]) -> str:
             "Install the x64 build of Python, which Windows runs too, and run this with that."
         )
     if platform.startswith("macosx") and processor == "x86_64" and version > (3, 13):
-        return "Numba has no wheels for this Python on an Intel Mac. Install Python 3.13, and run this with that."
+        return "On an Intel Mac, Numba has no wheels past Python 3.13. Install that, and run this with it."
     if version > NEWEST_PYTHON:
         return (
             "Some libraries that Discrim needs have no wheels yet for so new a Python. "

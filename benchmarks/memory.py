@@ -146,7 +146,7 @@ def uploads(server, gauge, random):
         frame = _frame(random, min(6_000_000 // (columns + 1), 2_000_000), columns, classes, decimals)
         refusals = 0
         while not analyse(server, contents := write(frame)):
-            frame = frame[: int(0.85 * len(frame))]
+            frame = frame[: int(0.8 * len(frame))]
             refusals += 1
             time.sleep(2.5)  # for the last one's memory to be returned
         outcome = (

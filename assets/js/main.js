@@ -282,7 +282,7 @@ function followTheme() {
 function start(appRoot) {
   address = forVisitors(appRoot);
   channel.connect(appRoot);
-  const waiting = "Preparing the plot. The very first start of a server takes some seconds longer.";
+  const waiting = "Preparing the plot. A server that has just woken takes a few seconds longer.";
   root.append(Object.assign(document.createElement("p"), { className: "loading", role: "status", textContent: waiting }));
   closeMenuOnChoice();
   listenForGestures(root, { submit, showUi, abandon });

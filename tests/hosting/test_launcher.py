@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+import run
 from discrim_core.app.server import launcher
 from discrim_core.app.server.answer import answer
 from discrim_core.app.server.visit import Visit
@@ -94,3 +95,28 @@ def test_a_windows_laptops_virtual_adapters_come_last(monkeypatch, name, address
     monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(adapters, SimpleNamespace(isup=True)))
     monkeypatch.setenv(ROOM_VARIABLE, "1")
     assert room_addresses() == ["192.0.2.7", address]
+
+
+@pytest.mark.parametrize(
+    ("platform", "processor", "version", "advice"),
+    [
+        ("win-arm64", "ARM64", (3, 13), "Install the x64 build"),
+        ("macosx-10.15-universal2", "x86_64", (3, 14), "no wheels past Python 3.13"),
+        ("macosx-10.15-universal2", "arm64", (3, 15), "Install Python 3.14"),
+        ("linux-armv7l", "armv7l", (3, 12), r"no wheel for this platform \(linux-armv7l\)"),
+    ],
+)
+def test_where_wheels_are_lacking_it_says_what_to_do(
+    monkeypatch, tmp_path, platform, processor, version, advice
+):
+    environment = tmp_path / ".venv"
+    monkeypatch.setattr(run, "ENVIRONMENT", environment)
+    monkeypatch.setattr(run, "PYTHON", environment / "python")
+    monkeypatch.setattr(run, "venv", SimpleNamespace(create=lambda folder, **_: folder.mkdir()))
+    monkeypatch.setattr(run, "succeeds", lambda *_: False)
+    monkeypatch.setattr(run, "sysconfig", SimpleNamespace(get_platform=lambda: platform))
+    monkeypatch.setattr(run, "machine", lambda: processor)
+    monkeypatch.setattr(run, "sys", SimpleNamespace(version_info=version, exit=sys.exit))
+    with pytest.raises(SystemExit, match=advice):
+        run.install("requirements.txt")
+    assert not environment.exists()

@@ -4,6 +4,8 @@ import json
 from types import SimpleNamespace
 
 import pytest
+import streamlit
+from streamlit.testing.v1.util import patch_config_options
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from discrim_core.app.server import live
@@ -35,6 +37,21 @@ def test_the_apps_own_origin_is_answered(server):
 def test_any_other_origin_is_refused(server, origin):
     with pytest.raises(InvalidStatus, match="403"), dial(server, origin):
         pass
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "origin", "allowed"),
+    [
+        ("server.enableCORS", False, "https://other.example", True),
+        ("server.allowedHosts", ["*.example"], "https://stats.example", True),
+        ("server.allowedHosts", ["course.example"], "https://stats.example", False),
+    ],
+)
+def test_streamlits_settings_for_origins_and_hosts_hold_here_too(monkeypatch, option, value, origin, allowed):
+    with patch_config_options({option: value}):
+        monkeypatch.setattr(streamlit, "get_option", streamlit.config.get_option)
+        socket = SimpleNamespace(headers={"origin": origin, "host": "stats.example"})
+        assert live.origin_is_ours(socket) == allowed
 
 
 def test_the_size_of_a_message_is_bounded(server):

@@ -73,6 +73,18 @@ def test_whoever_has_had_the_least_time_goes_first(queue):
     assert queue.served == ["least", "some", "most"]
 
 
+def test_when_memory_is_short_the_oldest_job_goes_first(queue, monkeypatch):
+    jobs = []
+    for name, had in {"first": 9, "second": 0, "third": 4}.items():
+        jobs.append(queue.join(name, had))
+        queue.now += 0.001
+    monkeypatch.setattr(turns.budget, "is_short", lambda: True)
+    queue.now += 1
+    for job in jobs:
+        job.result(PATIENCE)
+    assert queue.served == ["first", "second", "third"]
+
+
 def test_short_work_never_queues_however_long_others_delay_it(queue):
     usage = queue.usage(turns_had=0)
     with queue.turns.taken_by(Job(), usage):

@@ -7,14 +7,14 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from discrim_core.base.limits import MAX_FILE_BYTES
 from tests.hosting.visitor import SECRET, eventually, idle, in_key, offer, table, upload, visit
 from tests.serving import Server
 
 pytestmark = pytest.mark.slow
 
 MB = 2**20
-BUDGET_MB = 100
+BUDGET_MB = 150
+LARGEST_MB = BUDGET_MB // 6
 
 # Runs the app with every file that it opens for writing reported, nameless temporary ones included.
 WATCHED = """
@@ -79,9 +79,9 @@ def test_the_process_gives_the_memory_back_after_the_visitor_leaves(watched, new
     before = memory()
     wire = new_wire(watched)
     header, rows = table(50_000).split(b"\n", 1)
-    wire.open_table(header + b"\n" + 12 * rows)
+    wire.open_table(header + b"\n" + 9 * rows)
     taken = memory() - before
-    assert taken > 30
+    assert taken > 25
     wire.close()
     eventually(lambda: memory() - before < taken / 4, lambda: f"{memory() - before} MB of {taken} are kept.")
 
@@ -90,9 +90,10 @@ def test_the_shared_budget_refuses_politely_until_someone_leaves(watched, new_vi
     page = visit(new_visitor(), f"{watched.url}data")
     upload(page, label="Sedge")
     first = new_wire(watched)
-    nearly_all = (BUDGET_MB - 1) * MB // 4  # a file is reckoned at four times its size
-    eventually(lambda: first.announce(nearly_all) == {})  # once the last test's visitors have gone
-    first.send_file(bytes(nearly_all))
+    nearly_half = (BUDGET_MB - 1) * MB // 8  # a file is reckoned at four times its size
+    for filler in b"ab":
+        eventually(lambda: first.announce(nearly_half) == {})  # once the last test's visitors have gone
+        first.send_file(bytes([filler]) * nearly_half)
 
     contents = table(10_000, "Rush")
     offer(page, contents, "more.csv")
@@ -111,7 +112,7 @@ def test_a_file_over_the_limit_is_refused_and_the_last_one_stays(watched, new_vi
     page = visit(new_visitor(), f"{watched.url}data")
     upload(page)
     with (tmp_path / "large.csv").open("wb") as file:
-        file.truncate(MAX_FILE_BYTES + 1)
+        file.truncate(LARGEST_MB * MB + 1)
     page.locator("input[type=file]").set_input_files(file.name)
-    page.get_by_role("alert").filter(has_text="limit of 100 MB").wait_for()
+    page.get_by_role("alert").filter(has_text=f"limit of {LARGEST_MB} MB").wait_for()
     expect(in_key(idle(page), SECRET)).to_have_count(1)

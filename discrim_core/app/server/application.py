@@ -17,7 +17,7 @@ from discrim_core.app.server.assets import AssetsMiddleware
 from discrim_core.app.server.internals import stop_address_lookups
 from discrim_core.app.server.live import serve_live
 from discrim_core.app.server.memory import make_memory_returnable
-from discrim_core.app.server.startup import prepare
+from discrim_core.app.server.startup import most_helpers, prepare
 
 _TIME_TO_STOP = 1.0  # seconds
 
@@ -60,6 +60,7 @@ def _stop_promptly_on(number: signal.Signals) -> None:
 
 @asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
+    most_helpers()  # reads every setting, so that a mistaken one stops the start and not a visitor
     stop_address_lookups()
     threadpool_limits(1)  # the matrices are small, and spinning BLAS threads would starve other visitors
     make_memory_returnable()

@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import os
 import threading
 
 from discrim_core.app.server.compiling import Compiler
@@ -47,6 +46,5 @@ def prepare() -> None:
 
 def most_helpers() -> int:
     """None while each would have to compile the kernels for itself."""
-    if compiling.is_set() or _compiler.in_this_process:
-        return 0
-    return int(os.environ.get("DISCRIM_HELPERS", min(cores() - 1, budget.helpers(), _MOST_HELPERS)))
+    allowed = budget.setting("DISCRIM_HELPERS", min(cores() - 1, budget.helpers(), _MOST_HELPERS), unit=1)
+    return 0 if compiling.is_set() or _compiler.in_this_process else int(allowed)

@@ -32,12 +32,15 @@ compiler_at_work = threading.Event()
 _reading = threading.Lock()
 
 
-def _setting(name: str, default: float) -> float:
-    return float(os.environ[name]) * MB if name in os.environ else default
+def setting(name: str, default: float, unit: int = MB) -> float:
+    text = os.environ.get(name, "").strip()
+    if text and not text.replace(".", "", 1).isdecimal():
+        raise ValueError(f"{name} must be a plain number, such as 2 or 700, but it is “{text}”.")
+    return float(text) * unit if text else default
 
 
 def whole() -> float:
-    return _setting("DISCRIM_MEMORY_MB", machine.memory())
+    return setting("DISCRIM_MEMORY_MB", machine.memory())
 
 
 def _spare() -> float:
@@ -46,7 +49,7 @@ def _spare() -> float:
 
 def uploads() -> float:
     """For all visitors' files and tables together."""
-    return _setting("DISCRIM_UPLOAD_BUDGET_MB", min(0.75 * _spare(), _AMPLE))
+    return setting("DISCRIM_UPLOAD_BUDGET_MB", min(0.75 * _spare(), _AMPLE))
 
 
 def largest_file() -> int:
