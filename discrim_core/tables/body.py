@@ -1,6 +1,7 @@
 """The rows under the header, made into one row for each case."""
 
 import re
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -39,7 +40,7 @@ def tidy_body(table: pa.Table, layout: Layout, notes: list[str]) -> tuple[pa.Tab
         table = _drop_rows_like(table, names)
         if table.num_rows < before:
             notes.append("Skipped the rows that repeat the header.")
-    table = _drop_closing_rows(table, notes)
+    table = _drop_subtotals(_drop_closing_rows(table, notes), notes)
     if names and layout.blocks:
         notes.append(f"The blocks side by side ({', '.join(layout.blocks)}) were stacked, as the classes.")
         return _stacked(table, names, layout.blocks)
@@ -74,7 +75,7 @@ def _drop_closing_rows(table: pa.Table, notes: list[str]) -> pa.Table:
     count = 0
     for row in range(table.num_rows - 1, max(0, table.num_rows - 1 - _CLOSING_ROWS), -1):
         checkpoint()
-        cells = [(column[row].cast(pa.string()).as_py() or "").strip() for column in table.columns]
+        cells = _cells(table, row)
         is_number = are_numbers(cells)
         words = {
             place: cell
@@ -91,7 +92,7 @@ def _drop_closing_rows(table: pa.Table, notes: list[str]) -> pa.Table:
             (is_footnote and follows_on)
             or _SUMMARY.fullmatch(title)
             or (count and follows_on and any(is_number) and _STATISTIC.fullmatch(title))
-            or _sums_up(table, row, {place: cells[place] for place in np.flatnonzero(is_number).tolist()})
+            or (_has_telling_digits(cells) and _sums_up(cells, table.slice(0, row)))
         ):
             count = len(titles)
     if count:
@@ -111,21 +112,51 @@ def _recurs(column: pa.ChunkedArray, word: str) -> bool:
     )
 
 
-def _sums_up(table: pa.Table, row: int, numbers: dict[int, str]) -> bool:
-    """Whether a row's `numbers`, by column, are the sums, means or deviations of the rows above it."""
-    digits = sum(len(re.sub(r"\D", "", text).strip("0")) for text in numbers.values())
-    if len(numbers) < 2 or digits < _TELLING_DIGITS or not 4 <= row <= _ROWS_CHECKED:
+def _drop_subtotals(table: pa.Table, notes: list[str]) -> pa.Table:
+    """Take out summaries among the cases. "Average" may be a class, so the first must add up too."""
+    if table.num_rows > _ROWS_CHECKED:
+        return table
+    for place in sorted({0, 1, table.num_columns - 1}):
+        titles = [(title or "").strip() for title in table.column(place).cast(pa.string()).to_pylist()]
+        summaries = {title for title in set(titles) if any(map(_SUMMARY.fullmatch, title.split()))}
+        if not summaries:
+            continue
+        is_case = np.array([title not in summaries and not _STATISTIC.fullmatch(title) for title in titles])
+        row = next(row for row, title in enumerate(titles) if title in summaries)
+        cases = table.filter(is_case)
+        above = cases.slice(0, np.count_nonzero(is_case[:row]))
+        cells = _cells(table, row)
+        if _has_telling_digits(cells) and _sums_up(cells, above if above.num_rows else cases):
+            notes.append(f"Skipped the summaries among the rows, such as “{titles[row][:40]}”.")
+            return cases
+    return table
+
+
+def _cells(table: pa.Table, row: int) -> list[str]:
+    return [(column[row].cast(pa.string()).as_py() or "").strip() for column in table.columns]
+
+
+def _has_telling_digits(cells: list[str]) -> bool:
+    numbers = list(compress(cells, are_numbers(cells)))
+    digits = sum(len(re.sub(r"\D", "", number).strip("0")) for number in numbers)
+    return len(numbers) > 1 and digits >= _TELLING_DIGITS
+
+
+def _sums_up(cells: list[str], cases: pa.Table) -> bool:
+    """Whether the numbers among a row's `cells` are the sums, means or deviations of the `cases`."""
+    places = np.flatnonzero(are_numbers(cells))[:_COLUMNS_SUMMED].tolist()
+    if not places or cases.num_rows > _ROWS_CHECKED:
         return False
     agree = np.ones(3, bool)
-    for place, text in list(numbers.items())[:_COLUMNS_SUMMED]:
-        cells = table.column(place).slice(0, row + 1).cast(pa.string()).fill_null("").combine_chunks()
-        values = read_any(pc.utf8_trim_whitespace(cells)).values
-        above = values[:-1][np.isfinite(values[:-1])]
-        if len(above) < 4 or np.abs(above).max() > 1e100:
+    for place in places:
+        texts = [(text or "").strip() for text in cases.column(place).cast(pa.string()).to_pylist()]
+        numbers = read_any(pa.array([*texts, cells[place]])).values
+        values = numbers[:-1][np.isfinite(numbers[:-1])]
+        if len(values) < 4 or np.abs(values).max() > 1e100:
             return False
-        decimals = re.search(r"[.,](\d+)$", text)
+        decimals = re.search(r"[.,](\d+)$", cells[place])
         rounding = 0.501 * 10.0 ** -len(decimals[1]) if decimals else 0
-        agree &= np.isclose([above.sum(), above.mean(), above.std(ddof=1)], values[-1], 1e-9, rounding)
+        agree &= np.isclose([values.sum(), values.mean(), values.std(ddof=1)], numbers[-1], 1e-9, rounding)
         if not agree.any():
             return False
     return True

@@ -24,6 +24,7 @@ _BOOKKEEPING_NAME = re.compile(
     r"|^(is (test|train|training)|train|training|split|fold)$"
 )
 _DOUBT = 3  # a column whose score is within this of the class's is its rival
+_FEW_CODES = 6
 _MOST_RIVALS = 3
 _GAPPY = 0.2  # the share of rows that one variable may cost
 _GAPPY_TOGETHER = 0.5  # and that all may cost
@@ -186,7 +187,7 @@ def _could_be_class(column: _Column, columns: list[_Column]) -> bool:
     if column.is_whole:
         return column.distinct < len(column.cells)
     if is_numeric(column.cells):
-        return column.repeats and _name_score(column, columns) > 0
+        return column.repeats and (column.distinct <= _FEW_CODES or _name_score(column, columns) > 0)
     return column.repeats or not column.is_numbers
 
 
@@ -199,6 +200,7 @@ def _class_scores(columns: list[_Column]) -> dict[_Column, float]:
     def score(column: _Column) -> float:
         signs = [
             (not column.repeats, -7),
+            (is_numeric(column.cells) and not column.is_whole, -2),
             (column.is_counter, -1.5),
             (not column.is_numbers, 2.5),
             (column is informative[-1], 1.5),

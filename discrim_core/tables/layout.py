@@ -78,6 +78,13 @@ def find_layout(sample: list[list[str]], options: ReadOptions) -> Layout:
 
     if top.numbers and options.header is None:
         notes.append(f"Row {top.index + 1} holds numbers, but was taken as the header.")
+    return _under_header(top, below, numeric, options.separator, notes)
+
+
+def _under_header(
+    top: _Row, below: list[_Row], numeric: set[int], separator: str | None, notes: list[str]
+) -> Layout:
+    """The layout of a table whose header starts at `top`, and may take more rows."""
     names = top.cells
     last = top
     blocks: dict[str, int] = {}
@@ -94,7 +101,7 @@ def find_layout(sample: list[list[str]], options: ReadOptions) -> Layout:
         notes.append(f"Skipped row {last.index + 1}, which holds units or a further header.")
     if blocks:
         return Layout(top.index, names, last.index + 1, len(last.cells), notes, blocks)
-    names = _with_unnamed_column(names, below, options.separator)
+    names = _with_unnamed_column(names, below, separator)
     return Layout(top.index, names, last.index + 1, len(names), notes)
 
 
@@ -233,19 +240,19 @@ def _are_names(top: _Row, below: list[_Row], columns: list[int], is_suspect: boo
     values = read_any(pa.array(texts, pa.string())).values.reshape(-1, len(columns))
     names = values[0]
     cases = values[1:][np.isfinite(values[1:]).all(axis=1)]
-    if len(columns) < 2 or len(cases) < 2 or not (np.abs(names) < 1e9).all() or np.abs(cases).max() > 1e100:
+    if len(cases) < 2 or not (np.abs(names) < 1e9).all() or np.abs(cases).max() > 1e100:
         return False
     steps = np.diff(names)
-    is_run = bool((steps > 0).all() or (steps < 0).all())
+    is_run = len(steps) > 0 and bool((steps > 0).all() or (steps < 0).all())
     is_even = is_run and len(steps) > 1 and bool(np.ptp(steps) <= 0.02 * abs(steps[0]))
-    # Far outside their columns, or whole where their columns are not.
-    distance = np.abs(names - np.median(cases, axis=0))
-    is_far = bool(np.mean(distance > 5 * np.ptp(cases, axis=0)) > 0.5)
+    # The fewer the cases, the farther one of them may lie outside the range of the others.
+    beyond = np.maximum(names - cases.max(axis=0), cases.min(axis=0) - names)
+    is_far = bool(np.mean(beyond > np.ptp(cases, axis=0) * 5 / len(cases)) > 0.5)
     is_rounder = all(top.cells[column].isdecimal() for column in columns) and not are_whole(cases.ravel())
-    if is_rounder and (names == np.arange(len(names))).all():
+    if is_rounder and is_run and (names == np.arange(len(names))).all():
         return True
     if not is_suspect:
-        return is_even and is_far
+        return is_even and is_far and len(cases) >= 10
     return is_far or (is_run and is_rounder and len(below) >= 10) or (is_even and len(steps) > 2)
 
 

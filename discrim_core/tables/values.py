@@ -64,7 +64,7 @@ def is_mostly_numbers(column: pd.Series) -> bool:
     """Whether, in a sample of a text column, most cells or most of the different cells are numbers."""
     codes, labels = as_labels(column.iloc[:: max(1, len(column) // 1000)].dropna())
     is_number = are_numbers(labels)
-    return bool(len(labels) and (is_number[codes].mean() > 0.5 or is_number.mean() > 0.7))
+    return bool(len(labels) and (is_number[codes].mean() > 0.5 or is_number.mean() > 0.5))
 
 
 def numbers_and_words(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:

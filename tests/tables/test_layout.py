@@ -13,7 +13,7 @@ def frame_of(rows, separator=","):
 
 
 @separators
-@pytest.mark.parametrize("names", [(950.5, 1002.25), (1800, 1750), (2019, 2020), (1, 2)])
+@pytest.mark.parametrize("names", [(950.5, 1002.25), (1800, 1750), (2019, 2020), (1, 2), (10.5, 20.5)])
 @pytest.mark.parametrize("title", ["tree", ""])
 def test_numbers_as_names(separator, names, title):
     variables = written([names], separator).strip().split(separator)
@@ -26,7 +26,7 @@ def test_numbers_as_names_over_coded_classes():
     assert list(frame_of([["kind", 400.5, 401.5, 402.5], *rows])) == ["kind", "400.5", "401.5", "402.5"]
 
 
-@pytest.mark.parametrize("first", [["yew", 4.4, 2.9], ["yew", 9.5, 6.5], ["oak", 410, 220], ["", 4.4, 2.9]])
+@pytest.mark.parametrize("first", [["yew", 4.4, 2.9], ["yew", 9.1, 6.1], ["oak", 410, 220], ["", 4.4, 2.9]])
 def test_an_odd_first_case_is_no_header(first):
     assert len(frame_of([first, *CLASS_FIRST])) == 13
 
@@ -53,6 +53,16 @@ def test_closing_summaries(separator, closing):
 def test_a_stray_word_in_the_first_case_makes_no_header():
     assert list(frame_of([HEADER[:2], ["lost", 3], [4, 5]])) == HEADER[:2]
     assert list(frame_of([HEADER, ["about 4", 2.5, "yew"], *ROWS])) == HEADER
+
+
+def test_summaries_among_the_rows():
+    header = ["tree", "length", "width"]
+    oaks = [*CLASS_FIRST[:6], ["oak mean", 5.22, 2.72], ["SD", 0.84, 0.65]]
+    assert_is_twelve(written([header, *oaks, *CLASS_FIRST[6:], ["elm mean", 6.85, 4.28]]))
+    assert_is_twelve(written([header, ["Mean", 6.03, 3.5], *CLASS_FIRST]))
+    grades = ["low"] * 4 + ["average"] * 4 + ["high"] * 4
+    rows = [[grade, *row[:2]] for grade, row in zip(grades, ROWS, strict=True)]
+    assert_is_twelve(written([header, *rows]), trees=grades)
 
 
 def test_a_summary_under_row_numbers():
