@@ -10,9 +10,9 @@ let left = JSON.parse(storage.read("left")) ?? {};
 
 // What a request says of them. No other page, and no frame of a gesture, carries them.
 export function described({ page, moving }) {
+  if (page !== "lessons" || moving) return {};
   const draft = storage.readLasting("draft") ?? seen;
-  const drafting = Boolean(draft);
-  return page === "lessons" && !moving ? { drafting, draft, newer: draft !== seen, ...left } : { drafting };
+  return { draft, newer: draft !== seen, ...left };
 }
 
 function noteLeft(news) {

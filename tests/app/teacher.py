@@ -12,9 +12,7 @@ class Teacher(Tab):
 
     def ask(self, **details):
         draft = self.browser["draft"]
-        kept = {"drafting": bool(draft)}
-        if self.page == "lessons":
-            kept |= {"draft": draft, "newer": draft != self.seen, **self.left}
+        kept = {"draft": draft, "newer": draft != self.seen, **self.left} if self.page == "lessons" else {}
         reply = super().ask(kept=kept, **self.arrival, **details)
         if "state" not in reply or details.get("moving"):
             return reply
@@ -37,7 +35,8 @@ class Teacher(Tab):
         return self.refresh([action["on_arrival"]] if "on_arrival" in action else [])
 
     def undo(self):
-        self.left |= {"resuming": False}
+        if self.reply["aside"]:
+            self.left |= {"resuming": False}
         return super().undo()
 
     def follow(self, link):

@@ -122,6 +122,7 @@ def test_a_clicker_steps_through_every_lesson_and_no_formula_is_cut(tab):
                 "all => all.some(f => f.scrollWidth > f.clientWidth || f.scrollHeight > f.clientHeight + 4)"
             )
             assert not tab.alert.count()
+        tab.press("PageDown")  # the summary
     assert not cut
 
 
@@ -142,7 +143,7 @@ def test_predict_then_see(tab):
     tab.press("PageDown")
     tab.type("Cost of deciding B when the truth is A", 2)
     tab.press("PageDown")  # a clicker works wherever the focus is
-    expect(tab.text("The rule says B more readily")).to_be_in_viewport()
+    expect(tab.text("The dearer it is to miss a B")).to_be_in_viewport()
 
 
 def test_presenter_mode_and_hidden_numbers(tab):
@@ -205,3 +206,55 @@ def test_a_link_to_a_lesson_holds_none_of_the_senders_work_and_keeps_the_recipie
     other = new_tab().open(scenario=preset("disease")).follow(link)
     expect(other.text("A rule is a set of regions")).to_be_visible()
     assert other.go("explore").scenario == preset("disease")
+
+
+def start_writing(tab):
+    tab.open(scenario=preset("shared")).button("Add this view as a step").click()
+    expect(tab.label("Step title")).to_be_visible()
+    return tab.idle()
+
+
+def test_a_lesson_is_written_outlasts_everything_and_is_played_from_its_link(tab, new_tab):
+    page = start_writing(tab).page
+    tab.label("Text").click()
+    page.keyboard.type("The error is . Move")
+    page.wait_for_function("!document.activeElement.typing")  # a pause
+    page.keyboard.type(" on.")
+    for _ in ". Move on.":
+        page.keyboard.press("ArrowLeft")
+    tab.label("Put a live number in the text").select_option(label="Error")
+    page.keyboard.type(" now")
+    tab.reload()  # before the pause
+    expect(tab.label("Text")).to_have_value("The error is [[error]] now. Move on.")
+
+    tab.idle().click("Question", "A number")
+    tab.label("Question").fill("How large is it?")
+    tab.go("explore").select("Example", "Circle")
+    tab.click("Undo")
+    assert tab.scenario == preset("shared")
+    tab.open("lessons", preset("line")).page.get_by_role("button", name="Edit your lesson").click()
+    tab.idle().click("Get the link")
+
+    student = new_tab().follow(tab.label("Link").input_value())
+    expect(student.text("The error is ? now.")).to_be_visible()
+    student.label("Your answer").fill("0.089")
+    student.drag(student.centre("Mean of A"), (0, 0))  # leaving the box gives no answer
+    student.click("Check")
+    expect(student.text("Yes. You said 0.089")).to_be_visible()
+    student.press("PageDown")
+    student.go("explore").page.go_back()
+    expect(student.text("You got 1 of 1 question right.")).to_be_visible()
+
+
+def test_a_note_typed_just_before_copying_is_in_the_link_and_leaves_the_page_in_view(tab, new_tab):
+    tab.page.context.grant_permissions(["clipboard-read"])
+    tab.open().click("Share", "Add a title and a note")
+    tab.label("Note").fill("Drag A.\n<b>Why?</b>")
+    tab.click("Copy the link")
+    reader = new_tab().follow(tab.page.evaluate("navigator.clipboard.readText()"))
+    expect(reader.label("The author's note")).to_contain_text("<b>Why?</b>")
+    expect(reader.page.get_by_test_id("about")).to_be_in_viewport(ratio=1)
+    plot = reader.page.locator(".plot").bounding_box()
+    with reader.dragging(reader.centre("Mean of A"), (40, 0)):
+        expect(reader.text("from before the scenario was changed")).to_be_visible()
+        assert reader.page.locator(".plot").bounding_box() == plot

@@ -56,7 +56,6 @@ class Interface(Frozen):
 class Kept(Frozen):
     """What the tab keeps for the Lessons page. It is outside the scenario, so no link can give it away."""
 
-    drafting: bool = False  # there is a draft; the other pages are told no more
     draft: Packed = ""  # the lesson being written
     newer: bool = False  # another tab has changed the draft
     left: Annotated[str, Field(max_length=MAX_CODE)] = ""  # the code when a lesson was last open

@@ -63,6 +63,12 @@ def _check_commands(latex: str) -> None:
             raise InputError("A formula can begin a matrix, an array, cases or align, and nothing else.")
 
 
+def _check_braces(latex: str) -> None:
+    unescaped = re.sub(r"\\.", "", latex)
+    if unescaped.count("{") != unescaped.count("}"):
+        raise InputError(f"The braces of “{latex[:40]}” don't match.")
+
+
 def _check_tree(root: Element) -> None:
     level, count = [root], 0
     for _ in range(MAX_NESTING):
@@ -80,12 +86,13 @@ def _parsed(latex: str) -> Element | str:
     marks = iter(range(_FIRST_MARK, 0xF900))
     try:
         _check_commands(latex)
+        _check_braces(latex)
         root = convert_to_element(PLACEHOLDER.sub(lambda _: chr(next(marks)), _MARK.sub("", latex)))
         _check_tree(root)
     except InputError as reason:
         return str(reason)
     except Exception:  # the converter has a dozen kinds of its own, and lets Python's through
-        return f"The formula “{latex[:40]}” isn't complete LaTeX. Check its braces."
+        return f"The formula “{latex[:40]}” isn't complete LaTeX."
     return root
 
 

@@ -6,7 +6,6 @@ from discrim_core.app.ui.controls import button, field, writing
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, h
 from discrim_core.app.ui.parts import note, warning
-from discrim_core.app.views.shared.toolbar import adding_a_step
 
 _REMOVE = assign("note", value=None)
 
@@ -60,9 +59,7 @@ def authors_part(frame: Frame) -> Child:
         return _lesson_sharing(frame)
     words = frame.scenario.note
     if words is None and not frame.ui.noting:
-        noting = button("Add a title and a note", show(noting=True), "link")
-        stepping = button("Add this view as a step of a lesson", adding_a_step(frame), "link")
-        return h("div.actions.authoring", noting, stepping, key="authoring")
+        return h("div.actions", button("Add a title and a note", show(noting=True), "link"), key="noting")
     title, text = (words.title, words.text) if words else ("", "")
     writing_title, writing_text = (
         edit("write_note", part=part) | show(noting=True) for part in ("title", "text")

@@ -99,22 +99,23 @@ def zoomed_window(frame: Frame) -> list[tuple[float, float]] | None:
 def adding_a_step(frame: Frame) -> Action:
     """Opens the lesson editor, at a new step that shows what this page shows."""
     adding = edit("add_step", page=frame.request.page, window=zoomed_window(frame))
-    tidying = show(zoom=None, writing="text", sharing=False)
+    tidying = show(zoom=None, writing="text")
     if frame.request.page == "lessons":
         return adding | tidying
     return {"page": "lessons", "on_arrival": adding["edit"]} | tidying
 
 
-def _add_step(frame: Frame) -> Child:
-    """A newcomer's first screen does without it, and the editor has its own."""
-    request = frame.request
-    is_newcomer = request.page == "explore" and not request.kept.drafting and frame.whole == opening()
-    if is_newcomer or frame.whole.editing:
-        return None
+def _add_step(frame: Frame) -> Node:
     label = "Add this view as a step"
     words = ("+", h("span", " Step"))
     title = f"{label} of your own lesson"
     return button(words, adding_a_step(frame), "add-step", aria_label=label, title=title, key="step")
+
+
+def _reset(frame: Frame) -> Child:
+    """The opening example has nothing to reset. It is the leftmost button, so that no other moves for it."""
+    resetting = edit("restart_step" if frame.whole.lesson else "reset") | show(zoom=None)
+    return frame.whole != opening() and button("Reset", resetting, key="reset")
 
 
 def toolbar(frame: Frame) -> Node:
@@ -138,13 +139,11 @@ def toolbar(frame: Frame) -> Node:
     else:
         redo_keys = "Control+y Control+Shift+z Meta+Shift+z"
         editing = frame.whole.editing
-        resetting = edit("restart_step" if frame.whole.lesson else "reset") | show(zoom=None)
         presenting = edit("preview_lesson", presenting=True) if editing else edit("present", value=True)
         actions = (
-            _add_step(frame),
+            not editing and (_reset(frame), _add_step(frame)),  # the editor has its own
             undo,
             button("Redo", {"command": "redo"}, data_keys=redo_keys, data_command="redo"),
-            not editing and button("Reset", resetting, key="reset"),
             view.concealed and conceal,
             presentable and button("Present", presenting, key="present"),
         )
