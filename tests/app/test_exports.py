@@ -349,3 +349,15 @@ def test_any_pair_of_classes_has_two_greys():
     scenario = stated([(2 * place, 0) for place in range(4)], [np.eye(2)] * 4, classroom={"pair": (0, 3)})
     figure = Tab(scenario, "tradeoffs", ui={"greyscale": True}).download("png", "regions")
     assert np.ptp(greys_of_means(figure)) > 100
+
+
+def test_downloads_carry_the_authors_note_as_text_and_say_whose_it_is():
+    scenario = opening()
+    note = {"title": "<b>Week 3</b>", "text": "Move A.\nWhat happens?", "written_for": scenario.fingerprint}
+    tab = Tab(scenario.changed({"note": note}))
+    saved = Saved(tab)
+    assert "b" not in saved.tags
+    for text in (saved.text, squeezed("".join(words_in(tab.download("png"))))):
+        assert text.startswith(
+            squeezed("<b>Week 3</b> Move A. What happens? The words of this link's author")
+        )

@@ -11,6 +11,7 @@ from discrim_core.app.export.wide_tables import with_whole_tables
 from discrim_core.app.locations import ASSETS, PLOTLY_JS, STYLES
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Node, h, to_html, to_json
+from discrim_core.app.views.shared.authors_note import authors_note
 from discrim_core.plot.emitters import Spec
 
 _PAGE_FIGURE = (1040, 520)
@@ -49,7 +50,8 @@ def _document(page: Page) -> Node:
     appendix = still(h("div", layout.appendix and layout.appendix()))
     appendix = _without(appendix, lambda section: words_of(section) in shown)
     title = not of_tag(body, "h1") and h("h1", layout.title)
-    return with_whole_tables(h("div.document", title, body.children, appendix.children))
+    note = still(h("div", authors_note(page.frame)))
+    return with_whole_tables(h("div.document", note.children, title, body.children, appendix.children))
 
 
 def html_page(frame: Frame) -> str:

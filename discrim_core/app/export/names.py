@@ -21,7 +21,9 @@ def _slug(text: str) -> str:
 def _subject(frame: Frame) -> str:
     scenario = frame.scenario
     if lesson := frame.whole.lesson:
-        return f"lesson {lesson.key} step {lesson.step + 1}"
+        wanted = frame.request.download
+        step = "" if wanted and wanted.kind == "lesson" else f" step {lesson.step + 1}"
+        return f"lesson {lesson.key}{step}"
     if scenario.source:
         return scenario.source.name.rpartition(".")[0] or scenario.source.name
     if len(scenario.classes) == 2:

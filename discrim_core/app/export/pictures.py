@@ -8,6 +8,7 @@ from discrim_core.app.export.legend import entries_of
 from discrim_core.app.export.margins import Band, Margins, framed, upright_legend
 from discrim_core.app.export.page import Page, redrawn
 from discrim_core.app.ui.frame import Frame
+from discrim_core.app.views.shared.authors_note import attribution
 from discrim_core.base.errors import InputError
 from discrim_core.plot.emitters import Spec
 from discrim_core.plot.figure import plain
@@ -37,6 +38,10 @@ def _margins(page: Page, plot: str, size: _Size) -> Margins:
     frame = page.frame
     title = frame.plots[plot]
     above = Band(size.width, frame.look)
+    if note := frame.scenario.note:
+        above.paragraph(" ".join(note.title.split()), 17, strong=True)
+        above.paragraph(" ".join(note.text.split()), 12)
+        above.paragraph(attribution(frame), 10.5)
     above.paragraph(f"{page.layout.title}: {title}" if frame.whole.lesson else title, 17, strong=True)
     above.columns(results.headline_numbers(page.body))
     above.paragraph(results.verdicts(page.body), 14, strong=True)
@@ -53,6 +58,8 @@ def _margins(page: Page, plot: str, size: _Size) -> Margins:
     if is_beside:
         below = Band(size.width, frame.look)
     below.paragraph(results.small_print(page.body), 10.5)
+    if frame.whole.lesson:
+        below.paragraph(attribution(frame), 10.5)
     return Margins(above, below, beside if is_beside else None, _LEFT)
 
 

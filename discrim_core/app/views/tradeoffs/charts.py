@@ -45,7 +45,7 @@ def draw_costs(figure: Figure, pair: Pair, true_prior: float) -> Panel:
     bayes = None if score is None else pair.study.effort.now(bayes_curve, score, costs)
     floor = min(costs.min(), 0)
     highest = pair.class_risks.max() if bayes is None else bayes[:, 1].max()
-    top = floor + 1.8 * (highest - floor) or 1
+    top = floor + 2.2 * (highest - floor) or 1
     first = pair.study.truth.classes[0]
     titles = (fitting(figure, f"True prior of {first}", f"Prior of {first}", "True prior"), "Expected cost")
     panel = Panel(figure, [(0, 1), (floor, top)], titles, heading="Expected cost against the prior")
