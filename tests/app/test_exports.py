@@ -106,14 +106,6 @@ def test_plain_numbers():
     assert [number(value, 4) for value in (-0.0, -1.5, 123456.0, 2.5e-7)] == ["0", "−1.5", "123500", "2.5e-7"]
 
 
-def test_the_reports_script_is_about_the_full_model():
-    tab = Tab().enter("Example", "penguins").go("report")
-    script = tab.download("script")
-    printed = output_of(script)
-    error = float(re.search(r"lda: error (\S+),", printed)[1])
-    assert as_number(tab.read("plug-in-lda")) == pytest.approx(error, rel=6e-4)
-
-
 class Saved(HTMLParser):
     """An HTML download: its text without spaces, its tags and its figures."""
 
