@@ -145,6 +145,7 @@ class Panel:
     ) -> None:
         self.figure = figure
         self.look = figure.look
+        self.alone = box in (None, figure.box)
         inner = _inside_titles(box or figure.box, self.look, bool(titles[1]), bool(heading))
         self.area = _area(inner, window, equal)
         self.room = Room((self.area.left, self.area.top, self.area.width, self.area.height), self.look.scale)
