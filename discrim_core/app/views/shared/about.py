@@ -12,6 +12,7 @@ from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import cost_of, error_of, listed, number
 from discrim_core.app.ui.parts import text_of
 from discrim_core.app.views.shared.prepared import narrowing
+from discrim_core.app.views.shared.reported_elsewhere import left_to_the_report
 from discrim_core.base.wording import counted
 from discrim_core.model.choice import is_zero_one
 from discrim_core.model.registry import RULES
@@ -54,7 +55,7 @@ def subject(study: Study, rules: str = "") -> str:
     classes = study.truth.classes
     if len(classes) < len(study.scenario.classes):
         words += f" Only {listed(classes)}."
-    return words
+    return words + left_to_the_report(study)
 
 
 def _other_weights(study: Study) -> str:
