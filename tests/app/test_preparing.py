@@ -206,7 +206,7 @@ def test_more_variables_than_rows_are_accepted():
     assert len(tab.scenario.source.variables) == 30
     for page in ("explore", "fisher", "report"):
         tab.go(page)
-    cases = downloaded(tab.click("The table's own rows"))
+    cases = downloaded(tab.enter("Report on", "regularised").click("The table's own rows"))
     assert [case["Regularised decides"] for case in cases] == TREES
 
 

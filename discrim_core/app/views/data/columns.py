@@ -51,7 +51,7 @@ def _rivals(choice: TableChoice, rivals: list[str]) -> Child:
         button(name, edit("choose_class_column", value=column), "chip", aria_label=f"Make {name} the class")
         for column, name in names.items()
     )
-    return h("div.rivals", h("span.note", "Or is the class"), buttons)
+    return h("div.rivals", h("span.note", "Or perhaps"), buttons)
 
 
 def _passed_over(choice: TableChoice, reasons: dict[str, str]) -> Child:

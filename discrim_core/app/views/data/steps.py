@@ -31,7 +31,7 @@ def _column(frame: Frame, choice: TableChoice, table: Table, column: str) -> Nod
         use = select(f"Function of {column}", uses.items(), function, edit("transform_column", column=column))
     else:
         use = h("span.note", "Categories")
-    return field(f"column {column}", titled(column, h("div.pair", name, use)))
+    return field(f"column {column}", titled(column, h("div.naming", name, use)))
 
 
 def _filter(frame: Frame, choice: TableChoice, table: Table, index: int, condition: Condition) -> Node:
@@ -68,7 +68,7 @@ def preparing(frame: Frame, choice: TableChoice, table: Table) -> Node:
         "Prepare the table: rename, transform, filter",
         h(
             "div.preparing",
-            h("div.columns", columns),
+            h("div.namings", columns),
             titled("Keep only the rows where", h("div.filters", filters, adding)),
             field(
                 "left out", titled(f"Leave out rows by number, or {pointing} a point in any plot", leaving)

@@ -67,7 +67,7 @@ def _table(results: Results, numbers: np.ndarray, own: list[tuple[str, list[str]
         )
     names, cells = zip(*columns, strict=True)
     rows = zip(map(str, numbers.tolist()), zip(*cells, strict=True), strict=True)
-    return h("div.preview.decisions", table(["Row", *names], rows, "Decisions and posteriors"))
+    return h("div.preview", table(["Row", *names], rows, "Decisions and posteriors"))
 
 
 def _which(rows: Exceptions) -> str:
@@ -116,7 +116,7 @@ def batch_decisions(study: FullStudy, batch: Batch) -> Node:
     return h(
         "div.classified",
         _heeding(batch.recipe, handed),
-        awaited(found, _warnings, "div.remarks"),
+        awaited(found, _warnings, "div.doubts"),
         _table(classify_rows(handed, batch, numbers), numbers, _own_columns(study, batch, numbers)),
         total > len(numbers) and note(f"The first {len(numbers)} of {total:,}."),
         _saving(),
