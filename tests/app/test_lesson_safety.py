@@ -47,6 +47,7 @@ def rendered(latex):
         (r"\text{<img src=x onerror=alert(1)> & </mtext>}", "<img src=x onerror=alert(1)> & </mtext>"),
         (r"\text{error = [[error]] here} x^[[cost]]", "error = 0.5 herex0.5"),
         (r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}", "(abcd)"),
+        (r"\arg\max_i \begin{aligned} a &= b \end{aligned}", "argmaxia=b"),
         (r"\hat\mu \le \operatorname{tr} \Sigma", "μ^≤trΣ"),
     ],
 )
@@ -63,6 +64,7 @@ def test_a_formulas_text_stays_text(latex, text):
         r"\style{position:fixed}{x}",
         r"\class{banner}{x}",
         r"\text{$\href{a}{b}$}",
+        "\\h\ue000ref{a}{b}",
         r"\def\a{\a\a}\a",
         r"\newcommand{\a}{x}",
         r"\unicode{x3c}",

@@ -34,9 +34,12 @@ _COMMANDS = _words("""
     vphantom overset underset stackrel substack xleftarrow xrightarrow limits nolimits tag nonumber notag
     displaystyle textstyle scriptstyle scriptscriptstyle small large Large normalsize
     qquad enspace thinspace negthinspace hspace space mod bmod pmod
+    hbox fbox mathstrut strut smash kern mkern hskip mskip mspace thickspace negmedspace negthickspace
+    tiny scriptsize footnotesize LARGE huge Huge sf tt frak Bbb bold bcancel xcancel xRightarrow xLeftarrow
+    xmapsto bra ket braket gt lt dots dotsc dotso ldotp lvert rvert lVert rVert omicron surd LaTeX TeX
     argmax argmin det gcd inf lim liminf limsup max min plim Pr sup
 """)
-_ENVIRONMENTS = re.compile(r"\{([pbBvV]?matrix|smallmatrix|array|cases|aligned|align|split)\*?\}")
+_ENVIRONMENTS = re.compile(r"\{([pbBvV]?matrix|smallmatrix|array|cases|align|split)\*?\}")
 _TAGS = _words("""
     math mrow mi mn mo mtext mspace msub msup msubsup munder mover munderover mfrac msqrt mroot
     mtable mtr mtd mstyle mpadded mphantom menclose
@@ -80,14 +83,21 @@ def _check_tree(root: Element) -> None:
         raise InputError("A formula is too long, or nested too deeply. Make it into several lines.")
 
 
+def _respelled(latex: str) -> str:
+    """What statisticians often write, in the forms that the converter knows."""
+    latex = re.sub(r"\\(arg|sgn|tr|diag|Var|Cov)(?![a-zA-Z])", r"\\operatorname{\1}", latex)
+    return latex.replace("{aligned}", "{align*}")
+
+
 @lru_cache(maxsize=256)
 def _parsed(latex: str) -> Element | str:
     """Or else the reason why not, which is as worth remembering."""
     marks = iter(range(_FIRST_MARK, 0xF900))
     try:
-        _check_commands(latex)
+        plain = _respelled(_MARK.sub("", latex))
+        _check_commands(plain)
         _check_braces(latex)
-        root = convert_to_element(PLACEHOLDER.sub(lambda _: chr(next(marks)), _MARK.sub("", latex)))
+        root = convert_to_element(PLACEHOLDER.sub(lambda _: chr(next(marks)), plain))
         _check_tree(root)
     except InputError as reason:
         return str(reason)

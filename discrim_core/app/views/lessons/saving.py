@@ -4,6 +4,8 @@ import re
 import tomllib
 from typing import Any
 
+import orjson
+
 from discrim_core.app.state import links
 from discrim_core.app.state.teaching import MAX_PACKED
 from discrim_core.app.views.lessons.form import Lesson
@@ -11,25 +13,36 @@ from discrim_core.app.views.lessons.scenes import can_be_written, every_scenario
 from discrim_core.base.errors import InputError
 
 MAX_FILE = 2**19  # bytes
+_MAX_UNPACKED = 2**18  # which every frame of a drag reads
 
+_TOO_LARGE = "That makes the lesson too large. Make it into two."
 _UNHOLDABLE = "A step of this lesson sets something that no scenario can hold."
 # Python's reader takes time that grows with the square of the parts of a dotted key.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){64}""")
 
 
-def pack(lesson: Lesson) -> str:
-    lesson.check_size()
+def _check_bulk(contents: Any) -> None:
     try:
-        code = links.pack(lesson.model_dump(exclude_defaults=True))
+        size = len(orjson.dumps(contents))
     except TypeError:  # such as a number too large for JSON
         raise InputError(_UNHOLDABLE) from None
+    if size > _MAX_UNPACKED:
+        raise InputError(_TOO_LARGE)
+
+
+def pack(lesson: Lesson) -> str:
+    lesson.check_size()
+    contents = lesson.model_dump(exclude_defaults=True)
+    _check_bulk(contents)
+    code = links.pack(contents)
     if len(code) > MAX_PACKED:
-        raise InputError("That makes the lesson too large. Make it into two.")
+        raise InputError(_TOO_LARGE)
     return code
 
 
 def unpack(code: str) -> Lesson:
     contents, _ = links.unpack(code)
+    _check_bulk(contents)
     try:
         lesson = Lesson.parse(contents)
     except InputError as reason:
