@@ -34,11 +34,10 @@ def guess_encoding(data: bytes, words: list[bytes]) -> str:
 
     # The detector is made for prose, so it is shown the words without the numbers. UTF-16 has no such bytes.
     head = data[:1024]
-    sample = head if b"\0" in head else _CONTEXT + _undamaged(b" ".join(words)) + b" "
+    sample = head if b"\0" in head else _CONTEXT + b" ".join(words) + b" "
     found = chardet.detect(sample, include_encodings=_GUESSABLE, compat_names=False)["encoding"]
-    return _NAMES.get(
-        codecs.lookup(found or "ascii").name, "utf_8"
-    )  # ASCII, and UTF-8 with a mark, are UTF-8
+    # ASCII, and UTF-8 with a mark, are UTF-8.
+    return _NAMES.get(codecs.lookup(found or "ascii").name, "utf_8")
 
 
 def _pieces(data: bytes) -> Iterator[bytes]:
@@ -47,10 +46,3 @@ def _pieces(data: bytes) -> Iterator[bytes]:
         end = next(_WORD_END.finditer(data, min(start + _PIECE_BYTES, len(data)))).end()
         yield data[start:end]
         start = end
-
-
-def _undamaged(sample: bytes) -> bytes:
-    """`sample` without the odd bad byte among sound UTF-8, for which the detector would rule UTF-8 out."""
-    text = sample.decode("utf_8", "ignore")
-    sound = text.encode()
-    return sound if sum(not letter.isascii() for letter in text) >= len(sample) - len(sound) else sample

@@ -26,3 +26,10 @@ def test_the_preview_keeps_a_labels_zero():
     tab = Tab(page="data").upload(written([[*HEADER[:2], "group"], *rows]))
     assert tab.scenario.source.labels == ("7.10", "7.20")
     assert tab.text.count("7.10") > 5
+
+
+def test_a_stray_byte_in_utf_8_is_not_garbled_in_silence():
+    text, _, _ = table("length width tree chêne orme")
+    tab = Tab(page="data").upload(text.encode().replace(b"7.4,4.2,", b"7.4,4.2,\xe9"))
+    assert "its encoding is a guess" in tab.text
+    assert "chêne" in tab.enter("Encoding", "utf_8").scenario.source.labels

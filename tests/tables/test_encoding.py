@@ -48,9 +48,10 @@ def test_a_table_in_its_own_encoding_and_in_unicode(encoding, words):
 
 
 @pytest.mark.parametrize("words", [words for _, words in CASES])
-def test_one_bad_byte_spoils_only_its_cell(words):
+def test_in_utf_8_one_bad_byte_spoils_only_its_cell(words):
     text, variables, trees = table(words)
-    reading = read_bytes(text.encode().replace(b"7.4,4.2,", b"7.4,4.2,\xe9"))
+    damaged = text.encode().replace(b"7.4,4.2,", b"7.4,4.2,\xe9")
+    reading = read_bytes(damaged, ReadOptions(encoding="utf_8"))
     assert list(reading.frame)[:2] == variables
     assert reading.frame.iloc[:, 2].tolist() == [*trees[:7], "\ufffd" + trees[7], *trees[8:]]
     assert "line 9" in reading.notes[0]
