@@ -2,6 +2,7 @@
 
 from discrim_core.app.state import budget
 from discrim_core.app.state.dataset import Dataset
+from discrim_core.app.state.edits.choosing import choice_on_screen
 from discrim_core.app.state.examples import examples
 from discrim_core.app.ui.actions import download, edit
 from discrim_core.app.ui.controls import button, drop_zone, titled
@@ -9,8 +10,8 @@ from discrim_core.app.ui.frame import Frame, Layout
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import listed
 from discrim_core.app.ui.parts import note
+from discrim_core.app.views.data import edits  # noqa: F401 (it registers the edits)
 from discrim_core.app.views.data.columns import table_section
-from discrim_core.app.views.data.edits import choice_on_screen
 from discrim_core.app.views.data.pictures import best_pairs, scatter_matrix
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.axes import axes_picker
@@ -21,7 +22,8 @@ _OPEN = {"op": "open_file"}
 
 
 def _sources() -> Node:
-    formats = f"CSV, text, Excel, ODS, Parquet, SPSS or Stata, up to {budget.largest_file() // budget.MB} MB"
+    limit = budget.largest_file() // budget.MB
+    formats = f"CSV, text, Excel, ODS, Parquet, SPSS, Stata, SAS or ARFF, up to {limit} MB"
     uploading = drop_zone("Upload a table or a scenario file", formats, _OPEN)
     starts = (button(example.title, edit("load", value=key)) for key, example in examples().items())
     cells = h("textarea", aria_label="Cells copied from a spreadsheet, or typed", rows=8, spellcheck="false")

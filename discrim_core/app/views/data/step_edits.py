@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from discrim_core.app.state.dataset import Table
+from discrim_core.app.state.edits.choosing import current_choice, use_choice
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
 from discrim_core.app.state.edits.preparing import checked_rows, prepare
 from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.sources import MOST_FILTERS, MOST_LEFT_OUT, Comparison, Condition, Function
-from discrim_core.app.views.data.edits import current_choice, use_choice
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_NAME
 from discrim_core.tables.selection import MAX_LEVELS

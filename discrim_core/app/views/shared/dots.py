@@ -10,7 +10,8 @@ import numpy as np
 
 from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.state.edits import preparing  # noqa: F401 (it registers the edit)
-from discrim_core.app.study.sample import Sample, Simulated, Tabled, TwoOf
+from discrim_core.app.study.absent import Missing
+from discrim_core.app.study.sample import Sample, Tabled, TwoOf
 from discrim_core.app.ui.actions import edit
 from discrim_core.app.ui.controls import button
 from discrim_core.app.ui.frame import Frame
@@ -27,8 +28,10 @@ _MOST_CELLS = 6
 _CLEARANCE = 14  # pixels
 
 
-def drawn_numbers(sample: Sample) -> Integers:
+def drawn_numbers(sample: Sample | Missing) -> Integers:
     """The row number of each of `sample.drawn`."""
+    if isinstance(sample, Missing):
+        return np.empty(0, int)
     if isinstance(sample, TwoOf):
         return drawn_numbers(sample.whole)[np.isin(sample.whole.drawn.codes, sample.pair)]
     if isinstance(sample, Tabled):
@@ -134,6 +137,4 @@ def row_dots(
 
 def dots(frame: Frame, plot: str, pixels: Floats) -> Child:
     """`row_dots` for the main picture, whose rule's decision it adds. `pixels` is of `study.drawn`."""
-    sample = frame.study.sample
-    assert isinstance(sample, Simulated | Tabled)
-    return row_dots(frame, plot, pixels, drawn_numbers(sample), lambda dot: _verdict(frame, dot))
+    return row_dots(frame, plot, pixels, drawn_numbers(frame.study.sample), lambda dot: _verdict(frame, dot))
