@@ -58,6 +58,11 @@ def summing_inner(function: Function) -> Function:
     return cast(Function, numba.njit(**_INNER, fastmath={"reassoc", "contract"})(function))
 
 
+def merged_inner(function: Function) -> Function:
+    """An `inner` function that LLVM merges into its callers, where passing it arrays would be slow."""
+    return cast(Function, numba.njit(**_INNER, forceinline=True)(function))
+
+
 def inlined(function: Function) -> Function:
     """An `inner` function that is always inlined, where a call or its compilation would outweigh its work."""
     return cast(Function, numba.njit(error_model="numpy", inline="always")(function))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers
-from discrim_core.kernels.compiler import inlined, inner, kernel
+from discrim_core.kernels.compiler import inlined, inner, kernel, merged_inner
 from discrim_core.kernels.contest import (
     CELL_COLUMNS,
     VALUE,
@@ -56,7 +56,7 @@ class Line(NamedTuple):
         )
 
 
-@inner
+@merged_inner
 def aim(line: Line, quadrics: Floats, along: int, across: int, offset: float) -> None:
     """Take the line along one axis, at `offset` on another and 0 on any third."""
     one = quadrics.shape[1] - 1
@@ -67,7 +67,7 @@ def aim(line: Line, quadrics: Floats, along: int, across: int, offset: float) ->
         line.scores[i, 2] = quadrics[i, one, one] + slope * offset
 
 
-@inner
+@merged_inner
 def _expand(line: Line, centre: float, radius: float) -> None:
     """Fill the line's cell for the piece with this centre and half length."""
     scores = line.scores
@@ -96,7 +96,7 @@ def _drop_narrowest(line: Line) -> None:
         line.decisions[j] = line.decisions[j + 1]
 
 
-@inner
+@merged_inner
 def _switch(line: Line, count: int, position: float, decision: int) -> int:
     """Record that `decision` holds from `position` on, and return the new number of segments."""
     if count and position <= line.edges[count - 1]:
@@ -112,7 +112,7 @@ def _switch(line: Line, count: int, position: float, decision: int) -> int:
     return count + 1
 
 
-@inner
+@merged_inner
 def _first_positive(a: float, b: float, c: float, start: float) -> float:
     """The first t ≥ start just after which at² + bt + c is positive."""
     if a == 0:
@@ -133,7 +133,7 @@ def _first_positive(a: float, b: float, c: float, start: float) -> float:
     return max(lower, start) if start < upper else np.inf
 
 
-@inner
+@merged_inner
 def _split_by_largest(line: Line, start: float, end: float) -> int:
     """Follow the largest score from each root at which another overtakes it to the next."""
     scores = line.scores
@@ -288,7 +288,7 @@ def split_in_square(line: Line, costs: Floats, reach: float, boxes: Integers, x:
     return _split(line, costs, -reach, reach, boxes, min(0.5 + 0.5 * x / reach, 1 - 1e-15))
 
 
-@inner
+@merged_inner
 def add_masses(line: Line, count: int, weight: float, masses: Floats) -> None:
     """Add each segment's standard normal mass to its decision's. The end segments run on for ever."""
     low = -np.inf

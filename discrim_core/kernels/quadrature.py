@@ -15,7 +15,7 @@ import numpy as np
 
 from discrim_core.base.arrays import Floats
 from discrim_core.base.pausing import checkpoint
-from discrim_core.kernels.compiler import inlined, inner, kernel, lean_kernel
+from discrim_core.kernels.compiler import inlined, inner, kernel, lean_kernel, merged_inner
 from discrim_core.kernels.landmarks import MAX_LANDMARKS, Search, find_landmarks
 from discrim_core.kernels.lines import MAX_SEGMENTS, Line, add_masses, aim, split, split_in_square
 from discrim_core.kernels.ties import add_cut, can_solve, solve_landmarks
@@ -105,13 +105,13 @@ def _open_panels(panels: Floats, cuts: Floats, count: int, reach: float, widest:
     return top
 
 
-@inner
+@merged_inner
 def _clear_sample(integral: Integral, node: int) -> None:
     for decision in range(integral.samples.shape[1]):
         integral.samples[node, decision] = 0.0
 
 
-@inner
+@merged_inner
 def _locate_node(integral: Integral, top: int, node: int) -> tuple[float, float]:
     """The position of a node of the top panel, and its density times the Jacobian.
 

@@ -93,13 +93,17 @@ def _score(
         along_y = 2 * quadrics[i, 1, 3]
         along_z = 2 * quadrics[i, 2, 3]
         constant = quadrics[i, 3, 3]
+        is_linear = abs(xx) + abs(yy) + abs(zz) + abs(xy) + abs(xz) + abs(yz) == 0
         for n in range(BLOCK):
             x = points[0, n]
             y = points[1, n]
             z = points[2, n]
-            score = constant + z * (along_z + zz * z)
-            score += y * (along_y + yy * y + yz * z)
-            score += x * (along_x + xx * x + xy * y + xz * z)
+            if is_linear:
+                score = constant + z * along_z + y * along_y + x * along_x
+            else:
+                score = constant + z * (along_z + zz * z)
+                score += y * (along_y + yy * y + yz * z)
+                score += x * (along_x + xx * x + xy * y + xz * z)
             scores[i, n] = score
             so_far = largest[n]
             leader = decisions[n]
@@ -155,6 +159,16 @@ def _compare_risks(regrets: Singles, weights: Singles, risks: Singles, decisions
     return close_calls
 
 
+@vector_inner
+def _tally(decisions: NDArray[Any], counts: Integers) -> None:
+    """A pass for each decision is all vector instructions, and quicker than one pass of scattered sums."""
+    for decision in range(len(counts)):
+        votes = np.int32(0)
+        for n in range(BLOCK):
+            votes = np.int32(votes + (decisions[n] == np.int32(decision)))
+        counts[decision] += votes
+
+
 @lean_kernel
 def count_votes(quadrics: Floats, points: Floats, ballot: Ballot, counts: Integers, first: int) -> int:
     """Add each point's decision to `counts`, for true class `first` and some or all of those after it.
@@ -182,14 +196,14 @@ def count_votes(quadrics: Floats, points: Floats, ballot: Ballot, counts: Intege
                 _score(quadrics[row], points[replicate, block], scores, largest, decisions)
                 if costs.size:
                     _weigh(scores, largest, weights)
-                    close_calls += _compare_risks(regrets, weights, risks, decisions)
-                for n in range(BLOCK):
-                    decision = decisions[n]
-                    if decision < 0:
-                        for i in range(len(scores)):
-                            cell[i, VALUE] = scores[i, n]
-                        decision = winner(cell, costs, everyone)
-                    counts[row, replicate, decision] += 1
+                    close = _compare_risks(regrets, weights, risks, decisions)
+                    close_calls += close
+                    for n in range(BLOCK if close else 0):
+                        if decisions[n] < 0:
+                            for i in range(len(scores)):
+                                cell[i, VALUE] = scores[i, n]
+                            decisions[n] = winner(cell, costs, everyone)
+                _tally(decisions, counts[row, replicate])
         if close_calls > _CLOSE_CALLS_A_TURN:
             return row + 1
     return len(quadrics)

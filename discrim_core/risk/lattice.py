@@ -15,6 +15,7 @@ import math
 from functools import cache, partial
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.pausing import checkpoint
@@ -32,10 +33,10 @@ _BATCH_BITS = 10
 _LATTICE_BITS = 22
 _BATCH = 2**_BATCH_BITS  # points in one replicate
 _MOST_BATCHES = 2 ** (_LATTICE_BITS - _BATCH_BITS)
-_KEPT_BATCHES = 8
 # From a search over all sizes at once, for points far apart and a small P₂, the usual figure of merit.
 _GENERATOR = np.array([1, 178709, 914045])
-_SHIFTS = np.random.RandomState(5).randint(2**_LATTICE_BITS, size=(_REPLICATES, 1, 3, 1))
+_INVERSES = np.array([pow(int(step), -1, _BATCH) for step in _GENERATOR])  # modulo a batch
+_SHIFTS = np.random.RandomState(5).randint(2**_LATTICE_BITS, size=(_REPLICATES, 1, 3))
 _QUANTILE_BITS = 18
 _QUANTILE_BIAS = 2.0**-_QUANTILE_BITS  # what a table of quantiles can do to a mass
 
@@ -43,7 +44,7 @@ _QUANTILE_BIAS = 2.0**-_QUANTILE_BITS  # what a table of quantiles can do to a m
 _FIRST_TOLERANCE = {2: 5e-3, 3: 8e-3}
 _RATE = {2: 3 / 4, 3: 2 / 3}
 _TO_SET_UP = 0.5  # milliseconds
-_TO_PLACE_A_BATCH = 0.13
+_TO_PLACE_A_BATCH = 0.05
 
 
 def batch_milliseconds(choice: Choice) -> float:
@@ -63,7 +64,6 @@ def census_milliseconds(choice: Choice, classes: int, dimensions: int, tolerance
     return float(_TO_SET_UP + batches * (_TO_PLACE_A_BATCH + classes * batch_milliseconds(choice)))
 
 
-@cache
 def _quantiles() -> Floats:
     """The standard normal's quantile at the middle of each of many equal steps of probability."""
     positions = np.linspace(-5, 5, 2**14)
@@ -72,18 +72,29 @@ def _quantiles() -> Floats:
     return np.interp((np.arange(steps) + 0.5) / steps, below, positions)
 
 
+@cache
+def _blocks() -> Floats:
+    """Every run of coordinates that a block of points can have, as a view (3, fine, start, BLOCK).
+
+    Along an axis, the points of a batch differ only in the top bits of their places, which step by the
+    generator. So a block is a run of the quantiles with one set of `fine` bits, taken in that order.
+    """
+    by_fine_bits = _quantiles().reshape(_BATCH, -1).T
+    steps = np.arange(_BATCH + BLOCK - 1)
+    table = np.array([by_fine_bits.take(steps * step % _BATCH, axis=1) for step in _GENERATOR])
+    return sliding_window_view(table, BLOCK, axis=2)
+
+
 def _batch_points(batch: int) -> Floats:
     """Standard normal points, as (replicates, blocks, 3, BLOCK)."""
     # With its bits reversed, a batch's number puts it midway between earlier ones.
-    start = int(f"{batch:0{_LATTICE_BITS - _BATCH_BITS}b}"[::-1], 2)
-    indices = np.arange(start, 2**_LATTICE_BITS, _MOST_BATCHES).reshape(-1, 1, BLOCK)
-    places = indices * _GENERATOR[:, None] + _SHIFTS
-    places >>= _LATTICE_BITS - _QUANTILE_BITS
-    places &= 2**_QUANTILE_BITS - 1
-    return _quantiles().take(places, out=aligned(places.shape, np.float64), mode="wrap")
-
-
-_kept_points = cache(_batch_points)
+    index = int(f"{batch:0{_LATTICE_BITS - _BATCH_BITS}b}"[::-1], 2)
+    places = (index * _GENERATOR + _SHIFTS) >> (_LATTICE_BITS - _QUANTILE_BITS)
+    top, fine = np.divmod(places, 2 ** (_QUANTILE_BITS - _BATCH_BITS))
+    starts = (top * _INVERSES + np.arange(0, _BATCH, BLOCK)[:, None]) % _BATCH
+    points = aligned((*starts.shape, BLOCK), np.float64)
+    points[:] = _blocks()[np.arange(3), fine, starts]
+    return points
 
 
 class Census:
@@ -168,7 +179,7 @@ class Census:
         ballot = Ballot.allocate(quadrics.shape[1], self._choice.costs)
         counts = np.zeros((len(quadrics), *self._counts.shape[1:]), np.int64)
         for batch in batches:
-            points = _kept_points(batch) if batch < _KEPT_BATCHES else _batch_points(batch)
+            points = _batch_points(batch)
             counted = 0
             while counted < len(quadrics):
                 checkpoint()

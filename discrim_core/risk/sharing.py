@@ -1,9 +1,9 @@
 """When integrals are worth sharing among cores. The kernels release the GIL."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from discrim_core.base.machine import cores
 from discrim_core.base.threads import map_in_threads
 
 Item = TypeVar("Item")
@@ -17,7 +17,7 @@ def shared_if_long(
     function: Callable[[Item], Result], items: Sequence[Item], milliseconds: float
 ) -> Iterable[Result]:
     """`function` of each item in order, given how long one core would take over them all."""
-    threads = min(os.cpu_count() or 1, _MOST_THREADS, len(items))
+    threads = min(cores(), _MOST_THREADS, len(items))
     if milliseconds <= WORTH_SHARING or threads == 1:
         return map(function, items)
     return map_in_threads(function, items, threads)

@@ -115,7 +115,7 @@ def test_many_classes_with_general_costs_in_space(count, tolerance):
 def test_a_count_is_the_same_on_any_number_of_cores(monkeypatch):
     problem = random_problem(0, 12, 3, general=True)
     shared = problem.risk(problem.rule("qda"), 1e-3)
-    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    monkeypatch.setattr("discrim_core.risk.sharing.cores", lambda: 1)
     assert problem.risk(problem.rule("qda"), 1e-3).confusion.tolist() == shared.confusion.tolist()
 
 
