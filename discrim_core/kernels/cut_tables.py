@@ -19,7 +19,8 @@ ZERO = cast(int, np.int64(0))
 MAX_STOPS = 2 * MAX_SCORES + 2  # the places on one edge at which the decision is asked for
 MAX_DETOURS = 60  # the bands sought between them. One more shows as an error in a face, which is then split.
 MAX_CROSSINGS = MAX_STOPS + MAX_DETOURS  # on one edge: each ends at a stop or a detour
-ROOM = 24 * MAX_CROSSINGS  # the most rows of any table that one simplex can fill
+MAX_BENDS = 64  # on one face
+ROOM = 24 * MAX_CROSSINGS + 4 * MAX_BENDS  # the most rows of any table that one simplex can fill
 POINTS, EDGES, FACES, ARCS, SIMPLICES = range(5)  # the order of the tables, and of their counts
 SIDES = ((1, 2, 3), (0, 3, 2), (0, 1, 3), (0, 2, 1))  # a tetrahedron's faces, anticlockwise from outside
 
@@ -28,28 +29,36 @@ def _record(floats: str, integers: str) -> list[tuple[str, type]]:
     return [(name, float) for name in floats.split()] + [(name, np.int64) for name in integers.split()]
 
 
-# A node has the decision `after`, and a list of `edges`. A crossing lies between `before` and `after`.
+# A node has the decision `after` and a list of `edges`, on one of which `before` is the newest middle node.
+# A crossing or a bend lies between the decisions `before` and `after`.
 # A junction lies `among` a set of three decisions, which go round it by `turn`.
 POINT = np.dtype(_record("x y z", "before after edges among turn"))
 # From the newer node to the `older`. Its crossings are the `count` points from `first` on, and it passes
 # `among` a set of decisions. Once it is to be split, it has a `middle` node.
 EDGE = np.dtype(_record("", "newer older next first count among faces middle"))
-# Its corners run from newest to oldest. `error` is that of its `worst` arc or, if that is NONE, of a region
-# hidden inside it at (x, y, z).
+# Its corners run from newest to oldest. `error` is that of its worst arc or of a region hidden inside it,
+# as `remedy` says, and lies at (x, y, z).
 FACE = np.dtype(
     [
-        *_record("error x y z", "oldest next first_arc arcs first_junction junctions among worst"),
+        *_record("error x y z", "oldest next first_arc arcs first_junction junctions among remedy"),
         ("edges", np.int64, 3),
     ]
 )
 # A straight piece of boundary on a face.
-ARC = np.dtype(_record("", "start end left right"))
+ARC = np.dtype(_record("error", "start end left right"))
 # A triangle or tetrahedron, cut from number `source` of the first ones. A face is twice its row, plus one if
 # it is seen from behind. `error` is negative until it is examined, and is mended as `remedy` says.
+# It heads a list of `witnesses`: so many are `held`, and its faces have `missed` the decisions of so many.
 SIMPLEX = np.dtype(
-    [*_record("error x y z", "source remedy worst"), ("corners", np.int64, 4), ("faces", np.int64, 4)]
+    [
+        *_record("error x y z", "source remedy witnesses held missed"),
+        ("corners", np.int64, 4),
+        ("faces", np.int64, 4),
+    ]
 )
-HALVE, CROSS_ARC, REACH_POINT = range(3)  # the remedies: the arc is on face `worst`, the point is (x, y, z)
+HALVE, CROSS_ARC, REACH_POINT = range(3)  # the remedies; the arc's middle, or the point, is (x, y, z)
+# A place at which the drawing should be right. Its `decision` is NONE until it is asked for.
+WITNESS = np.dtype(_record("x y z", "decision next"))
 
 
 class Tables(NamedTuple):

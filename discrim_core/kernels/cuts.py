@@ -1,15 +1,13 @@
-"""Cut the edges and faces of a mesh along a rule's boundaries, and say how far each cut strays.
-
-An edge gets an exact root at every change of decision, so a region far thinner than the mesh is kept. On a
-face, neighbouring crossings are joined by an arc or meet at a junction, truest first, until none is left.
-"""
+"""Cut the faces of a mesh's simplices along a rule's boundaries, and say how far each cut strays."""
 
 import math
 
 import numpy as np
 
-from discrim_core.base.arrays import Floats, Integers
-from discrim_core.kernels.compiler import inner, lean_kernel
+from discrim_core.kernels.arcs import STEP, join_crossings
+from discrim_core.kernels.bends import bend_arcs
+from discrim_core.kernels.compiler import inner, lean_kernel, merged_inner
+from discrim_core.kernels.crossings import cut_edge
 from discrim_core.kernels.cut_tables import (
     ARCS,
     CROSS_ARC,
@@ -17,7 +15,6 @@ from discrim_core.kernels.cut_tables import (
     FACES,
     HALVE,
     MAX_CROSSINGS,
-    MAX_DETOURS,
     MAX_STOPS,
     NONE,
     POINTS,
@@ -26,23 +23,9 @@ from discrim_core.kernels.cut_tables import (
     SIDES,
     SIMPLICES,
     Tables,
-    add_point,
     find_edge,
-    shares_in_tetrahedron,
 )
-from discrim_core.kernels.field import (
-    TIED,
-    WINDOW_SCALE,
-    bend,
-    gradient,
-    lead,
-    likeliest,
-    metric,
-    steepness,
-    tie_along,
-    value,
-    winner,
-)
+from discrim_core.kernels.field import TIED, bend, gradient, lead, likeliest, metric, steepness, value, winner
 from discrim_core.kernels.vectors import (
     Matrix,
     Record,
@@ -58,286 +41,21 @@ from discrim_core.kernels.vectors import (
     move,
     place,
     scaled,
-    shares_in,
-    solve,
-    times,
 )
 
 _SIMPLICES_A_TURN = 1000  # at most some 20 ms of work
-_ACROSS = 0.15  # the error of an arc per unit of its length, past which it isn't following its boundary
-_CONVINCING = 0.06  # a plan with less doubt is taken without trying the others
-_MAKESHIFT = 0.2  # added to the doubt of a junction at which the three decisions don't tie
-_UNTRIED = -1.0
-
-# A crossing on the way round a face, and the plan for it and the next: their junction, and its arcs' errors.
-_STEP = np.dtype(
-    [(name, float) for name in ("x", "y", "z", "first_error", "second_error", "doubt")]
-    + [(name, np.int64) for name in ("point", "before", "after")]
-)
-SCRATCH = np.dtype([("stops", float, MAX_STOPS), ("round", _STEP, 3 * MAX_CROSSINGS)])
+SCRATCH = np.dtype([("stops", float, MAX_STOPS), ("round", STEP, 3 * MAX_CROSSINGS)])
 
 
 @inner
-def _find_stops(field: Record, start: Vector, end: Vector, stops: Floats) -> int:
-    """Where on an edge to ask for the decision: wherever a score peaks against the leaders at its ends."""
-    direction = minus(end, start)
-    stops[0] = 1.0
-    stops[1] = 0.5
-    count = 2 if field.decisions else 1
-    leaders = (likeliest(field, start), likeliest(field, end))
-    for side in range(1 if leaders[0] == leaders[1] else 2):
-        leader = leaders[side]
-        other = leaders[1 - side]
-        leader_bend = dot(bend(field, leader, direction), direction)
-        leader_slope = dot(gradient(field, leader, start), direction)
-        for i in range(field.count):
-            curvature = dot(bend(field, i, direction), direction) - leader_bend
-            slope = dot(gradient(field, i, start), direction) - leader_slope
-            if 0 < slope < -2 * curvature:
-                share = -slope / (2 * curvature)
-                peak = along(start, direction, share)
-                if value(field, i, peak) + field.margin >= max(
-                    value(field, leader, peak), value(field, other, peak)
-                ):
-                    stops[count] = share
-                    count += 1
-    return count
-
-
-@inner
-def _cut_edge(field: Record, points: Records, used: Integers, edge: Record, stops: Floats) -> None:
-    """Add a point at each change of decision along an edge."""
-    start = place(points[edge.newer])
-    end = place(points[edge.older])
-    direction = minus(end, start)
-    count = _find_stops(field, start, end, stops)
-    current = points[edge.newer].after
-    edge.first = used[POINTS]
-    edge.among = 1 << current
-    detours = 0
-    low = 0.0
-    while low < 1:
-        stop = 1.0
-        for k in range(count):
-            if low < stops[k] < stop:
-                stop = stops[k]
-        goal = points[edge.older].after if stop == 1 else winner(field, along(start, direction, stop))
-        following = goal
-        high = stop
-        while current != goal:
-            high = tie_along(field, start, direction, low, high, current, following)
-            tie = along(start, direction, high)
-            best = winner(field, tie)
-            is_third = best != current and best != following and detours < MAX_DETOURS
-            if is_third and lead(field, tie, best, current)[0] > TIED:
-                detours += 1
-                following = best
-                continue
-            add_point(points, used, tie, current, following)
-            edge.among |= 1 << following
-            current = following
-            following = goal
-            low = high
-            high = stop
-        low = stop
-    edge.count = used[POINTS] - edge.first
-
-
-@inner
-def _arc_error(
-    field: Record, start: Vector, end: Vector, first: int, second: int, normal: Vector
-) -> tuple[float, float]:
-    """How far the middle of an arc is from the boundary that it stands for, and its length, in the metric.
-
-    `normal` is that of the face, and as long as the face is wide.
-    """
-    middle = halfway(start, end)
-    measure = metric(field, middle)
-    stretched = times(measure, minus(end, start))
-    span = math.sqrt(dot(minus(end, start), stretched)) + 1e-9
-    ahead, slope = lead(field, middle, first, second)
-    error = abs(ahead) / steepness(measure, slope)
-    if error > _ACROSS * span:  # it cuts across a thin region, whose tip may be far off
-        aside = cross(stretched, normal)
-        error = abs(ahead / dot(slope, aside)) * math.sqrt(dot(aside, times(measure, aside)))
-    best = winner(field, middle)
-    if best != first and best != second:
-        ahead, slope = lead(field, middle, best, first if ahead > 0 else second)
-        if ahead > TIED:
-            error = max(error, ahead / steepness(measure, slope))
-    most = (WINDOW_SCALE * length(normal) + span) / 4
-    return (error if error < most else most), span
-
-
-@inner
-def _next_meeting(field: Record, point: Vector, normal: Vector, left: int, right: int) -> Vector:
-    """Follow the tangent to a boundary on a face until another score catches up with the two that tie."""
-    direction = cross(lead(field, point, left, right)[1], normal)
-    direction = scaled(direction, 1 / length(direction))
-    values = field.values
-    top = likeliest(field, point)
-    second = 0 if top else 1
-    for i in range(field.count):
-        if i != top and values[i] > values[second]:
-            second = i
-    # The flatter score changes less as the tangent leaves the boundary.
-    flatter = top if length(gradient(field, top, point)) < length(gradient(field, second, point)) else second
-    flatter_bend = dot(bend(field, flatter, direction), direction)
-    flatter_slope = dot(gradient(field, flatter, point), direction)
-    nearest = 4.0
-    for i in range(field.count):
-        deficit = values[flatter] - values[i]
-        if i != top and i != second and deficit > field.margin / 2:
-            curvature = dot(bend(field, i, direction), direction) - flatter_bend
-            slope = dot(gradient(field, i, point), direction) - flatter_slope
-            root = 2 * deficit / (slope + math.sqrt(slope * slope + 4 * curvature * deficit))
-            if 0 < root < nearest:
-                nearest = root
-    return along(point, direction, nearest)
-
-
-@inner
-def _junction(
-    field: Record,
-    triangle: Matrix,
-    normal: Vector,
-    ends: tuple[Vector, Vector],
-    decisions: tuple[int, int, int],
-) -> tuple[Vector, bool]:
-    """Where the boundaries from two crossings meet on a face, by Newton's method, and whether that was found.
-
-    If not, it is the nearest miss.
-    """
-    first, second, third = decisions
-    nearest = halfway(ends[0], ends[1])
-    least = np.inf
-    for attempt in range(3):
-        point = halfway(ends[0], ends[1])
-        if attempt != 1:
-            side = attempt // 2
-            point = _next_meeting(field, ends[side], normal, decisions[side], decisions[side + 1])
-        strays = 0
-        miss = np.inf
-        for iteration in range(10):
-            a, b, c = shares_in(triangle, point)
-            if not min(a, b, c) >= 0:
-                strays += 1
-                if strays > 2 or not min(a, b, c) > (-100 if iteration else -0.3):
-                    break
-                miss = np.inf
-            inside = (max(a, 0.0), max(b, 0.0), max(c, 0.0))
-            point = blend(triangle, scaled(inside, 1 / (inside[0] + inside[1] + inside[2])))
-            if miss < 3e-3:
-                return point, True
-            one, one_slope = lead(field, point, first, second)
-            other, other_slope = lead(field, point, second, third)
-            miss = abs(one) + abs(other)
-            if miss < least:
-                nearest = point
-                least = miss
-            point = minus(point, solve((one_slope, other_slope, normal), (one, other, 0.0)))
-    return nearest, False
-
-
-@inner
-def _plan(
-    field: Record, points: Records, triangle: Matrix, size: float, step: Record, onward: Record
-) -> None:
-    """Work out how a crossing would join the next, and the error of that."""
-    start = place(points[step.point])
-    end = place(points[onward.point])
-    normal = cross(minus(triangle[1], triangle[0]), minus(triangle[2], triangle[0]))
-    normal = scaled(normal, size / length(normal))
-    closes = step.before == onward.after
-    meeting, is_true = (
-        (end, True)
-        if closes
-        else _junction(field, triangle, normal, (start, end), (step.before, step.after, onward.after))
-    )
-    move(step, meeting)
-    step.first_error, span = _arc_error(field, start, meeting, step.before, step.after, normal)
-    step.second_error, further = (
-        (0.0, 0.0) if closes else _arc_error(field, meeting, end, step.after, onward.after, normal)
-    )
-    # Per unit of length, or a short cut across a thin band would seem truer than a long arc beside it.
-    step.doubt = (step.first_error + step.second_error) / (span + further) + (0.0 if is_true else _MAKESHIFT)
-
-
-@inner
-def _add_arc(
-    arcs: Records, used: Integers, face: Record, ends: tuple[int, int, int, int], error: float
-) -> None:
-    arc = arcs[used[ARCS]]
-    arc.start, arc.end, arc.left, arc.right = ends
-    if error > face.error:
-        face.error = error
-        face.worst = used[ARCS]
-    used[ARCS] += 1
-
-
-@inner
-def _go_round(points: Records, edges: Records, face: Record, steps: Records) -> int:
-    """List the crossings round a face, and return how many there are."""
-    count = 0
-    face.among = 0
-    for side in range(3):
-        edge = edges[face.edges[side]]
-        face.among |= edge.among
-        backwards = side == 2
-        for k in range(edge.count):
-            step = steps[count]
-            step.point = edge.first + (edge.count - 1 - k if backwards else k)
-            point = points[step.point]
-            step.before = point.after if backwards else point.before
-            step.after = point.before if backwards else point.after
-            step.doubt = _UNTRIED
-            count += 1
-    return count
-
-
-@inner
-def _join_crossings(
-    field: Record, tables: Tables, face: Record, triangle: Matrix, size: float, steps: Records
-) -> None:
-    """Add the arcs and junctions of a face."""
-    points, edges, _, arcs, _, used = tables
-    count = _go_round(points, edges, face, steps)
-    while count:
-        chosen = NONE
-        # Plain arcs are tried before junctions, which cost more to find.
-        for attempt in range(2 * count if count > 2 else 1):
-            k = attempt % count
-            onward = steps[(k + 1) % count]
-            if (steps[k].before == onward.after) != (attempt < count):
-                continue
-            if steps[k].doubt == _UNTRIED:
-                _plan(field, points, triangle, size, steps[k], onward)
-            if chosen == NONE or steps[k].doubt < steps[chosen].doubt:
-                chosen = k
-            if steps[chosen].doubt < _CONVINCING:
-                break
-        step = steps[chosen]
-        following = (chosen + 1) % count
-        onward = steps[following]
-        closes = step.before == onward.after
-        meeting = onward.point
-        if not closes:
-            meeting = add_point(points, used, place(step), step.before, onward.after)
-            points[meeting].among = 1 << step.before | 1 << step.after | 1 << onward.after
-            rises = (step.before < step.after) + (step.after < onward.after) + (onward.after < step.before)
-            points[meeting].turn = rises % 2
-        _add_arc(arcs, used, face, (meeting, step.point, step.after, step.before), step.first_error)
-        if not closes:
-            _add_arc(arcs, used, face, (onward.point, meeting, step.after, onward.after), step.second_error)
-        step.point = meeting
-        step.after = onward.after
-        step.doubt = steps[(chosen + count - 1) % count].doubt = _UNTRIED
-        kept = 0
-        for k in range(count):
-            if k != following and not (closes and k == chosen):
-                steps[kept] = steps[k]
-                kept += 1
-        count = kept
+def _note_worst_arc(points: Records, arcs: Records, face: Record) -> None:
+    face.error = 0.0
+    face.remedy = CROSS_ARC
+    for row in range(face.first_arc, face.first_arc + face.arcs):
+        arc = arcs[row]
+        if arc.error > face.error:
+            face.error = arc.error
+            move(face, halfway(place(points[arc.start]), place(points[arc.end])))
 
 
 @inner
@@ -402,13 +120,18 @@ def _seek_hidden(
         error = min(error, ahead / steepness(measure, slope))
         if ahead > TIED and error > face.error:
             face.error = error
-            face.worst = NONE
+            face.remedy = REACH_POINT
             move(face, peak)
 
 
-@inner
-def _face_between(field: Record, tables: Tables, a: int, b: int, c: int, scratch: Record) -> int:
-    """The row of the face with these corners, newest first. It is cut if it is new."""
+@merged_inner
+def _face_between(
+    field: Record, tables: Tables, a: int, b: int, c: int, limit: float, scratch: Record
+) -> int:
+    """The row of the face with these corners, newest first.
+
+    If it is new it is cut, and its arcs are bent where their errors exceed `limit`.
+    """
     points, edges, faces, arcs, _, used = tables
     row = find_edge(points, edges, a, b)
     row = NONE if row == NONE else edges[row].faces
@@ -431,42 +154,50 @@ def _face_between(field: Record, tables: Tables, a: int, b: int, c: int, scratch
             edge.next = points[newer].edges
             face.edges[side] = points[newer].edges = used[EDGES]
             used[EDGES] += 1
-            _cut_edge(field, points, used, edge, scratch.stops)
+            cut_edge(field, points, used, edge, scratch.stops)
     face.oldest = c
     face.next = edges[face.edges[0]].faces
     edges[face.edges[0]].faces = row
-    face.error = 0.0
-    face.worst = NONE
     face.first_arc = used[ARCS]
     face.first_junction = used[POINTS]
     triangle = (place(points[a]), place(points[b]), place(points[c]))
     size = max(length(minus(triangle[0], triangle[1])), length(minus(triangle[0], triangle[2])))
-    _join_crossings(field, tables, face, triangle, size, scratch.round)
-    face.arcs = used[ARCS] - face.first_arc
+    normal = cross(minus(triangle[1], triangle[0]), minus(triangle[2], triangle[0]))
+    normal = scaled(normal, size / length(normal))
+    join_crossings(field, tables, face, triangle, normal, scratch.round)
     face.junctions = used[POINTS] - face.first_junction
+    bend_arcs(field, tables, face, triangle, normal, limit, scratch.stops)
+    face.arcs = used[ARCS] - face.first_arc
+    _note_worst_arc(points, arcs, face)
     _seek_hidden(field, points, arcs, face, triangle, size)
     return row
 
 
 @inner
-def _seek_island(points: Records, simplex: Record, among: int, witnesses: Records) -> None:
-    """Raise a tetrahedron's error if it holds an island, which its faces can't show."""
-    origin = place(points[simplex.corners[0]])
-    size = 0.0
-    for corner in range(1, 4):
-        size = max(size, length(minus(place(points[simplex.corners[corner]]), origin)))
-    for k in range(len(witnesses)):
-        spot = place(witnesses[k])
-        if among >> witnesses[k].after & 1 or length(minus(spot, origin)) > size:
-            continue
-        if min(shares_in_tetrahedron(points, simplex, spot)) > -1e-9:
-            simplex.error = np.inf
-            simplex.remedy = REACH_POINT
-            move(simplex, spot)
+def _hear_witnesses(field: Record, simplex: Record, among: int, witnesses: Records) -> None:
+    """Count a tetrahedron's witnesses, and those in an island, which its faces can't show.
+
+    If the islands matter more than the error on its faces, its next split is aimed at one.
+    """
+    simplex.held = simplex.missed = 0
+    row = simplex.witnesses
+    while row != NONE:
+        witness = witnesses[row]
+        if witness.decision == NONE:
+            witness.decision = winner(field, place(witness))
+        simplex.held += 1
+        if not among >> witness.decision & 1:
+            simplex.missed += 1
+            if simplex.missed > simplex.error * simplex.held:
+                simplex.remedy = REACH_POINT
+                move(simplex, place(witness))
+        row = witness.next
 
 
 @lean_kernel
-def examine(field: Record, tables: Tables, size: int, witnesses: Records, scratch: Record) -> bool:
+def examine(
+    field: Record, tables: Tables, size: int, witnesses: Records, straightest: float, scratch: Record
+) -> bool:
     """Cut the faces of some of the new simplices, and set their errors. Returns whether none is left.
 
     Parameters
@@ -475,8 +206,9 @@ def examine(field: Record, tables: Tables, size: int, witnesses: Records, scratc
     tables : Tables
     size : int
         The corners of a simplex: 3 or 4.
-    witnesses : ndarray of POINT
-        Places with known decisions, each of which must show on the tetrahedron that holds it.
+    witnesses : ndarray of WITNESS
+    straightest : float
+        Beside a witness, an arc with a larger error is bent.
     scratch : SCRATCH
     """
     points, edges, faces, arcs, simplices, used = tables
@@ -497,6 +229,7 @@ def examine(field: Record, tables: Tables, size: int, witnesses: Records, scratc
         simplex.error = 0.0
         simplex.remedy = HALVE
         among = 0
+        limit = straightest if simplex.witnesses != NONE else np.inf
         for side in range(4 if size == 4 else 1):
             corners = SIDES[side] if size == 4 else (0, 1, 2)
             a = simplex.corners[corners[0]]
@@ -504,15 +237,13 @@ def examine(field: Record, tables: Tables, size: int, witnesses: Records, scratc
             c = simplex.corners[corners[2]]
             newest = max(a, b, c)
             oldest = min(a, b, c)
-            found = _face_between(field, tables, newest, a + b + c - newest - oldest, oldest, scratch)
+            found = _face_between(field, tables, newest, a + b + c - newest - oldest, oldest, limit, scratch)
             simplex.faces[side] = 2 * found + ((a < b) + (b < c) + (c < a) == 2)
             face = faces[found]
             among |= face.among
             if face.error > simplex.error:
                 simplex.error = face.error
-                simplex.worst = found
-                simplex.remedy = REACH_POINT if face.worst == NONE else CROSS_ARC
+                simplex.remedy = face.remedy
                 move(simplex, place(face))
-        if size == 4:
-            _seek_island(points, simplex, among, witnesses)
+        _hear_witnesses(field, simplex, among, witnesses)
     return True

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from discrim_core.base.limits import MAX_CLASSES, MAX_DECISIONS
-from discrim_core.kernels.compiler import inner, summing_inner
+from discrim_core.kernels.compiler import inner, summing_inner, vector_inner
 from discrim_core.kernels.vectors import Matrix, Record, Vector, along, dot, minus, move, scaled, solve
 
 LANES = 4  # scores are padded to a multiple of this, so that their loops are all vector instructions
@@ -70,7 +70,7 @@ def gradient(field: Record, i: int, point: Vector) -> Vector:
     return 2 * (x + q[_X, i]), 2 * (y + q[_Y, i]), 2 * (z + q[_Z, i])
 
 
-@inner
+@vector_inner
 def likeliest(field: Record, point: Vector) -> int:
     """Fill `field.values` and `field.slopes`, and return the index of the largest value."""
     values = field.values
@@ -89,13 +89,12 @@ def likeliest(field: Record, point: Vector) -> int:
     best = 0
     largest = values[0]
     for i in range(1, field.count):
-        if values[i] > largest:
-            best = i
-            largest = values[i]
+        best = i if values[i] > largest else best  # a branch here would often be mispredicted
+        largest = max(largest, values[i])
     return best
 
 
-@inner
+@vector_inner
 def _visit(field: Record, point: Vector) -> None:
     """Fill `field.weights` with exp(score − largest score), unless they are this point's already."""
     if field.x == point[0] and field.y == point[1] and field.z == point[2]:

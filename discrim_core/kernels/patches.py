@@ -13,8 +13,20 @@ import numpy as np
 from discrim_core.base.arrays import Integers
 from discrim_core.kernels.compiler import inner, lean_kernel
 from discrim_core.kernels.cut_tables import NONE, POINTS, ROOM, SIMPLICES, ZERO, Tables
+from discrim_core.kernels.field import lead
 from discrim_core.kernels.seams import MAX_HUBS, lowest, trace_seams
-from discrim_core.kernels.vectors import Record, Records, along, cross, dot, length, minus, place
+from discrim_core.kernels.vectors import (
+    Record,
+    Records,
+    Vector,
+    along,
+    cross,
+    dot,
+    length,
+    minus,
+    move,
+    place,
+)
 
 MAX_ENDS = 2 * (ROOM + 4 * MAX_HUBS)  # in one tetrahedron, as each may get a partner of its own
 ROOM_FOR_STROKES = ROOM + 2 * MAX_ENDS
@@ -22,6 +34,11 @@ ROOM_FOR_STROKES = ROOM + 2 * MAX_ENDS
 SHEET = 64
 LABEL_BASE = 2**32
 _START, _END, _LABEL, _GROUP = range(4)
+# A corner of a loop that is being filled, with the gradient of the lead there. On a flat sheet that is 0.
+LOOP = np.dtype(
+    [*[(name, float) for name in ("x", "y", "z", "slope_x", "slope_y", "slope_z")], ("point", np.int64)]
+)
+_UNSOUND = 1e3  # added to the cost of an ear that is reflex, or covers another corner
 
 
 @inner
@@ -102,30 +119,43 @@ def outline_regions(tables: Tables, shown: Integers, sheets: Integers, strokes: 
 
 
 @inner
-def _best_ear(points: Records, loop: Integers, size: int) -> int:
-    """The corner of a polygon to cut off: a convex one that covers no other, with the shortest cut."""
-    origin = place(points[loop[0]])
+def _slope(corner: Record) -> Vector:
+    return corner.slope_x, corner.slope_y, corner.slope_z
+
+
+@inner
+def _best_ear(loop: Records, size: int) -> int:
+    """The corner of a polygon to cut off: a convex one that covers no other, with the truest, shortest cut.
+
+    The shortest alone would zip the two sides of a thin region together, and leave a hole in it.
+    """
+    origin = place(loop[0])
     normal = (0.0, 0.0, 0.0)
     for k in range(2, size):
-        twice_area = cross(minus(place(points[loop[k - 1]]), origin), minus(place(points[loop[k]]), origin))
-        normal = along(normal, twice_area, 1.0)
+        normal = along(normal, cross(minus(place(loop[k - 1]), origin), minus(place(loop[k]), origin)), 1.0)
     best = 0
     least = np.inf
     for k in range(size):
-        a = place(points[loop[k - 1 if k else size - 1]])
-        b = place(points[loop[k]])
-        c = place(points[loop[k + 1 if k + 1 < size else 0]])
-        cut = length(minus(a, c))
-        if cut >= least:
+        before = loop[k - 1 if k else size - 1]
+        after = loop[k + 1 if k + 1 < size else 0]
+        a = place(before)
+        b = place(loop[k])
+        c = place(after)
+        chord = minus(a, c)
+        cost = length(chord) + abs(dot(_slope(before), chord)) + abs(dot(_slope(after), chord))
+        if cost >= least:
             continue
-        slack = 1e-9 * cut * cut * length(normal)
-        sound = dot(cross(minus(b, a), minus(c, b)), normal) > slack
+        facing = _slope(loop[k]) if length(_slope(loop[k])) > 0 else normal
+        slack = 1e-9 * dot(chord, chord) * length(facing)
+        sound = dot(cross(minus(b, a), minus(c, b)), facing) > slack
         for j in range(k + 2, k + size - 1):
-            other = place(points[loop[j - size if j >= size else j]])
-            if sound and dot(cross(minus(a, c), minus(other, c)), normal) > -slack:
-                past_first = dot(cross(minus(b, a), minus(other, a)), normal) < 0
-                sound = past_first or dot(cross(minus(c, b), minus(other, b)), normal) < 0
-        penalty = cut if sound else cut + 1e3
+            corner = loop[j - size if j >= size else j]
+            other = place(corner)
+            is_on_this_side = dot(_slope(corner), facing) >= 0
+            if sound and is_on_this_side and dot(cross(chord, minus(other, c)), facing) > -slack:
+                past_first = dot(cross(minus(b, a), minus(other, a)), facing) < 0
+                sound = past_first or dot(cross(minus(c, b), minus(other, b)), facing) < 0
+        penalty = cost if sound else cost + _UNSOUND
         if penalty < least:
             least = penalty
             best = k
@@ -133,33 +163,41 @@ def _best_ear(points: Records, loop: Integers, size: int) -> int:
 
 
 @lean_kernel
-def fill_loops(points: Records, strokes: Integers, loop: Integers, triangles: Integers) -> int:
+def fill_loops(field: Record, points: Records, strokes: Integers, loop: Records, triangles: Integers) -> int:
     """Fill every loop of `strokes` (n, 4) by clipping ears, and return the number of triangles.
 
-    The strokes are used up. `loop` (n,) is scratch. A row of `triangles` (n, 4) is three points and a label.
+    The strokes are used up. `loop` (n,) of LOOP is scratch.
+    A row of `triangles` (n, 4) is three points and a label.
     """
     count = 0
     for first in range(len(strokes)):
         label = strokes[first, _LABEL]
         if label == NONE:
             continue
-        loop[0] = strokes[first, _START]
+        start = loop[0].point = strokes[first, _START]
         size = ZERO + 1
         reached = strokes[first, _END]
         row = first + 1
-        while reached != loop[0] and row < len(strokes) and strokes[row, _GROUP] == strokes[first, _GROUP]:
+        while reached != start and row < len(strokes) and strokes[row, _GROUP] == strokes[first, _GROUP]:
             if strokes[row, _LABEL] == label and strokes[row, _START] == reached:
                 strokes[row, _LABEL] = NONE
-                loop[size] = reached
+                loop[size].point = reached
                 size += 1
                 reached = strokes[row, _END]
                 row = first
             row += 1
+        for k in range(size):
+            corner = loop[k]
+            move(corner, place(points[corner.point]))
+            slope = (0.0, 0.0, 0.0)
+            if size > 3 and label % LABEL_BASE < SHEET:
+                slope = lead(field, place(corner), label % LABEL_BASE, label // LABEL_BASE)[1]
+            corner.slope_x, corner.slope_y, corner.slope_z = slope
         while size >= 3:
-            ear = _best_ear(points, loop, size) if size > 3 else 1
-            triangles[count, 0] = loop[ear - 1 if ear else size - 1]
-            triangles[count, 1] = loop[ear]
-            triangles[count, 2] = loop[ear + 1 if ear + 1 < size else 0]
+            ear = _best_ear(loop, size) if size > 3 else 1
+            triangles[count, 0] = loop[ear - 1 if ear else size - 1].point
+            triangles[count, 1] = loop[ear].point
+            triangles[count, 2] = loop[ear + 1 if ear + 1 < size else 0].point
             triangles[count, 3] = label
             count += 1
             size -= 1

@@ -11,7 +11,7 @@ Dey, Edelsbrunner, Guha and Nekhayev (1999), "Topology preserving edge contracti
 import numpy as np
 
 from discrim_core.base.arrays import Integers
-from discrim_core.kernels.compiler import inner, lean_kernel
+from discrim_core.kernels.compiler import inner, lean_kernel, merged_inner
 from discrim_core.kernels.cut_tables import NONE
 from discrim_core.kernels.field import WINDOW_SCALE, lead, metric, steepness
 from discrim_core.kernels.patches import LABEL_BASE, SHEET
@@ -73,7 +73,7 @@ def prepare(field: Record, vertices: Records, corners: Records, sheet_normals: R
             corner.scale = length(slope) / steepness(metric(field, place(vertex)), slope)
 
 
-@inner
+@merged_inner
 def _gather(vertex: Record, corners: Records, ring: Integers) -> int:
     """List a vertex's corners in `ring`, drop those of lost triangles, and return how many there are."""
     count = 0
@@ -98,7 +98,7 @@ def _edge_error(chord: Vector, one: Record, other: Record) -> float:
     return (sag + _SHADING * np.sqrt(dot(turn, turn) * dot(chord, chord))) / 8
 
 
-@inner
+@merged_inner
 def _uprightness(vertices: Records, a: Record, b: Record, c: Record) -> float:
     """The cosine between the normal of a triangle and the true one. It is near 0 for a mere line."""
     across = minus(place(vertices[b.vertex]), place(vertices[a.vertex]))
@@ -108,7 +108,7 @@ def _uprightness(vertices: Records, a: Record, b: Record, c: Record) -> float:
     return dot(normal, true) / (length(true) * (length(normal) + 1e-7 * dot(up, up)) + 1e-150)
 
 
-@inner
+@merged_inner
 def _corner_at(corners: Records, ring: Integers, count: int, target: int, label: int) -> int:
     """The corner at `target` of a triangle of the ring that has this label, or NONE."""
     for k in range(count):
@@ -121,7 +121,7 @@ def _corner_at(corners: Records, ring: Integers, count: int, target: int, label:
     return NONE
 
 
-@inner
+@merged_inner
 def _collapse_cost(
     vertices: Records, corners: Records, ring: Integers, count: int, target: int, limit: float
 ) -> float:
@@ -151,22 +151,26 @@ def _collapse_cost(
     return cost
 
 
-@inner
+@merged_inner
 def _seam(vertices: Records, corners: Records, ring: Integers, count: int) -> tuple[int, int, float]:
     """A vertex's two neighbours along a seam, and its distance from their join.
 
     Off a seam they are NONE, at distance 0. Where seams meet, the distance is infinite.
     """
+    for k in range(count):  # a number for each spoke of each patch, after the ring itself
+        patch = corners[ring[k]].label * len(vertices)
+        ring[count + k] = patch + corners[_after(ring[k])].vertex
+        ring[2 * count + k] = patch + corners[_after(_after(ring[k]))].vertex
     one = other = NONE
     for k in range(count):
-        label = corners[ring[k]].label
-        onward = corners[_after(ring[k])].vertex
-        backward = corners[_after(_after(ring[k]))].vertex
         onward_matched = backward_matched = False
         for j in range(count):
-            if corners[ring[j]].label == label:
-                onward_matched |= corners[_after(_after(ring[j]))].vertex == onward
-                backward_matched |= corners[_after(ring[j])].vertex == backward
+            onward_matched |= ring[2 * count + j] == ring[count + k]
+            backward_matched |= ring[count + j] == ring[2 * count + k]
+        if onward_matched and backward_matched:
+            continue
+        onward = corners[_after(ring[k])].vertex
+        backward = corners[_after(_after(ring[k]))].vertex
         for neighbour in (NONE if onward_matched else onward, NONE if backward_matched else backward):
             if neighbour != NONE and neighbour != one and neighbour != other:
                 if other != NONE:
@@ -181,7 +185,7 @@ def _seam(vertices: Records, corners: Records, ring: Integers, count: int) -> tu
     return one, other, length(along(offset, join, -share))
 
 
-@inner
+@merged_inner
 def _pinches(vertices: Records, corners: Records, ring: Integers, count: int, target: int) -> bool:
     """Whether a vertex and `target` share a neighbour with which they make no triangle."""
     stamp = ring[0] * len(vertices) + target

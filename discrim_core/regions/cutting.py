@@ -22,11 +22,13 @@ from discrim_core.kernels.cut_tables import (
     ROOM,
     SIMPLEX,
     SIMPLICES,
+    WITNESS,
     Tables,
 )
 from discrim_core.kernels.cuts import SCRATCH, examine
 from discrim_core.kernels.patches import (
     LABEL_BASE,
+    LOOP,
     MAX_ENDS,
     ROOM_FOR_STROKES,
     fill_loops,
@@ -37,11 +39,11 @@ from discrim_core.kernels.seams import END
 from discrim_core.kernels.vectors import Records
 from discrim_core.regions.meshes import Mesh
 
-_NO_WITNESSES = np.zeros(0, POINT)
 _ROWS_A_SIMPLEX = {POINTS: 5, EDGES: 3, FACES: 5, ARCS: 8, SIMPLICES: 1}  # a guess, which saves copying
 _MOST_ROUNDS = 60
-_SHARE_A_ROUND = 0.12  # of the simplices; with fewer the worst are served first, but there are more rounds
-_NEW_FOR_A_SPLIT = 3  # simplices, about
+_SHARE_A_ROUND = 0.04  # of the simplices; with fewer the worst are served first, but there are more rounds
+_NEW_FOR_A_SPLIT = 6  # simplices, about
+_WORST_ERROR = 3.0  # a larger one spoils no more
 _COLLAPSES_A_TURN = 10_000
 # With this many times too many triangles a browser stalls, which is worse than errors up to this size.
 _GROSS_EXCESS = 3
@@ -52,7 +54,10 @@ class Effort(NamedTuple):
     """How far to go. Errors are in standard deviations of the classes nearby."""
 
     tolerance: float  # an error that is not worth mending
-    simplices: int  # about the most to cut
+    straightest: float  # among the witnesses, an arc with a larger error is bent
+    simplices: int  # about how many to cut as a rule,
+    doubt: float  # and more while `Cutting.doubt` is above this,
+    work: int  # but never for more `Cutting.work` than this
     triangles: int  # about the most to draw,
     loosest: float  # unless that takes a larger error than this
 
@@ -93,16 +98,14 @@ class Cutting:
     nodes : ndarray of shape (n, 3)
     simplices : ndarray of shape (m, 3) or (m, 4)
         Triangles, or tetrahedra of positive volume.
-    witnesses : ndarray of POINT, optional
-        Places whose regions must be found, however small.
+    effort : Effort
     """
 
-    def __init__(
-        self, field: Records, nodes: Floats, simplices: Integers, witnesses: Records = _NO_WITNESSES
-    ) -> None:
+    def __init__(self, field: Records, nodes: Floats, simplices: Integers, effort: Effort) -> None:
+        self._effort = effort
         self._field = field.copy()[0]  # kernels write in it, and another thread may have the original
         self._size = simplices.shape[1]
-        self._witnesses = witnesses
+        self._witnesses = np.zeros(0, WITNESS)
         self._scratch = np.empty(1, SCRATCH)[0]
         points = np.zeros(len(nodes), POINT)
         points["x"], points["y"], points["z"] = nodes.T
@@ -111,6 +114,7 @@ class Cutting:
         rows["corners"][:, : self._size] = simplices
         rows["source"] = np.arange(len(simplices))
         rows["error"] = -1
+        rows["witnesses"] = NONE
         used = np.array([len(points), 0, 0, 0, len(rows)], np.int64)
         self._tables = Tables(points, np.empty(0, EDGE), np.empty(0, FACE), np.empty(0, ARC), rows, used)
 
@@ -123,22 +127,45 @@ class Cutting:
         """(n, 3): the nodes, and the points found on boundaries."""
         return _places(self._tables.points[: self._tables.used[POINTS]])
 
+    @property
+    def doubt(self) -> float:
+        """A rough measure of the share of the witnesses that are drawn in a wrong region."""
+        simplices = self.simplices
+        errors = np.minimum(simplices["error"], _WORST_ERROR)
+        wrong = simplices["held"] @ (0.4 * errors / (1 + 3 * errors))  # fitted to counts in varied problems
+        return float(wrong / max(len(self._witnesses), 1))
+
+    @property
+    def work(self) -> int:
+        """The faces and arcs made so far, with which the time taken grows."""
+        return int(self._tables.used[FACES] + self._tables.used[ARCS])
+
+    def set_witnesses(self, places: Floats, homes: Integers) -> None:
+        """Before refining, give the `places` (n, 3) that matter most, and their tetrahedra `homes` (n,)."""
+        order = np.argsort(homes.astype(np.int16), kind="stable")
+        homes = homes[order]
+        is_first = np.diff(homes, prepend=NONE) > 0
+        self._witnesses = _placed(places[order], WITNESS)
+        self._witnesses["decision"] = NONE
+        self._witnesses["next"] = np.where(np.roll(is_first, -1), NONE, np.arange(1, len(homes) + 1))
+        self.simplices["witnesses"][homes[is_first]] = np.flatnonzero(is_first)
+
     def refine(self, tolerance: float, most: int) -> None:
-        """Split the worst simplices until no error exceeds `tolerance`, or there are about `most` of them."""
+        """Split the worst simplices, until all are within `tolerance` or there are about `most` of them.
+
+        It stops sooner if that takes all the work allowed.
+        """
         for table, rows_each in _ROWS_A_SIMPLEX.items():
             self._make_room(table, ROOM + rows_each * (most - len(self.simplices)))
         self._examine()
         for _ in range(_MOST_ROUNDS):
-            errors = self.simplices["error"]
-            chosen = np.flatnonzero(errors > tolerance)
-            allowed = min(int(_SHARE_A_ROUND * len(errors)) + 8, (most - len(errors)) // _NEW_FOR_A_SPLIT)
-            if not len(chosen) or len(errors) > 0.95 * most:
+            needs = self._needs()
+            chosen = np.flatnonzero(needs > tolerance)
+            room = min(most, len(needs) * self._effort.work / max(self.work, 1)) - len(needs)
+            if not len(chosen) or room < 0.05 * len(needs):
                 return
-            self._make_room(POINTS, allowed)
-            mark(self._field, self._tables, self._size, chosen[np.argsort(-errors[chosen])[:allowed]])
-            while not split(self._tables, self._size):
-                self._make_room(SIMPLICES, 1)
-            self._examine()
+            allowed = int(min(_SHARE_A_ROUND * len(needs) + 8, room / _NEW_FOR_A_SPLIT)) + 1
+            self._split(chosen[np.argsort(-needs[chosen])[:allowed]])
 
     def boundaries(self) -> Integers:
         """The boundaries inside the tetrahedra, as rows (t, 4) of three vertices and a label."""
@@ -161,8 +188,9 @@ class Cutting:
         """The patches made of `rows` (t, 4) from `boundaries` and `regions`."""
         return Patches(self.vertices, rows[:, :3], rows[:, 3])
 
-    def thinned(self, rows: Integers, sheet_normals: Floats, effort: Effort) -> Patches:
+    def thinned(self, rows: Integers, sheet_normals: Floats) -> Patches:
         """`patches`, with fewer triangles. The sheets must be flat, with the unit `sheet_normals` (s, 3)."""
+        effort = self._effort
         places = self.vertices
         vertices = _placed(places, thinning.VERTEX)
         vertices["corners"] = vertices["seen"] = NONE
@@ -172,7 +200,8 @@ class Cutting:
         thinning.prepare(self._field, vertices, corners.ravel(), _placed(sheet_normals, thinning.VERTEX))
         ring = np.empty(corners.size, np.int64)
         count = len(rows)
-        limit = effort.tolerance
+        # With a gross excess, rounds at the smallest errors would only take time.
+        limit = effort.tolerance * (1 if count < _GROSS_EXCESS * effort.triangles / 2 else 2.5)
         for _ in range(_MOST_ROUNDS):
             live = np.flatnonzero((vertices["corners"] != NONE) & (vertices["cost"] <= limit))
             before = count
@@ -189,9 +218,26 @@ class Cutting:
         kept = corners["label"][:, 0] != NONE
         return Patches(places, corners["vertex"][kept], corners["label"][kept, 0])
 
+    def _needs(self) -> Floats:
+        """Each simplex's need of splitting: its error, and as much again for the average of witnesses."""
+        simplices = self.simplices
+        errors = np.minimum(simplices["error"], _WORST_ERROR)
+        spoiled = simplices["held"] * errors + _WORST_ERROR * simplices["missed"]
+        return np.asarray(errors + spoiled * len(simplices) / max(len(self._witnesses), 1))
+
+    def _split(self, chosen: Integers) -> None:
+        self._make_room(POINTS, len(chosen))
+        first = self._tables.used[POINTS]
+        mark(self._field, self._tables, self._size, chosen)
+        while not split(self._tables, self._size, self._witnesses, first):
+            self._make_room(SIMPLICES, 1)
+        self._examine()
+
     def _examine(self) -> None:
         checkpoint()
-        while not examine(self._field, self._tables, self._size, self._witnesses, self._scratch):
+        while not examine(
+            self._field, self._tables, self._size, self._witnesses, self._effort.straightest, self._scratch
+        ):
             checkpoint()
             for table in (POINTS, EDGES, FACES, ARCS):
                 self._make_room(table, ROOM)
@@ -210,7 +256,7 @@ class Cutting:
         checkpoint()
         triangles = np.empty_like(strokes)
         return triangles[
-            : fill_loops(self._tables.points, strokes, np.empty(len(strokes), np.int64), triangles)
+            : fill_loops(self._field, self._tables.points, strokes, np.empty(len(strokes), LOOP), triangles)
         ]
 
     def _make_room(self, table: int, rows: int) -> None:

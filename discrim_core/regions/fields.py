@@ -1,10 +1,10 @@
 """Rules and classes as the kernels for space take them, in coordinates that run from −1 to 1 in a window."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from discrim_core.base.arrays import Floats, identity
-from discrim_core.kernels.contest import decide
-from discrim_core.kernels.cut_tables import POINT
 from discrim_core.kernels.field import FIELD, LANES
 from discrim_core.kernels.vectors import Records
 from discrim_core.model.problem import Problem
@@ -12,8 +12,7 @@ from discrim_core.model.rule import Rule
 
 NEAR = 0  # the decision of a `nearness_field` within its radius
 _COEFFICIENTS = ([0, 0, 0, 1, 1, 2, 0, 1, 2, 3], [0, 1, 2, 1, 2, 2, 3, 3, 3, 3])  # in a FIELD's order
-_NORMALS = np.random.RandomState(0).normal(size=(40, 3))
-_DRAWS_A_DECISION = 8
+_WIDENING = 1.25  # as boundaries lie mostly in the tails
 _LEAST_VARIANCE = 1e-10  # so that a singular class has a Mahalanobis distance
 _ROUNDING = 0.5  # in squared distance, the width over which the reaches of two classes blend
 
@@ -39,39 +38,31 @@ def nearness_field(problem: Problem, middle: Floats, half: Floats, radius: float
     return _field(-distances / _ROUNDING, distances, costs)
 
 
-def witnesses(rule: Rule, frame: Floats) -> Records:
-    """POINTs at which an island may hide, with their decisions. `frame` (d, 4) is from `rule.frame`.
+def witnesses(rule: Rule, frame: Floats, count: int) -> Floats:
+    """Places (n, 3) in the window at which the drawing should be right. `frame` (d, 4) is from `rule.frame`.
 
-    They are the class means and the peaks of one score against another. With general costs an island need
-    hold neither, so a few points drawn from the classes stand for each decision too.
+    About `count` are drawn from the classes. The others are where an island may hide: at the class means,
+    and at the peaks of one score against another.
     """
-    to_window = np.linalg.pinv(frame[:, :3]).T
-    scores = rule.contenders(frame)
-    spots = (rule.means - frame[:, 3]) @ to_window
+    classes, dimensions = rule.means.shape
+    offsets = _offsets(count // classes, dimensions)
     if rule.whiteners is not None:
+        offsets = offsets @ np.linalg.inv(rule.whiteners).swapaxes(1, 2)
+    draws = (rule.means[:, None] + offsets - frame[:, 3]) @ np.linalg.pinv(frame[:, :3]).T
+    spots = draws.reshape(-1, 3)
+    if rule.whiteners is not None:
+        scores = rule.contenders(frame)
         ties = (scores[:, None] - scores).reshape(-1, 4, 4)
         closed = ties[np.linalg.eigvalsh(ties[:, :3, :3])[:, -1] < -1e-9]
         spots = np.vstack([spots, np.linalg.solve(-closed[:, :3, :3], closed[:, :3, 3:])[:, :, 0]])
-    points = _decided(spots, scores, rule.choice.costs)
-    if not rule.choice.general:
-        return points
-    normals = _NORMALS[:, : len(frame)]
-    offsets = normals if rule.whiteners is None else normals @ np.linalg.inv(rule.whiteners).swapaxes(1, 2)
-    draws = (rule.means[:, None] + offsets - frame[:, 3]) @ to_window
-    drawn = _decided(draws.swapaxes(0, 1).reshape(-1, 3), scores, rule.choice.costs)
-    drawn = drawn[np.argsort(drawn["after"], kind="stable")]
-    ranks = np.arange(len(drawn)) - np.searchsorted(drawn["after"], drawn["after"])
-    return np.concatenate([points, drawn[ranks < _DRAWS_A_DECISION]])
+    return spots[(np.abs(spots) < 1).all(axis=1)]
 
 
-def _decided(spots: Floats, scores: Floats, costs: Floats) -> Records:
-    """Those of `spots` (n, 3) that are in the window, as POINTs with their decisions."""
-    spots = spots[np.abs(spots).max(axis=1) < 1]
-    padded = np.vstack([spots.T, np.ones(len(spots))])
-    points = np.zeros(len(spots), POINT)
-    points["x"], points["y"], points["z"] = spots.T
-    points["after"] = decide(np.ascontiguousarray(((scores @ padded) * padded).sum(axis=1)), costs)
-    return points
+@lru_cache(maxsize=16)
+def _offsets(count: int, dimensions: int) -> Floats:
+    """The origin and `count` draws from a normal that is a little wider than standard."""
+    draws = _WIDENING * np.random.RandomState(0).normal(size=(count, dimensions))
+    return np.vstack([np.zeros(dimensions), draws])
 
 
 def _field(scores: Floats, distances: Floats, costs: Floats) -> Records:

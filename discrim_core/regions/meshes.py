@@ -39,15 +39,21 @@ class Mesh:
 
     def rim(self) -> list[Floats]:
         """The edges that have a triangle on one side only, joined into polylines."""
-        edges = self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).astype(np.int64)
-        keys = edges.min(axis=1) * len(self.vertices) + edges.max(axis=1)
-        _, first, uses = np.unique(keys, return_index=True, return_counts=True)
+        count = len(self.vertices)
+        starts = self.triangles.ravel().astype(np.int64)
+        ends = self.triangles[:, [1, 2, 0]].ravel()
+        # An edge's key is the same from either side, but for the last bit.
+        keys = np.sort(2 * (np.minimum(starts, ends) * count + np.maximum(starts, ends)) + (starts > ends))
+        is_new = np.ones(len(keys) + 1, bool)
+        is_new[1:-1] = keys[1:] >> 1 != keys[:-1] >> 1
         following = defaultdict(list)
         lines = []
-        for start, end in edges[first[uses == 1]].tolist():
+        for key in keys[is_new[:-1] & is_new[1:]].tolist():
+            low, high = divmod(key >> 1, count)
+            start, end = (high, low) if key & 1 else (low, high)
             following[start].append(end)
-        for start, ends in list(following.items()):
-            while ends:
+        for start, onward in list(following.items()):
+            while onward:
                 line = [start]
                 while following[line[-1]]:
                     line.append(following[line[-1]].pop())

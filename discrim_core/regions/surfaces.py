@@ -1,8 +1,5 @@
 """Regions in space: the window is filled with tetrahedra, which are cut along the boundaries."""
 
-from functools import cache
-from itertools import permutations
-
 import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers, identity
@@ -11,22 +8,43 @@ from discrim_core.kernels.cut_tables import SIDES
 from discrim_core.kernels.patches import SHEET
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
+from discrim_core.regions import grid
 from discrim_core.regions.cutting import Cutting, Effort
 from discrim_core.regions.fields import NEAR, nearness_field, rule_field, witnesses
 from discrim_core.regions.meshes import Mesh
 
 _WALL_NORMALS = np.kron(identity(3), [[-1], [1]]).astype(float)  # wall 2 · axis + side
-# Multiples of the usual number of tetrahedra, in a drag and at rest. Many thin classes need those above 1.
-_STAGES = {False: (1, 1.5, 2.2, 3.3, 5, 6.5), True: (0.2, 0.45, 0.75, 1, 1.5, 2.2, 3.3)}
-_MOST_TETRAHEDRA = {False: 9500, True: 40_000}
-_ROUGH_SHARE = 0.12  # of the tetrahedra: if more have large errors, another stage follows
+# Shares of the usual number of tetrahedra. At rest, the seams are checked between them.
+_STAGES = {False: (1,), True: (0.4, 0.75, 1)}
+_GROWTH = 1.3  # of each further stage
+_WITNESSES_A_TETRAHEDRON = 1.5
 
 
 def _effort(decisions: int, fine: bool) -> Effort:
     """What a drag's frame or a settled picture has time for, and a browser can draw."""
-    simplices = np.interp(decisions, [3, 12, 30], [9000, 12_000, 60_000] if fine else [750, 1450, 3600])
-    triangles = np.interp(decisions, [3, 12, 30], [6000, 28_000, 30_000] if fine else [1500, 7000, 8000])
-    return Effort(0.004 if fine else 0.025, int(simplices), int(triangles), 0.035 if fine else 0.15)
+
+    def for_3_12_and_30(*amounts: int) -> int:
+        return int(np.interp(decisions, [3, 12, 30], amounts))
+
+    if fine:
+        return Effort(
+            tolerance=0.004,
+            straightest=0.02,
+            simplices=for_3_12_and_30(9000, 4000, 18_000),
+            doubt=0.0055,
+            work=1_000_000,
+            triangles=for_3_12_and_30(6000, 28_000, 30_000),
+            loosest=0.035,
+        )
+    return Effort(
+        tolerance=0.025,
+        straightest=0.08,
+        simplices=for_3_12_and_30(750, 1200, 3600),
+        doubt=0.03,
+        work=for_3_12_and_30(30_000, 32_000, 90_000),
+        triangles=for_3_12_and_30(1500, 7000, 8000),
+        loosest=0.15,
+    )
 
 
 class Space:
@@ -92,7 +110,7 @@ class Space:
         cutting, rows = self._cut(self._field, sheet, np.zeros(len(sheet.triangles), np.int64))
         normal = np.cross(across / self._half, up / self._half)
         normals = np.array([normal / np.linalg.norm(normal)])
-        patches = cutting.thinned(rows, normals, self._effort)
+        patches = cutting.thinned(rows, normals)
         meshes = patches.meshes(self._middle, self._half)
         return {self._decisions[first]: mesh for (first, _), mesh in meshes.items()}
 
@@ -124,20 +142,22 @@ class Space:
         rows = np.vstack(
             [cutting.boundaries(), cutting.regions(cutting.simplices["faces"][shared > 0], walls)]
         )
-        return cutting.thinned(rows, _WALL_NORMALS, self._effort).meshes(self._middle, self._half)
+        return cutting.thinned(rows, _WALL_NORMALS).meshes(self._middle, self._half)
 
     def _refined(self) -> Cutting:
-        """The window in tetrahedra: as many as there is time for, or more if they are still far from true."""
-        tolerance, usual, _, loosest = self._effort
-        cutting = Cutting(self._field, *_lattice(), witnesses(self._rule, self._frame))
-        for share in _STAGES[self._fine]:
-            if share > 1:
-                is_rough = (cutting.simplices["error"] > 2 * loosest).mean() > _ROUGH_SHARE
-                if not is_rough or share * usual > _MOST_TETRAHEDRA[self._fine]:
-                    break
-            if self._fine:
+        """The window in tetrahedra: the usual number, or more while too much mass may be drawn wrongly."""
+        effort = self._effort
+        cutting = Cutting(self._field, *grid.tetrahedra(), effort)
+        places = witnesses(self._rule, self._frame, int(_WITNESSES_A_TETRAHEDRON * effort.simplices))
+        cutting.set_witnesses(places, grid.homes(places))
+        for stage, share in enumerate(_STAGES[self._fine]):
+            if stage:
                 cutting.check_seams()
-            cutting.refine(tolerance, int(share * usual))
+            cutting.refine(effort.tolerance, int(share * effort.simplices))
+        before = 0
+        while cutting.doubt > effort.doubt and len(cutting.simplices) > before:
+            before = len(cutting.simplices)
+            cutting.refine(effort.tolerance, int(_GROWTH * before))
         return cutting
 
     def _scaled(self, mesh: Mesh) -> Mesh:
@@ -147,27 +167,9 @@ class Space:
         self, field: np.ndarray, mesh: Mesh, sheets: Integers, slack: float = 1
     ) -> tuple[Cutting, Integers]:
         """Cut a mesh, whose triangle k is part of `sheets[k]`, to `slack` times the tolerance."""
-        cutting = Cutting(field, mesh.vertices, mesh.triangles)
+        cutting = Cutting(field, mesh.vertices, mesh.triangles, self._effort)
         cutting.refine(slack * self._effort.tolerance, len(mesh.triangles) + self._effort.simplices // 2)
         return cutting, cutting.regions(cutting.simplices["faces"][:, 0], sheets[cutting.simplices["source"]])
-
-
-@cache
-def _lattice() -> tuple[Floats, Integers]:
-    """The nodes (n, 3) and tetrahedra (m, 4) of 3 × 3 × 3 boxes that fill the cube ±1, six to a box."""
-    # Uneven steps keep tidy boundaries off the nodes.
-    steps = [[-1, -0.3137, 0.3291, 1], [-1, -0.3349, 0.3073, 1], [-1, -0.3011, 0.3423, 1]]
-    nodes = np.stack(np.meshgrid(*steps, indexing="ij"), axis=-1).reshape(-1, 3)
-    tetrahedra = []
-    for box in np.ndindex(3, 3, 3):
-        # Each box mirrors its neighbours, so that halving long edges splits both sides of a face alike.
-        mirrored = np.array(box) % 2
-        for axes in permutations(range(3)):
-            path = np.vstack([np.zeros(3), np.cumsum(identity(3)[list(axes)], axis=0)]).astype(int)
-            corners = (box + (path ^ mirrored)) @ [16, 4, 1]
-            is_positive = np.linalg.det(nodes[corners[1:]] - nodes[corners[0]]) > 0
-            tetrahedra.append(corners if is_positive else corners[[1, 0, 2, 3]])
-    return nodes, np.array(tetrahedra)
 
 
 def _within_window(outline: Floats) -> Floats:

@@ -107,7 +107,10 @@ def assert_true(problem, name, fine):
 
 @pytest.mark.parametrize("fine", [False, True])
 @pytest.mark.parametrize("name", ["lda", "qda", "fisher"])
-@pytest.mark.parametrize(("count", "costs"), [(2, "plain"), (3, "reject"), (5, "general"), (30, "plain")])
+@pytest.mark.parametrize(
+    ("count", "costs"),
+    [(2, "plain"), (3, "reject"), (5, "general"), (12, "reject"), (12, "general"), (30, "plain")],
+)
 def test_thin_classes_lie_in_their_rings(count, costs, name, fine):
     assert_true(thin_problem(count, count, 2, 0.9999, costs, [1e-6, 1e5]), name, fine)
 

@@ -8,7 +8,7 @@ from scipy.spatial import ConvexHull
 from sklearn.datasets import load_iris
 
 from discrim_core import Problem
-from discrim_core.regions import cutting
+from discrim_core.regions import cutting, grid
 from discrim_core.regions.meshes import Mesh
 from discrim_core.regions.outlines import outlines
 from discrim_core.regions.surfaces import Space
@@ -62,6 +62,29 @@ def test_linear_rules_are_true_when_every_class_is_thin(name, costs, fine):
 )
 def test_many_classes_lie_in_their_solids(count, correlation, costs, fine):
     assert_true(thin_problem(3, count, 3, correlation, costs), "qda", fine)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("costs", ["reject", "general"])
+@pytest.mark.parametrize(("seed", "count", "correlation"), [(0, 8, 0.9999), (8, 12, 0.9), (9, 12, 0.9999)])
+def test_thin_classes_that_cross_are_true_in_a_drag(seed, count, correlation, costs):
+    assert_true(thin_problem(seed, count, 3, correlation, costs, UNITS), "qda", fine=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("count", "correlation", "costs"), [(8, 0.9999, "reject"), (12, 0.9, "general")])
+def test_thin_classes_that_cross_are_true_at_rest(count, correlation, costs):
+    assert_true(thin_problem(8, count, 3, correlation, costs, UNITS), "qda", fine=True)
+
+
+def test_each_point_lies_in_its_home_tetrahedron():
+    points = np.random.RandomState(0).uniform(-1, 1, (500, 3))
+    nodes, tetrahedra = grid.tetrahedra()
+    corners = nodes[tetrahedra[grid.homes(points)]]
+    edges = (corners[:, 1:] - corners[:, :1]).swapaxes(1, 2)
+    shares = np.linalg.solve(edges, (points - corners[:, 0])[:, :, None])
+    assert shares.min() >= 0
+    assert shares.sum(axis=1).max() <= 1
 
 
 @pytest.mark.parametrize("fine", [False, True])
