@@ -59,7 +59,7 @@ def _outline(frame: Frame, place: LessonPlace, lesson: Lesson) -> Node:
         return h("div.side.outline", stale=True, key="outline")
     title = writing("Lesson title", lesson.title, edit("write_lesson", part="title"), LONGEST["title"])
     summing_up = edit("write_lesson", part="summary")
-    summary = writing("Summary", lesson.summary, summing_up, LONGEST["summary"], hint="What it is about")
+    summary = writing("Summary", lesson.summary, summing_up, LONGEST["summary"], 2, "What it is about")
     steps = (_listed_step(lesson, index, index == place.step) for index in range(len(lesson.steps)))
     body = h(
         "div.body",
