@@ -94,7 +94,7 @@ def _rows_used(scenario: Scenario, dataset: Dataset) -> Iterator[Child]:
     lost_class = selection.vanished and warning(accounts.pop())
     classifying = len(selection.unlabelled) > 0 and button(
         f"Classify the {counted(len(selection.unlabelled), 'row')} without a class",
-        {"page": "report", "on_arrival": {"op": "choose_kind", "role": "cases", "value": "unlabelled"}},
+        {"page": "report", "on_arrival": {"op": "classify_unlabelled"}},
         "link",
     )
     yield h("p", " ".join([used, *accounts, *codings(selection.recipe), ""]), classifying)

@@ -59,7 +59,7 @@ def _table(results: Results, numbers: np.ndarray, own: list[tuple[str, list[str]
         (str(name), _texts(cells)) for name, cells in results.decisions.items()
     ]
     remarks = results.remarks[REASON].fillna("").mask(results.remarks[UNLIKE] == "yes", UNLIKE)
-    if len(numbers) > 1 and (remarks != "").any():
+    if (remarks != "").any():
         columns.append(("Remark", remarks.tolist()))
     for name, values in results.posteriors.iloc[:, :_MOST_POSTERIORS].items():
         columns.append(

@@ -136,6 +136,13 @@ def type_case(draft: Draft, variable: str, value: str | int) -> None:
 
 
 @edit
+def classify_unlabelled(draft: Draft) -> None:
+    """For one who arrives from the Data page, and so at the top of the report."""
+    choose_kind(draft, "cases", "unlabelled")
+    draft.notice = "The decisions are further down this page, under “New cases to classify”."
+
+
+@edit
 def choose_case(draft: Draft, variable: str, value: str) -> None:
     """`type_case` for a column of categories."""
     _set_case(draft, variable, value)

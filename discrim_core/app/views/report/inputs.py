@@ -38,7 +38,7 @@ def _kinds(label: str, role: Companion, kinds: dict[str, str], current: str) -> 
     options = (
         (text, edit("choose_kind", role=role, value=kind), kind == current) for kind, text in kinds.items()
     )
-    return h("div.actions", segmented(label, options))
+    return h("div.actions.kinds", segmented(label, options))
 
 
 def _matching(study: FullStudy, table: Table) -> Child:
