@@ -1,6 +1,6 @@
 """A shipped step's sentences are true before its answer, after it, and after every move that it invites.
 
-Each claim is a sentence's own words, and a check of them against the textbook's formulas or the public library.
+Each claim is a sentence's own words, checked against the textbook's formulas or the public library.
 """
 
 import re
@@ -457,8 +457,9 @@ def assigned(value, *path):
 
 
 def stretched(scenario, index, factor):
-    return assigned((np.diag([1, factor]) @ scenario.classes[index].covariance @ np.diag([1, factor])).tolist(),
-                    "classes", index, "covariance")  # fmt: skip
+    upwards = np.diag([1, factor])
+    covariance = upwards @ scenario.classes[index].covariance @ upwards
+    return assigned(covariance.tolist(), "classes", index, "covariance")
 
 
 def moves(step, scenario, words):
@@ -493,7 +494,8 @@ def test_every_step_has_its_claims_and_every_invitation_its_moves():
     assert {key: len(lesson.steps) for key, lesson in lessons().items()} == {
         key: len(steps) for key, steps in CLAIMS.items()
     }
-    known = "Drag (a mean|either peak|an ellipse|it,)|Stretch either|Move the slice|Turn the (scene|line)|Click|Draw"
+    known = "Drag (a mean|either peak|an ellipse|it,)|Stretch either|Move the slice"
+    known += "|Turn the (scene|line)|Click|Draw"
     for key, lesson in lessons().items():
         for step, (claims, answer) in zip(lesson.steps, CLAIMS[key], strict=True):
             assert claims and step.asks == (answer is not None)
@@ -534,12 +536,16 @@ def drawn(key, step, guess=None):
     return Teacher(page="lessons").refresh([{"op": "open_step", "key": key, "step": step, "guess": guess}])
 
 
+def points_of(shape):
+    return np.array(re.findall(r"-?[\d.]+(?:e-?\d+)?", shape["path"]), float).reshape(-1, 2)
+
+
 def test_the_lesson_on_w_and_x0_draws_both_where_they_are():
     tab = drawn("04-spherical", 1, 0)
     (arrow,), (dot,) = tab.shapes("means", "w"), tab.shapes("means", "x0")[:1]
-    tail = [float(end) for end in re.findall(r"-?[\d.]+(?:e-?\d+)?", arrow["path"])[:2]]
-    assert tail == approx(tab.scenario.classes[1].mean, abs=0.02)
-    assert dot
+    assert points_of(arrow)[0] == approx(tab.scenario.classes[1].mean, abs=0.02)
+    crossing = [as_number(tab.fact(f"x0.{axis}")) for axis in (1, 2)]
+    assert points_of(dot).mean(axis=0) == approx(crossing, abs=0.1)
 
 
 def test_the_lines_are_dashed_and_dotted_as_the_lesson_says():

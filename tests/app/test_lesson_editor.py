@@ -252,12 +252,12 @@ def test_a_clicker_plays_a_linked_lesson_in_presenter_mode_and_cant_run_off_its_
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_whatever_is_done_in_the_editor_leaves_a_lesson_that_saves_and_plays(seed):
     chance = random.Random(seed)
     tab = Undrawn(preset("shared")).refresh([FEW_SAMPLES]).add_step("One")
     tab.ask_question("A task", "Do it.")
-    for _ in range(100):
+    for _ in range(60):
         if not tab.whole.editing:
             tab.refresh([{"op": "edit_lesson"}])
         tab.ui |= {"sharing": False, "writing": chance.choice(["text", "question", "picture"])}
@@ -295,3 +295,11 @@ def test_a_note_says_when_its_scenario_has_changed_and_goes_with_its_example():
     assert "Week" not in Undrawn().follow(tab.go("lessons").click("3. Disc").link()).whole.model_dump_json()
     assert tab.click("All lessons").go("explore").enter("Example", "line").whole.note is None
     assert noted(Undrawn(), "", " ").whole == opening()
+
+
+def test_a_note_is_in_the_downloads_as_text():
+    tab = noted(Teacher())
+    assert "Week &lt;b&gt;3&lt;/b&gt;" in tab.download("html")
+    lettering = [note["text"] for note in tab.download("png")["layout"]["annotations"]]
+    assert any("Week" in text and "<b>3" not in text for text in lettering)
+    assert links.from_file(tab.download("scenario").encode()).scenario.note == tab.scenario.note

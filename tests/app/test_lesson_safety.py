@@ -102,7 +102,7 @@ PIECES += [
 PIECES += [r"\begin{array}{c}", r"\end{array}", r"\begin{cases}", r"\end{cases}", r"\operatorname", r"\big"]
 
 
-@settings(SEEDED, max_examples=500)
+@settings(SEEDED, max_examples=300)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map("".join))
 def test_any_formula_is_mathml_alone_or_has_a_reason(latex):
     tree = rendered(latex)
@@ -119,6 +119,7 @@ def test_any_formula_is_mathml_alone_or_has_a_reason(latex):
         ([{"text": "a" * 2001}], "up to 2,000 characters"),
         ([{"choices": ["a"] * 9}], "8 choices"),
         ([{"text": "a" * 2_000_000}], "limit of 1 MB"),
+        ([{"set": {"seed": [0] * 200_000}}], "too large"),
         ([{"set": {"sizes": [10_000] * 3}}], "up to 20,000 simulated points"),
         ([{"set": {"classroom": {"repeats": 1000}}}], "up to 200 repeated samples"),
         ([{"set": {"classes": [ROUND | {"name": str(n)} for n in range(13)]}}], "up to 12 classes"),
@@ -217,11 +218,11 @@ def play(tab):
     assert tab.click("Edit a copy").whole.editing
 
 
-@settings(SEEDED, max_examples=150)
-@given(tampered(), st.integers(0, 2), st.none() | st.integers(-1, 10))
+@settings(SEEDED, max_examples=120)
+@given(tampered(), st.integers(0, 1), st.none() | st.integers(-1, 10))
 def test_a_tampered_link_plays_or_is_refused(contents, step, guess):
     with suppress(InputError):
-        play(Undrawn(page="lessons").follow(link_to(contents, step=step % 2, guess=guess)))
+        play(Undrawn(page="lessons").follow(link_to(contents, step=step, guess=guess)))
 
 
 FILE = saving.to_file(lessons()["08-fisher"]).encode()

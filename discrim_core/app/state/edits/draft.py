@@ -113,7 +113,7 @@ class Draft:
 
 
 def _subject(scenario: Scenario) -> tuple[str | None, str | None]:
-    return scenario.preset, scenario.source and scenario.source.name
+    return scenario.preset, scenario.source.name if scenario.source else None
 
 
 _EDITS: dict[str, Callable[..., None]] = {}
@@ -127,7 +127,9 @@ def edit(function: Callable[..., None]) -> Callable[..., None]:
     return function
 
 
-def apply_edits(scenario: Scenario, edits: Sequence[dict[str, Any]], files: Files, written: str = "") -> Edited:
+def apply_edits(
+    scenario: Scenario, edits: Sequence[dict[str, Any]], files: Files, written: str = ""
+) -> Edited:
     """Each edit is its arguments, and its name under "op"."""
     draft = Draft(scenario, files, written)
     for arguments in map(dict, edits):

@@ -13,7 +13,7 @@ from discrim_core.app.views.fisher.turning import angle_controls, projection_sta
 from discrim_core.app.views.lessons.facts import Facts
 from discrim_core.app.views.lessons.form import Figure, Step
 from discrim_core.app.views.sampling import page as sampling
-from discrim_core.app.views.shared.about import about, hint
+from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.handles import mean_handles, rims
 from discrim_core.app.views.shared.panels import PANELS
 from discrim_core.app.views.shared.stages import board, regions_stage, stage
@@ -83,8 +83,7 @@ def _means_stage(frame: Frame) -> Node:
         return rims(panel, picture, frame.request.moving), means
 
     plot = frame.plot("means", "Decision regions, with the vector w and the point x₀", draw)
-    words = about(study, hint(frame, "Drag a mean or an ellipse."))
-    return stage(tiles(frame), board(frame, h("div.picture", plot, key="picture")), words)
+    return stage(tiles(frame), board(frame, h("div.picture", plot, key="picture")), about(study))
 
 
 def _child(node: Node, key: str) -> Node | None:
