@@ -74,7 +74,7 @@ def test_a_table_pasted_in_twice_is_not_flattered():
 def test_the_verdict_rests_on_a_test_file_unless_that_is_flawed():
     X, y = overlapping(40, 2, gap=4)
     tab = opened(written(X, y)).click("A second file")
-    tab.upload(written(X + [3, 0], y), "later.csv", TEST_FILE)
+    tab.upload(written(X + np.array([3, 0]), y), "later.csv", TEST_FILE)
     assert headline(tab).endswith("on the test file.")
     assert re.search("disagree.* by leave-one-out, but .* on the test file", answer(tab))
 

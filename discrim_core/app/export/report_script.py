@@ -22,7 +22,7 @@ from discrim_core.base.errors import InputError
 from discrim_core.model.choice import is_zero_one
 from discrim_core.model.registry import RULES
 
-_OPENING = '''"""A discriminant analysis, exported from Discrim's report. Rows of every matrix are true classes."""'''
+_OPENING = '''"""Exported from Discrim's report. Rows of every matrix are true classes."""'''
 # A script imports those that it mentions.
 _IMPORTS = {
     "io": ["BytesIO"],
@@ -85,7 +85,8 @@ def decisions_of(models, counted):
 _SPLIT = """# The rules are learned again, without the rows that are held back.
 kept, held = split_rows(rows.codes, {share!r}, seed={seed})
 training, test = rows.take(kept), rows.take(held)
-refit = fit_codes(training.points, training.codes, classes).reweighted(basis.priors, basis.costs, basis.tilts)
+refit = fit_codes(training.points, training.codes, classes)
+refit = refit.reweighted(basis.priors, basis.costs, basis.tilts)
 relearned = {{title: learn(recipes[title], refit, training, {groups}, seed) for title in {titles}}}
 {verdict}show({heading!r}, test, decisions_of(relearned, test))"""
 _PAIRED = """print("\\nPaired tests, on the rows that the verdict rests on")
@@ -144,7 +145,8 @@ def _rows(study: FullStudy) -> str:
     source = scenario.source
     if source is None:
         return (
-            f"# The stated classes, and the sample that is simulated from them.\n{stated_problem(scenario.problem)}\n"
+            "# The stated classes, and the sample that is simulated from them.\n"
+            f"{stated_problem(scenario.problem)}\n"
             f"rows = Rows(*simulate(problem, sizes={list(scenario.sizes)}, seed={scenario.seed}))\n"
             f"names = {scenario.axis_names!r}"
         )
@@ -190,7 +192,8 @@ def _groups(report: Report) -> str:
     parts = [f"table[{grouped.column!r}].iloc[chosen.rows - 1]"] if grouped.column else []
     if report.findings.grouped_repeats:
         parts.append("find_repeats(rows).groups")
-    return f"# These rows are left out together.\ngroups = {call('joined', parts) if len(parts) > 1 else parts[0]}"
+    groups = call("joined", parts) if len(parts) > 1 else parts[0]
+    return f"groups = {groups}  # these are left out whole"
 
 
 def _rules(report: Report) -> str:

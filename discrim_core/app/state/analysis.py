@@ -61,7 +61,7 @@ class Analysis(Frozen):
     stepwise: bool = False
     f_to_enter: FLevel = 3.84
     f_to_remove: FLevel = 2.71
-    # The columns that stepwise selection has been shown, as the file calls them. Errors on fewer of them may be flattered.
+    # The file's columns that stepwise selection has seen. Errors on fewer of them may be flattered.
     screened: Annotated[tuple[Name, ...], Field(max_length=MAX_VARIABLES)] = ()
     rule: RuleName | None = None  # to hand over; None takes the best
     model_file: TableFile | None = None  # a scenario file that holds the model in place of the rows

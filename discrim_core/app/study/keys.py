@@ -1,5 +1,6 @@
 """A cache key is made from all of a function's inputs, so that it can't leave one out."""
 
+import hashlib
 import sys
 from collections.abc import Hashable
 from dataclasses import fields, is_dataclass
@@ -12,6 +13,8 @@ from discrim_core.app.state.dataset import Dataset, Table
 from discrim_core.app.state.frozen import Frozen
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
+
+_LONGEST_KEPT = 4096  # bytes
 
 
 @singledispatch
@@ -66,7 +69,12 @@ def decide_alike(rule: Rule, other: object) -> bool:
 
 
 def _bytes_of(arrays: tuple[np.ndarray | None, ...]) -> list[bytes | None]:
-    return [None if array is None else array.tobytes() for array in arrays]
+    return [None if array is None else _short(array.tobytes()) for array in arrays]
+
+
+def _short(data: bytes) -> bytes:
+    """Every part of a series holds its key, and long keys would push the first parts out of the cache."""
+    return data if len(data) <= _LONGEST_KEPT else hashlib.sha256(data).digest()
 
 
 def size_of(value: Any) -> int:

@@ -172,7 +172,8 @@ def _variables(report: Report) -> Iterator[Remark]:
         others = f", and {_named(report, collinear[1:])} from others" if collinear[1:] else ""
         yield Remark(
             f"{_named(report, collinear[:1])} follows almost exactly from {partners} (tolerance "
-            f"{number(first.tolerance, 2)}){others}. Nearly collinear variables make the coefficients unstable.",
+            f"{number(first.tolerance, 2)}){others}. "
+            "Nearly collinear variables make the coefficients unstable.",
             _dropping(report, collinear) | tuning,
         )
     elif (

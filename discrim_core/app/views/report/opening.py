@@ -39,9 +39,8 @@ def _choices(report: Report) -> str:
         which = listed(names) if len(names) <= MOST_NAMED else f"{len(names)}"
         parts.append(f"Stepwise selection keeps {which} of the {counted(len(report.variables), 'variable')}.")
     if options := options_of(fit):
-        parts.append(
-            f"{opening_with(rule_in_words(report.subject))} {'is tuned to' if settings.tune else 'uses'} {options}."
-        )
+        rule = opening_with(rule_in_words(report.subject))
+        parts.append(f"{rule} {'is tuned to' if settings.tune else 'uses'} {options}.")
     if settings.stepwise or (options and settings.tune):
         parts.append("No row that was counted had a part in that choice.")
     return " ".join(parts)
@@ -75,12 +74,12 @@ def _outdated(report: Report) -> Node:
 def opening(frame: Frame, report: Report) -> Node:
     study = report.study
     if isinstance(study, ModelStudy) and not study.is_as_saved:
-        return h("div.opening", h("div.words", _outdated(report)), regions(frame, report))
+        return h("div.outcome", h("div.words", _outdated(report)), regions(frame, report))
     remarks = [_remark(report, remark, "li") for remark in advice.remarks(report)]
     if isinstance(study.dataset, Dataset) and study.dataset.selection.vanished:
         remarks.insert(0, h("li", rows_lost(study.dataset.selection)[-1]))
     listing = remarks and h("ul.remarks", remarks, aria_label="Remarks")
-    return h("div.opening", h("div.words", _answer(report), listing), regions(frame, report))
+    return h("div.outcome", h("div.words", _answer(report), listing), regions(frame, report))
 
 
 def _weights(study: FullStudy) -> str:

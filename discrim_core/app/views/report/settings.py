@@ -26,7 +26,7 @@ def choose_groups(draft: Draft, value: str | bool | None) -> None:
 
 @edit
 def select_stepwise(draft: Draft, value: bool) -> None:
-    """It notes which columns the selection has seen, so that narrowing them by hand doesn't pass unremarked."""
+    """It notes the columns that the selection has seen, so that narrowing them by hand is remarked on."""
     settings = draft.data["analysis"]
     source = draft.before.source
     settings["stepwise"] = value
