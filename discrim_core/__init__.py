@@ -1,4 +1,4 @@
-"""Exact decision regions and misclassification probabilities for Gaussian classes."""
+"""Exact decision regions and misclassification probabilities for Gaussian rules."""
 
 from typing import TYPE_CHECKING, Any
 

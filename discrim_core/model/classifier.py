@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,7 +35,7 @@ class Classifier(Printable, ABC):
     """Decides by least expected cost. A subclass supplies `score_blocks`.
 
     It works in the d coordinates u = (x − centre) @ projection. So `dataclasses.replace` can put it on other
-    axes, or give it other priors or costs, without a refit.
+    axes without a refit.
 
     Attributes
     ----------
@@ -80,6 +80,15 @@ class Classifier(Printable, ABC):
         return Choice.of(self.priors, self.costs).tilted(self.tilts)
 
     @cached_property
+    def class_choice(self) -> Choice:
+        """What decides from `log_densities`. It is `choice`, unless the kernels are given other scores."""
+        return self.choice
+
+    def with_costs(self, costs: Floats) -> "Classifier":
+        """The same beliefs, deciding for other `costs` (g, m)."""
+        return replace(self, costs=costs)
+
+    @cached_property
     def log_scales(self) -> Floats:
         """(g,), greater for a class that is taken to be tighter. Pictures tell an inner region by it."""
         return read_only(np.zeros(len(self.priors)))
@@ -116,7 +125,7 @@ class Classifier(Printable, ABC):
         points = self.variables.matrix(X)
         decisions = np.empty(len(points), np.int8)
         for block, log_densities in self.score_blocks(points):
-            decisions[block] = self.choice.decide(log_densities)
+            decisions[block] = self.class_choice.decide(log_densities)
         return decisions
 
     def posterior(self, X: Any) -> Floats:

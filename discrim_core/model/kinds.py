@@ -19,8 +19,11 @@ RIVALS = {
     "logistic": Kind("Logistic", (3, 2), "Logistic regression"),
     "neighbours": Kind("Neighbours", (7, 2, 1, 2, 1, 2), "The k nearest neighbours", ("k",)),
 }
+BAYES = Kind("Bayes", (2, 1), "The best rule for the true classes")
 
 
 def kind_of(name: str) -> RuleKind | Kind:
     """A rule's or a rival's. Any other name is that of a user's classifier, and is its own title."""
+    if name == "bayes":
+        return BAYES
     return RULES.get(name) or RIVALS.get(name) or Kind(name)

@@ -6,20 +6,22 @@ names are wholly different or one side has none. Names that only partly overlap 
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
 from discrim_core.base.wording import quoted
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.population import Population
-from discrim_core.model.rule import Rule
+
+_Kind = TypeVar("_Kind", bound=Classifier)
 
 
-def decision_columns(truth: Population, rule: Rule) -> list[int]:
+def decision_columns(truth: Population, rule: Classifier) -> list[int]:
     """The truth's column for each of the rule's m decisions. Refuses a rule of another shape."""
-    if not isinstance(rule, Rule):
+    if not isinstance(rule, Classifier):
         raise InputError(f'A rule such as problem.rule("lda") is needed, not a {type(rule).__name__}.')
     true_classes = truth.classes
     own_classes = rule.classes
@@ -39,7 +41,7 @@ def decision_columns(truth: Population, rule: Rule) -> list[int]:
     return columns
 
 
-def on_true_variables(truth: Population, rule: Rule) -> Rule:
+def on_true_variables(truth: Population, rule: _Kind) -> _Kind:
     """The same rule, taking its variables in the truth's order."""
     own_names = rule.variables.names
     true_names = truth.variables.names
@@ -56,7 +58,7 @@ def on_true_variables(truth: Population, rule: Rule) -> Rule:
     return rule
 
 
-def costs_of_decisions(truth: Population, costs: Floats, rule: Rule) -> Floats:
+def costs_of_decisions(truth: Population, costs: Floats, rule: Classifier) -> Floats:
     """The true `costs`, with a column for each extra decision that only the rule knows the cost of."""
     known = costs.shape[1]
     if rule.costs.shape[1] <= known:

@@ -1,7 +1,7 @@
-"""Gaussian classes without priors or costs, and what the linear rules derive from them."""
+"""Classes without priors or costs, and what the linear rules derive from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from discrim_core.base.arrays import EPSILON, LARGEST, Floats, as_floats, read_o
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_CLASSES, MAX_VARIABLES
+from discrim_core.model.clusters import Clusters, checked_df
 from discrim_core.model.gaussian import (
     check_covariance,
     independent_columns,
@@ -49,12 +50,15 @@ def check_size(classes: int, variables: int) -> None:
 
 
 class Population:
-    """Gaussian classes. The parameters are those of `Problem`, and every array is read-only.
+    """The true classes. The parameters are those of `Problem`, and every array is read-only.
 
     Attributes
     ----------
     means : ndarray of shape (g, p)
     covariances : ndarray of shape (g, p, p)
+        Each class's overall moments, whatever its shape.
+    gaussian : bool
+        Whether every class is one Gaussian.
     class_names : tuple of length g, or None
         The labels, if any were given.
     sizes : ndarray of shape (g,), or None
@@ -81,6 +85,8 @@ class Population:
         classes: Sequence[Any] | None = None,
         sizes: Any = None,
         variables: Variables | None = None,
+        df: Any = None,
+        clusters: Clusters | None = None,
     ) -> None:
         self.means = as_floats(means, "means")
         self.covariances = as_floats(covariances, "covariances")
@@ -99,7 +105,7 @@ class Population:
         self.variables = variables or Variables(dimensions)
         self._check_values()
         from_first = self.means - self.means[0]
-        self._check_spreads(from_first)
+        self._check_spreads(from_first, self.covariances, range(count))
         if self.sizes is None:
             self.weights = read_only(np.full(count, 1 / count))
             pooling = self.weights
@@ -110,6 +116,9 @@ class Population:
         self.centred_means = read_only(self.means - self.centre)
         self.pooled = read_only(np.einsum("i,ijk->jk", pooling / (pooling.sum() or 1), self.covariances))
         self.used, self.singular = self._informative_columns()
+        self.gaussian = True
+        if df is not None or clusters is not None:
+            self._take_shapes(df, clusters or self.clusters)
 
     @property
     def classes(self) -> list[Any]:
@@ -129,6 +138,22 @@ class Population:
     def factors(self) -> Floats:
         """For each class an A with AA′ = Σ, as (g, p, p)."""
         return read_only(support_factors(self.covariances))
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        """The classes' true shapes."""
+        return Clusters.one_each(self.means, self.covariances)
+
+    def require_gaussian(self, subject: str) -> None:
+        """Refuse to go on unless every class is Gaussian. `subject` completes "… needs Gaussian classes"."""
+        if self.gaussian:
+            return
+        clusters = self.clusters
+        index = int(np.argmax((clusters.df < np.inf) | (np.bincount(clusters.owners) > 1)[clusters.owners]))
+        shape = "heavy tails" if clusters.df[index] < np.inf else "several clusters"
+        raise InputError(
+            f"{subject} needs Gaussian classes, and {self.describe(clusters.owners[index])} has {shape}."
+        )
 
     def require_regular(self) -> None:
         """Refuse to go on if the pooled covariance is singular."""
@@ -183,6 +208,17 @@ class Population:
             eigenvalues=read_only(scale * spreads[:rank] ** 2),
         )
 
+    def _take_shapes(self, df: Any, clusters: Clusters) -> None:
+        if df is not None:
+            clusters = replace(clusters, df=checked_df(df, self.classes)[clusters.owners])
+        if not (clusters.split or clusters.heavy):
+            return
+        if self.sizes is not None:
+            raise InputError("Classes with sizes are Gaussian estimates. Leave out either sizes or df.")
+        self._check_spreads(clusters.means - self.means[0], clusters.covariances, clusters.owners.tolist())
+        self.clusters = clusters
+        self.gaussian = False
+
     def _check_names(self) -> None:
         count = len(self.means)
         names = self.class_names
@@ -196,12 +232,13 @@ class Population:
             raise InputError(f"Give each of the {count} classes a size of at least 1.")
         return sizes
 
-    def _check_spreads(self, from_first: Floats) -> None:
-        deviations = np.sqrt(self.covariances.diagonal(axis1=1, axis2=2))
+    def _check_spreads(self, from_first: Floats, covariances: Floats, owners: Sequence[int]) -> None:
+        deviations = np.sqrt(covariances.diagonal(axis1=1, axis2=2))
         extents = (deviations + np.abs(from_first)).max(axis=0)
         lost = (deviations > 0) & (deviations < np.maximum(extents / _WIDEST_RATIO, 1e-140))
         if lost.any():
-            index, column = np.argwhere(lost)[0]
+            row, column = np.argwhere(lost)[0]
+            index = owners[row]
             raise InputError(
                 f"The spread of {self.describe(index)} in {self.variables.describe(column)} is too small to "
                 "compute with, or the classes are too far apart. Widen it, or transform that variable."

@@ -1,14 +1,17 @@
-"""A classification problem: Gaussian classes, priors and costs."""
+"""A classification problem: classes, priors and costs."""
 
 import copy
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from discrim_core.base.arrays import LARGEST, Floats, Integers, read_only
 from discrim_core.base.errors import InputError
+from discrim_core.model.bayes import bayes_rule
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.clusters import Clusters, checked_clusters
 from discrim_core.model.moments import class_moments
 from discrim_core.model.population import Population, check_size
 from discrim_core.model.printing import Printable, Summary, problem_summary
@@ -26,9 +29,10 @@ from discrim_core.risk import Risk, assess
 
 
 class Problem(Printable):
-    """Gaussian classes, how common each is, and what each decision costs.
+    """Classes, how common each is, and what each decision costs.
 
-    A problem never changes, and its arrays are read-only.
+    The classes are Gaussian unless `df` is given, or `mixture` makes them. A problem never changes, and
+    its arrays are read-only.
 
     Parameters
     ----------
@@ -40,12 +44,18 @@ class Problem(Printable):
     costs : array-like of shape (g, m), dict of dicts or DataFrame, optional
         Rows are true classes and columns are decisions. A column after the g-th is an extra decision,
         such as "don't decide". By default every mistake costs 1.
+    df : float, array-like of shape (g,), dict or Series, optional
+        Degrees of freedom ν > 2, which make a class a Student t with the same mean and covariance.
+        None or infinity leaves a class Gaussian, as does leaving it out of a dict.
     classes : sequence of length g, optional
         The labels, by default 0 to g − 1. Labelled priors, costs and sizes are matched to them.
     sizes : array-like of shape (g,), dict or Series, optional
         The rows in each class, if the means and covariances are estimates.
     variables : Variables, optional
         The variables' names, as `fit` takes them from a DataFrame.
+    clusters : Clusters, optional
+        The shapes of classes whose overall moments are `means` and `covariances`, for a problem that is
+        derived from another's `clusters`. To state clusters, use `mixture`.
 
     Attributes
     ----------
@@ -64,16 +74,56 @@ class Problem(Printable):
         covariances: ArrayLike,
         priors: Any = None,
         costs: Any = None,
+        df: Any = None,
         *,
         classes: Sequence[Any] | None = None,
         sizes: Any = None,
         variables: Variables | None = None,
+        clusters: Clusters | None = None,
     ) -> None:
-        population = Population(means, covariances, classes, sizes, variables)
+        population = Population(means, covariances, classes, sizes, variables, df, clusters)
         self.population = population
         self.tilts: Floats | None = None
         self._priors = population.weights if priors is None else checked_priors(priors, population)
         self._costs = zero_one_costs(len(self.means)) if costs is None else checked_costs(costs, population)
+
+    @classmethod
+    def mixture(
+        cls,
+        classes: Mapping[Any, Sequence[tuple[float, ArrayLike, ArrayLike]]],
+        priors: Any = None,
+        costs: Any = None,
+        df: Any = None,
+        *,
+        variables: Variables | None = None,
+    ) -> "Problem":
+        """Classes that are each a weighted sum of clusters.
+
+        Parameters
+        ----------
+        classes : dict
+            For each label, a list of clusters (weight, mean (p,), covariance (p, p)), up to 30 in all.
+            A class's weights are rescaled to sum to 1, and a cluster of weight 0 is left out.
+        priors, costs, df, variables : optional
+            As for `Problem`. A class's `df` holds for each of its clusters.
+
+        Returns
+        -------
+        Problem
+            Its `means` and `covariances` are each class's overall ones.
+        """
+        clusters = checked_clusters(classes)
+        means, covariances = clusters.moments()
+        return cls(
+            means,
+            covariances,
+            priors,
+            costs,
+            df,
+            classes=list(classes),
+            variables=variables,
+            clusters=clusters,
+        )
 
     @classmethod
     def fit(cls, X: Any, y: Any, priors: Any = None, costs: Any = None) -> "Problem":
@@ -125,6 +175,21 @@ class Problem(Printable):
         return self.population.covariances
 
     @property
+    def gaussian(self) -> bool:
+        """Whether every class is one Gaussian."""
+        return self.population.gaussian
+
+    @property
+    def df(self) -> Floats:
+        """Each class's degrees of freedom, (g,), which are infinite unless it has heavy tails."""
+        return read_only(self.clusters.df[self.clusters.firsts])
+
+    @property
+    def clusters(self) -> Clusters:
+        """The clusters of all the classes. A class that was given none is one."""
+        return self.population.clusters
+
+    @property
     def priors(self) -> Floats:
         """The probability of each class, (g,)."""
         return self._priors
@@ -174,12 +239,22 @@ class Problem(Printable):
             other._costs = checked_costs(costs, self.population)
         return other
 
-    def rule(self, name: str, priors: Any = None, costs: Any = None, **options: Any) -> Rule:
+    @overload
+    def rule(  # type: ignore[overload-overlap]
+        self, name: Literal["bayes"], priors: Any = None, costs: Any = None, **options: Any
+    ) -> Classifier: ...
+
+    @overload
+    def rule(self, name: str, priors: Any = None, costs: Any = None, **options: Any) -> Rule: ...
+
+    def rule(self, name: str, priors: Any = None, costs: Any = None, **options: Any) -> Classifier:
         """Build a rule for these classes.
 
         Parameters
         ----------
-        name : {"lda", "qda", "fisher", "spherical", "naive", "regularised"}
+        name : {"lda", "qda", "fisher", "spherical", "naive", "regularised", "bayes"}
+            "bayes" uses the true densities, and so is QDA for Gaussian classes. The others use each
+            class's overall mean and covariance.
         priors, costs : optional
             As for `Problem`, to build the rule for others than this problem's own.
         **options
@@ -190,6 +265,7 @@ class Problem(Printable):
         Returns
         -------
         Rule
+            Except that a Bayes rule whose boundaries no Gaussian scores give is only a `Classifier`.
 
         Raises
         ------
@@ -200,7 +276,12 @@ class Problem(Printable):
         tilts = self.tilts if priors is None else None
         priors = self._priors if priors is None else checked_priors(priors, population)
         costs = self._costs if costs is None else checked_costs(costs, population)
-        assumed = assume(population, name, **options)
+        is_bayes = isinstance(name, str) and name == "bayes"
+        if is_bayes and (given := [option for option, value in options.items() if value is not None]):
+            raise InputError(f"The rule “bayes” has no option “{given[0]}”. Leave it out.")
+        if is_bayes and not population.gaussian:
+            return bayes_rule(population, priors, costs, tilts)
+        assumed = assume(population, "qda" if is_bayes else name, **options)
         if not assumed.weighted:
             tilts = None
             priors = equal_priors(len(priors))
@@ -237,6 +318,7 @@ class Problem(Printable):
         -------
         Risk
         """
+        self.population.require_gaussian("A risk")
         return assess(self.population, self._priors, self._costs, rule, tolerance)
 
     def plot(self, rule: str | Rule = "qda", X: Any = None, y: Any = None) -> Any:

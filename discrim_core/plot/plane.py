@@ -4,7 +4,8 @@ Throughout, `colours` is each class's index to the `Look`.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from discrim_core.regions.outlines import FLATNESS, Outlines
 ELLIPSE_RADIUS = 2.0  # in Mahalanobis distance
 _DENSITY_RADII = (0.5, 1, 1.5, 2, 2.5, 3)
 _POSTERIOR_LEVELS = (0.6, 0.9, 0.99)
-_ALWAYS_NAMED = 4  # classes
+ALWAYS_NAMED = 4  # classes
 _MOST_CONTOUR_LABELS = 4  # for each level
 _STANDALONE_FLATNESS = FLATNESS / 30  # it is traced once, and has to bear a wide margin and a zoom
 _TURN = np.linspace(0, 2 * np.pi, 73)
@@ -86,9 +87,9 @@ def _label_regions(panel: Panel, rule: Rule, decisions: dict[int, Decision], pla
         places = inside[np.argsort(distances)]
         title = shorten(decisions[index].title)
         if decisions[index].is_class:  # which a key can name, if its region has no room
-            reach = [panel.room.width_of(title) / 2 * panel.area.scale[0], 0]
-            for side in (-1, 1):
-                ends = plane.origin + (places + np.multiply(side, reach)) @ plane.axes.T
+            reach = panel.room.half_size(title) * panel.area.scale
+            for corner in product((-1, 0, 1), (-1, 1)):
+                ends = plane.origin + (places + reach * corner) @ plane.axes.T
                 places = places[rule.decide(ends) == index]
         best = panel.room.claim(title, panel.area.to_pixels(places))
         if best is not None:
@@ -119,7 +120,7 @@ def draw_posterior_contours(panel: Panel, rule: Rule, plane: Plane = FLAT) -> No
     count = len(rule.classes)
     for level in _POSTERIOR_LEVELS:
         costs = np.column_stack([1 - np.eye(count), np.full(count, 1 - level)])
-        curves = trace_outlines(panel, replace(rule, costs=costs), plane, margin=0).boundaries
+        curves = trace_outlines(panel, rule.with_costs(costs), plane, margin=0).boundaries
         panel.lines(curves, fade(panel.look.ink, 0.38), 1)
         # Each level is labelled at its own height, since the contours run close together.
         height = panel.area.y[0] + (level - 0.15) * (panel.area.y[1] - panel.area.y[0])
@@ -193,7 +194,7 @@ def draw_means(panel: Panel, means: Floats, names: Sequence[Any], colours: Seque
             places = places[(places[:, 0] == pixel[0]) & (places[:, 1] < pixel[1])]
         best = panel.room.claim(text, places)
         # A name that fits nowhere is still given, unless a key can be expected to list it.
-        if best is None and len(names) > _ALWAYS_NAMED:
+        if best is None and (len(names) > ALWAYS_NAMED or not panel.alone):
             continue
         across, down = places[best or 0] - pixel
         if panel.figure.standalone:

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.gaussian import standardise
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.model.variables import Variables
 
 Axes = Literal["variables", "principal", "whitened"]
+
+_Kind = TypeVar("_Kind", bound=Classifier)
 
 _THIN = 0.01  # the least variance along a principal axis, of standardised variables
 
@@ -84,18 +87,20 @@ class Sight:
             problem.costs,
             classes=problem.classes,
             sizes=problem.sizes,
+            clusters=None if problem.gaussian else problem.clusters.projected(self.matrix, self.origin),
         )
 
-    def rule(self, rule: Rule) -> Rule:
+    def rule(self, rule: _Kind) -> _Kind:
         """The same rule, taking points as they are shown."""
         if self.matrix is None:
             return rule
+        unassumed: dict[str, Any] = {"covariances": None} if isinstance(rule, Rule) else {}
         return replace(
             rule,
             variables=Variables(len(self.names)),
             centre=self.points(rule.centre),
             projection=self._inverse @ rule.projection,
-            covariances=None,
+            **unassumed,
         )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers, row_blocks
 from discrim_core.base.pausing import checkpoint
+from discrim_core.model.clusters import Clusters
 from discrim_core.model.labels import in_class_order
 from discrim_core.model.moments import class_moments
 from discrim_core.model.problem import Problem
@@ -40,14 +41,33 @@ def _standard_moments(seed: int, index: int, size: int, dimensions: int) -> tupl
     return mean, covariance
 
 
+def _among_clusters(clusters: Clusters, owner: int, standard: Floats) -> Floats:
+    """Points of class `owner`. Each keeps its cluster, and its place in it, as the clusters move."""
+    own = np.flatnonzero(clusters.owners == owner)
+    # A normal number's later digits are uniform and tell nothing of its size, so no second stream is needed.
+    lots = standard[:, 0] * 2**24 % 1
+    chosen = own[np.searchsorted(np.cumsum(clusters.weights[own])[:-1], lots, "right")]
+    points = np.empty(standard.shape)
+    for index in own.tolist():
+        points[chosen == index] = clusters.place(index, standard[chosen == index])
+    return points
+
+
 def place(truth: Problem, standard: Sequence[Floats]) -> tuple[Floats, Integers]:
     """Turn standard normal points, one (nᵢ, p) array a class, into a sample: points (n, p) and codes (n,)."""
     sizes = [len(part) for part in standard]
     points = np.empty((sum(sizes), truth.means.shape[1]))
     start = 0
-    for part, mean, factor in zip(standard, truth.means, truth.population.factors, strict=True):
+    for index, (part, mean, factor) in enumerate(
+        zip(standard, truth.means, truth.population.factors, strict=True)
+    ):
         checkpoint()
-        points[start : start + len(part)] = mean + part @ factor.T
+        own = points[start : start + len(part)]
+        if truth.gaussian:
+            own[:] = mean + part @ factor.T
+        else:
+            for block in row_blocks(*part.shape):
+                own[block] = _among_clusters(truth.clusters, index, part[block])
         start += len(part)
     return points, np.repeat(np.arange(len(sizes), dtype=np.int8), sizes)
 
@@ -74,8 +94,20 @@ def simulate(truth: Problem, sizes: Any, seed: int) -> tuple[Floats, Integers]:
     return place(truth, [_standard_points(seed, index, size, dimensions) for index, size in enumerate(sizes)])
 
 
+def _gaussian_moments(truth: Problem, sizes: Sequence[int], seed: int) -> tuple[Floats, Floats]:
+    """A sample's means and covariances, from the cached ones of its standard points."""
+    factors = truth.population.factors
+    dimensions = truth.population.variables.count
+    moments = [_standard_moments(seed, index, size, dimensions) for index, size in enumerate(sizes)]
+    shifts = np.array([mean for mean, _ in moments])
+    shapes = np.array([shape for _, shape in moments])
+    covariances = factors @ shapes @ factors.swapaxes(1, 2)
+    means = truth.means + (factors @ shifts[:, :, None])[:, :, 0]
+    return means, (covariances + covariances.swapaxes(1, 2)) / 2
+
+
 def fit_simulated(truth: Problem, sizes: Any, seed: int) -> Problem:
-    """The fit to the sample that `simulate` draws with the same arguments, from cached moments.
+    """The fit to the sample that `simulate` draws with the same arguments.
 
     Returns
     -------
@@ -83,16 +115,14 @@ def fit_simulated(truth: Problem, sizes: Any, seed: int) -> Problem:
         With the truth's labels, priors and costs.
     """
     population = truth.population
-    factors = population.factors
     sizes = in_class_order(sizes, truth.classes, "sizes")
-    dimensions = population.variables.count
-    moments = [_standard_moments(seed, index, size, dimensions) for index, size in enumerate(sizes)]
-    shifts = np.array([mean for mean, _ in moments])
-    shapes = np.array([shape for _, shape in moments])
-    covariances = factors @ shapes @ factors.swapaxes(1, 2)
+    if truth.gaussian:
+        means, covariances = _gaussian_moments(truth, sizes, seed)
+    else:
+        _, means, covariances = class_moments(*simulate(truth, sizes, seed), len(sizes))
     fit = Problem(
-        truth.means + (factors @ shifts[:, :, None])[:, :, 0],
-        (covariances + covariances.swapaxes(1, 2)) / 2,
+        means,
+        covariances,
         truth.priors,
         truth.costs,
         classes=population.class_names,

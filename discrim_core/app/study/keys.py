@@ -11,6 +11,7 @@ import numpy as np
 
 from discrim_core.app.state.dataset import Dataset, Table
 from discrim_core.app.state.frozen import Frozen
+from discrim_core.model.bayes import BayesRule
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 
@@ -54,7 +55,8 @@ def _problem(problem: Problem) -> Hashable:
         problem.sizes,
         problem.tilts,
     )
-    return (*_bytes_of(numbers), tuple(problem.classes), problem.population.variables.names)
+    shapes = None if problem.gaussian else key_of(problem.clusters)
+    return (*_bytes_of(numbers), shapes, tuple(problem.classes), problem.population.variables.names)
 
 
 @key_of.register
@@ -62,6 +64,12 @@ def _rule(rule: Rule) -> Hashable:
     """What it decides, whatever it is called. So Fisher's rule shares LDA's work where they are the same."""
     numbers = (rule.centre, rule.projection, rule.means, rule.whiteners, rule.priors, rule.costs, rule.tilts)
     return (*_bytes_of(numbers), tuple(rule.classes), rule.variables.names)
+
+
+@key_of.register
+def _bayes_rule(rule: BayesRule) -> Hashable:
+    numbers = (rule.centre, rule.projection, rule.priors, rule.costs, rule.tilts)
+    return (*_bytes_of(numbers), key_of(rule.clusters), tuple(rule.classes), rule.variables.names)
 
 
 def decide_alike(rule: Rule, other: object) -> bool:
