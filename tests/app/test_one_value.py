@@ -48,6 +48,7 @@ def results(tab):
         if isinstance(node, str):
             return node
         about_files = node[1].get("key") in PROVENANCE or node[1].get("class") in ("file", "options")
+        about_files |= node[1].get("key") == "groups"  # a menu of the table's columns
         return "" if about_files else "".join(map(words, node[2]))
 
     typed = [node[1]["value"] for node in walk(tab.reply["view"]) if node[1].get("type") == "text"]
@@ -85,6 +86,8 @@ def test_random_work_is_the_same_everywhere_and_undo_retraces_it(seed):
             continue
         assert screen(tab.reloaded()) == screen(tab)
         if tab.whole.attempt:  # a file that is only being tried is not shared
+            continue
+        if (place := tab.whole.lesson) and (place.packed or place.marks):  # its link starts it afresh
             continue
         link = tab.link(with_rows=True)
         assert ("?" in link) != tab.scenario.private

@@ -74,3 +74,19 @@ def test_an_analyst_sets_costs_and_sends_the_report(tab, new_tab, real_files, tm
     colleague = new_tab()
     colleague.open_offline(tab.download(tab.button("Download as HTML"), tmp_path))
     assert counts(colleague, "QDA, leave-one-out") == right
+
+
+def test_a_table_is_copied_as_a_table_without_the_clipboard_api(tab):
+    tab.open("report", example_scenario("iris", opening()))
+    tab.page.evaluate(
+        """() => {
+            Object.defineProperty(navigator, "clipboard", { value: undefined });
+            const pad = Object.assign(document.createElement("div"), { id: "pad", contentEditable: true });
+            document.querySelector(".document").append(pad);
+        }"""
+    )
+    tab.label("Copy the table: Errors of the rules").click()
+    tab.page.locator("#pad").press("ControlOrMeta+v")
+    expect(tab.page.locator("#pad table tr")).to_have_count(8)
+    expect(tab.page.locator("#pad caption")).to_have_text("Errors of the rules")
+    expect(tab.page.locator("#pad tbody td").first).to_contain_text("3 of 150")

@@ -113,7 +113,7 @@ for title, model in models.items():
 canonical = Canonical(used)
 print("\\nFisher's discriminants: eigenvalues", canonical.eigenvalues, "and raw coefficients")
 print(pd.DataFrame(canonical.raw, [names[column] for column in models[reported].columns]).to_string())"""
-_FIGURE = """picture = fit_codes(points, rows.codes, classes, fit.priors, fit.costs, Variables(len(axes), axes))
+_FIGURE = """picture = fit_codes(points, rows.codes, classes, priors, costs, Variables(len(axes), axes))
 rule = {rule}
 figure = picture.plot(rule, points, np.array(classes)[rows.codes])
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ import numpy as np
 
 from discrim_core.app.state import links
 from discrim_core.app.state.edits.choosing import (
-    choose_variables,  # noqa: F401
     current_choice,
     following,
     use_choice,

@@ -1,11 +1,11 @@
 """The edits behind the report's settings and advice."""
 
+from discrim_core.app.state.edits.choosing import choose_variables
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
 from discrim_core.app.state.edits.preparing import prepare
 from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.saved_model import model_in
 from discrim_core.app.state.sources import Source
-from discrim_core.app.views.data.edits import choose_variables
 from discrim_core.base.errors import InputError
 
 

@@ -119,8 +119,8 @@ def _model_file(frame: Frame) -> Child:
         "Hand over the model, without the rows",
         note(
             "This scenario file shows the report's verdict and classifies new cases. Besides what a link "
-            f"holds, it reveals every class's means and covariances on all {len(source.variables)} variables, "
-            "and the report's counts of errors."
+            f"holds, it reveals every class's means and covariances on all {len(source.variables)} "
+            "variables, and the report's counts of errors."
         ),
         _exposure(scenario, len(source.variables)),
         h("div.actions", button("Scenario file with the model", download("scenario with model"))),
