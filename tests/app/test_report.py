@@ -146,7 +146,7 @@ def test_a_nearly_collinear_variable_can_be_left_out():
     X, y = overlapping(30, 3)
     tab = opened(written(np.column_stack([X, (X[:, 0] + X[:, 1]).round(2)]), y))
     assert "“v3” follows almost exactly from “v0” and “v1”" in tab.read("Remarks")
-    assert tab.numbers("Each variable")[3, 3] < 1e-3
+    assert float(tab.cells("Each variable")[3][3]) < 1e-3
     tab.click("Leave “v3” out")
     assert tab.scenario.source.variables == ("v0", "v1", "v2")
     assert "follows almost" not in tab.text
@@ -180,7 +180,8 @@ def test_a_binary_variable_is_not_passed_as_normal():
     X, y = overlapping(40, 2)
     assert "no evidence" in opened(written(X, y)).read("normality")
     binary = np.column_stack([X, np.arange(80) // 2 % 2])
-    assert "“v2” has only two values" in opened(written(binary, y)).read("normality")
+    tab = Tab.of_table(written(binary, y), "class", ["v0", "v1", "v2"], "report")
+    assert "“v2” has only two values" in tab.read("normality")
 
 
 def test_settings_last_but_not_into_another_table():

@@ -55,7 +55,8 @@ _SHOW = '''
 def show(heading, counted, decisions, groups=None):
     """Print each rule's results on the rows `counted`. A decision of -1 is one that couldn't be made."""
     print(f"\\n{heading}")
-    decisions = decisions | {"Baseline": baseline.decide(counted.points)}
+    tried = np.any([decided >= 0 for decided in decisions.values()], axis=0)
+    decisions = decisions | {"Baseline": np.where(tried, baseline.decide(counted.points), -1)}
     for title, decided in decisions.items():
         made = decided >= 0
         if not made.any():

@@ -93,6 +93,11 @@ def _unused_estimates(report: Report) -> Iterator[Remark]:
         remedy = {"Do without it": edit("choose_kind", role="test", value="none")}
         yield Remark(f"The verdict doesn't rest on the test file, because {test.flaw}.", remedy)
     grouped = summary.estimate("groups")
+    settings = report.scenario.analysis
+    if settings.group and settings.grouped and grouped is None:
+        yield Remark(
+            f"Every row has the same “{report.column_name(settings.group)}”, so there are no groups."
+        )
     if grouped and summary.trusted not in ("groups", "test"):
         reason = next((score.reason for score in grouped.scores.values() if score.reason), "")
         yield Remark(f"Whole groups can't be left out. {reason}")

@@ -59,7 +59,11 @@ def _score(truth: Problem, played: Round, decisions: Integers, reason: str = "")
 
 
 def _always(truth: Problem, played: Round) -> Integers:
-    return np.full(len(played.codes), baseline_decision(truth), np.int8)
+    """The baseline's decisions, on the rows that any rule decides."""
+    counted = np.zeros(len(played.codes), bool)
+    for decisions in played.decisions.values():
+        counted |= decisions >= 0
+    return np.where(counted, np.int8(baseline_decision(truth)), np.int8(-1))
 
 
 def _estimate(truth: Problem, played: Round) -> Estimate:

@@ -1,5 +1,6 @@
 """The report's short answer: how good the rule is, by which estimate, and how sure that is."""
 
+import math
 from collections.abc import Iterator
 
 from discrim_core.app.state.summary import Estimate, Score, Summary
@@ -71,13 +72,14 @@ def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
     is_best = name == summary.ranking[0]
     tries = tries_of(summary)
     if is_best and not any(map(is_ahead, summary.against_baseline.values())):
-        is_far_ahead = estimate.scores[name].cost < estimate.baseline.cost / 2
+        is_far_ahead = estimate.scores[name].cost < estimate.baseline.cost / 3
         few = f"There are too few {'groups' if estimate.groups else 'rows'} to show that any rule beats"
         yield f"{few if is_far_ahead else 'No rule is shown to beat'} {baseline})."
         chance = f", but that lead could be chance ({evidence})" if contest.difference < 0 else ""
         yield f"{'The' if chance else 'Even the'} best, {rule}, has {result}{chance}."
         return
-    tied = sum(estimate.scores[other].cost == estimate.scores[name].cost for other in summary.contenders) > 1
+    costs = (estimate.scores[other].cost for other in summary.contenders)
+    tied = sum(math.isclose(cost, estimate.scores[name].cost) for cost in costs) > 1
     claim = ("is as good as any, with" if tied else "does best, with") if is_best else "has"
     yield opening_with(f"{rule} {claim if len(summary.contenders) > 1 else 'has'} {result}.")
     if is_ahead(contest, tries):
