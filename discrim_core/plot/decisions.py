@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.registry import UNDECIDED
-from discrim_core.model.rule import Rule
 from discrim_core.plot.emitters import Group
 from discrim_core.plot.style import Look
 
@@ -16,7 +16,7 @@ class Decision(NamedTuple):
     is_class: bool
 
 
-def decisions_of(rule: Rule, colours: Sequence[int], look: Look) -> list[Decision]:
+def decisions_of(rule: Classifier, colours: Sequence[int], look: Look) -> list[Decision]:
     """One for each column of the rule's costs. `colours` is each class's index to the `Look`."""
     classes = [
         Decision(str(label), look.colour(index), index, is_class=True)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from discrim_core.base.arrays import Floats
-from discrim_core.model.registry import RULES
-from discrim_core.model.rule import Rule
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import kind_of
 from discrim_core.plot.area import Area
 from discrim_core.plot.emitters import NO_LINE, Group, Lettering, Marker, ShapeEmitter, Spec, TraceEmitter
 from discrim_core.plot.room import Room
@@ -19,7 +19,7 @@ from discrim_core.regions.outlines import Outlines, outlines
 
 Box = tuple[float, float, float, float]  # left, top, width and height in pixels
 
-Tracer = Callable[[Rule, Floats, Floats, Floats, float], Outlines]
+Tracer = Callable[[Classifier, Floats, Floats, Floats, float], Outlines]
 
 _LEAST_SIDE = 20  # pixels
 
@@ -202,7 +202,7 @@ class Panel:
     ) -> None:
         """Polylines, each (n, 2). `rule` names the dash pattern; QDA's is solid."""
         width *= self.look.scale
-        dash = ",".join(f"{length * width:g}px" for length in RULES[rule].dashes) or "solid"
+        dash = ",".join(f"{length * width:g}px" for length in kind_of(rule).dashes) or "solid"
         self._emitter.lines(pieces, {"color": colour, "width": width, "dash": dash}, name, group)
 
     def upright(self, x: float, colour: str, width: float = 2, rule: str = "qda") -> None:

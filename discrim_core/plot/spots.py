@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers
-from discrim_core.model.rule import Rule
+from discrim_core.model.classifier import Classifier
 from discrim_core.plot.camera import Lens
 
 _STEPS = np.linspace(0.07, 0.93, 9)
@@ -38,7 +38,7 @@ def _by_owner(places: Floats, owners: Integers, merits: Floats) -> dict[int, Flo
     return {owner: places[best_first[owners[best_first] == owner]] for owner in np.unique(owners).tolist()}
 
 
-def places_on_walls(lens: Lens, rule: Rule, window: Floats, means: Floats) -> dict[int, Floats]:
+def places_on_walls(lens: Lens, rule: Classifier, window: Floats, means: Floats) -> dict[int, Floats]:
     """On the far walls: deep inside a region's paint, clear of the data, and behind no other region."""
     shares = np.vstack([np.insert(_ON_A_WALL, axis, side, axis=1) for axis, side in lens.far_walls])
     places = _in_window(window, shares)
@@ -59,7 +59,7 @@ def places_on_walls(lens: Lens, rule: Rule, window: Floats, means: Floats) -> di
     return _by_owner(places, owners, merits)
 
 
-def apart_from_the_best(rule: Rule, places: Floats) -> Floats:
+def apart_from_the_best(rule: Classifier, places: Floats) -> Floats:
     """Of a region's places, those that another region parts from the first. A patch needs several."""
     between = places[0] + _ALONG_A_SIGHT_LINE * (places - places[0])
     decided = rule.decide(between.reshape(-1, 3)).reshape(between.shape[:2])
@@ -68,7 +68,7 @@ def apart_from_the_best(rule: Rule, places: Floats) -> Floats:
 
 
 def places_on_solids(
-    lens: Lens, rule: Rule, window: Floats, shifts: Floats, see_through: Collection[int]
+    lens: Lens, rule: Classifier, window: Floats, shifts: Floats, see_through: Collection[int]
 ) -> dict[int, Floats]:
     """On the part of each shifted solid that no other hides, going by a coarse depth buffer."""
     points = lattice(window, _THROUGH_SOLIDS)

@@ -7,7 +7,7 @@ from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import number
 from discrim_core.base.arrays import Floats
-from discrim_core.model.registry import RULES
+from discrim_core.model.kinds import kind_of
 from discrim_core.plot.style import Look
 
 Value = TypeVar("Value")
@@ -42,7 +42,7 @@ def class_name(name: str, index: int, look: Look) -> Node:
 
 
 def dash_sample(rule: str, colour: str | None = None) -> Node:
-    pattern = " ".join(str(2 * length) for length in RULES[rule].dashes) or None
+    pattern = " ".join(str(2 * length) for length in kind_of(rule).dashes) or None
     line = h("path", d="M0 4H34", stroke=colour or "currentColor", stroke_width=2, stroke_dasharray=pattern)
     return h("svg.dash", line, viewBox="0 0 34 8", aria_hidden="true")
 
