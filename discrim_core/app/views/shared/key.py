@@ -8,8 +8,7 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.views.shared.matrices import class_names
-
-_EASILY_TOLD_APART = 4  # classes
+from discrim_core.plot.plane import ALWAYS_NAMED
 
 
 def _entries(frame: Frame) -> Iterator[tuple[str, Child]]:
@@ -58,10 +57,11 @@ def key(frame: Frame, picking: bool = False) -> Node:
     """
     look = frame.look
     picked = frame.scenario.picked
-    own = look.colour(picked or 0)
+    own = look.colour((picked or 0) if picking else frame.scenario.classroom.pair[0])
     entries = (
         h("span", h(f"span.sign.{sign}", style=f"--track:{look.alarm if sign == 'mass' else own}"), words)
         for sign, words in _entries(frame)
     )
-    listed = picking and (len(frame.scenario.classes) > _EASILY_TOLD_APART or picked is not None)
+    crowded = len(frame.scenario.classes) > ALWAYS_NAMED or frame.scenario.view.compare == "side"
+    listed = picking and (crowded or picked is not None)
     return h("div.key.small", listed and _classes(frame), entries, role="group", aria_label="Key", key="key")
