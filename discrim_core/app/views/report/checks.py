@@ -70,11 +70,12 @@ def _covariances(report: Report, problem: Problem) -> Node:
 def _reading(problem: Problem, normality: Normality) -> str:
     if normality.cause == "untestable":
         return "The classes have too few rows to judge whether they are normal."
-    evidence = p_equals(normality.p_value)
+    evidence = f"adjusted {p_equals(normality.p_value)}"
     if normality.passes:
         return f"There is no evidence that the classes aren't normal ({evidence})."
     names = problem.population.variables.names or ()
-    variables = listed([f"“{names[column]}”" for column in normality.columns] or [""])
+    quoted = [f"“{names[column]}”" for column in normality.columns]
+    variables = listed(quoted) if quoted else ""
     where = "" if normality.class_index is None else f"“{problem.classes[normality.class_index]}”"
     causes = {
         "binary": f"{variables} {'has' if len(normality.columns) == 1 else 'have'} only two values",

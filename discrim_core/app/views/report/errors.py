@@ -64,7 +64,8 @@ def _estimates(report: Report) -> list[Estimate]:
     return list(filter(None, map(summary.estimate, kinds)))
 
 
-def _counted(score: Score, with_costs: bool, test_id: str) -> Child:
+def _counted(score: Score, with_costs: bool, test_id: str, exact: bool) -> Child:
+    """The baseline's error is `exact`, as it follows from the priors."""
     if not score.rows:
         return h("small", "can't be fitted", title=score.reason)
     errors, costs = (
@@ -72,8 +73,9 @@ def _counted(score: Score, with_costs: bool, test_id: str) -> Child:
     )
     return (
         h("strong", significant(score.error), data_testid=test_id),
-        h("small", h("span", f"{score.missed:,} of {score.rows:,}"), " ", h("span", errors)),
-        with_costs and h("small", h("span", f"cost {significant(score.cost)}"), " ", h("span", costs)),
+        h("small", h("span", f"{score.missed:,} of {score.rows:,}"), " ", not exact and h("span", errors)),
+        with_costs
+        and h("small", h("span", f"cost {significant(score.cost)}"), " ", not exact and h("span", costs)),
         score.undecided > 0 and h("small", f"undecided {significant(score.undecided, 3)}"),
     )
 
@@ -134,7 +136,10 @@ def comparison(report: Report, risks: PlugIns) -> Node:
     def cells(name: str) -> list[Child]:
         scores = ((found, found.scores.get(name, found.baseline)) for found in estimates)
         return [
-            *(_counted(score, report.with_costs, f"{_id_of(found)}-{name}") for found, score in scores),
+            *(
+                _counted(score, report.with_costs, f"{_id_of(found)}-{name}", name == "baseline")
+                for found, score in scores
+            ),
             *([_integrated(risks, name, report.with_costs)] if risks else []),
         ]
 
@@ -147,7 +152,7 @@ def comparison(report: Report, risks: PlugIns) -> Node:
 
     head: list[Child] = [term(_TERMS[found.kind], opening_with(label_of(found))) for found in estimates]
     if summary.trusted:
-        head[0] = (head[0], h("small", "the verdict's"))
+        head[0] = (head[0], h("small", "for the verdict"))
     rows = [(heading(name), cells(name)) for name in summary.fits]
     rows.append(((term("baseline", "Baseline"), h("small", report.baseline)), cells("baseline")))
     kind = "comparison.trusted" if summary.trusted else "comparison"

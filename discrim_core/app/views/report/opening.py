@@ -36,7 +36,7 @@ def _choices(report: Report) -> str:
     parts = []
     if settings.stepwise:
         names = [f"“{report.variables[column]}”" for column in fit.columns]
-        which = listed(names) if len(names) <= MOST_NAMED else f"{len(names)}"
+        which = listed(names) if len(names) <= MOST_NAMED else str(len(names))
         parts.append(f"Stepwise selection keeps {which} of the {counted(len(report.variables), 'variable')}.")
     if options := options_of(fit):
         rule = opening_with(rule_in_words(report.subject))
@@ -74,12 +74,12 @@ def _outdated(report: Report) -> Node:
 def opening(frame: Frame, report: Report) -> Node:
     study = report.study
     if isinstance(study, ModelStudy) and not study.is_as_saved:
-        return h("div.outcome", h("div.words", _outdated(report)), regions(frame, report))
+        return h("div.outcome", h("div.words", _outdated(report), _scope(study)), regions(frame, report))
     remarks = [_remark(report, remark, "li") for remark in advice.remarks(report)]
     if isinstance(study.dataset, Dataset) and study.dataset.selection.vanished:
         remarks.insert(0, h("li", rows_lost(study.dataset.selection)[-1]))
     listing = remarks and h("ul.remarks", remarks, aria_label="Remarks")
-    return h("div.outcome", h("div.words", _answer(report), listing), regions(frame, report))
+    return h("div.outcome", h("div.words", _answer(report), listing, _scope(study)), regions(frame, report))
 
 
 def _weights(study: FullStudy) -> str:
@@ -91,7 +91,7 @@ def _weights(study: FullStudy) -> str:
     return f"There are {len(problem.classes)} classes. Priors are {priors}, and {costs}."
 
 
-def scope(study: FullStudy) -> Child:
+def _scope(study: FullStudy) -> Child:
     """The variables, the steps that prepared the table, and the rows that aren't used."""
     source = study.scenario.source
     names = study.truth.population.variables.names or ()

@@ -21,7 +21,7 @@ from discrim_core.app.views.report import (
 from discrim_core.app.views.report.analysis import Progress, analyse, name_of_work
 from discrim_core.app.views.report.checks import checks
 from discrim_core.app.views.report.copying import with_copy_buttons
-from discrim_core.app.views.report.opening import opening, scope
+from discrim_core.app.views.report.opening import opening
 from discrim_core.app.views.report.wording import Report
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.panels.weights import costs_panel, priors_panel
@@ -61,7 +61,6 @@ class _Body:
             test = self.study.test
             return (
                 opening(self.frame, report),
-                scope(self.study),
                 self.estimated and errors.comparison(report, self.risks),
                 isinstance(test, Missing) and warning("There is no test error. ", test.reason),
             )
@@ -84,7 +83,11 @@ class _Body:
             ),
             not self.saved
             and (tuned or not frame.exporting)
-            and self._fold("Tuning", lambda report: tuning.results(frame, report), tuning.controls(study)),
+            and self._fold(
+                "Tuning λ, γ and the rank",
+                lambda report: tuning.results(frame, report),
+                tuning.controls(study),
+            ),
             self._fold("Variables and stepwise selection", variables.results, variables.controls(study)),
         )
 

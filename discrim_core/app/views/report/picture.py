@@ -11,8 +11,10 @@ from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import note
 from discrim_core.app.views.report.reported import fit_of
+from discrim_core.app.views.report.verdict import is_overfitted
 from discrim_core.app.views.report.wording import Report, rule_in_words
 from discrim_core.app.views.shared.dots import drawn_numbers, row_dots
+from discrim_core.app.views.shared.matrices import class_names
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem, weighted_like
@@ -27,6 +29,7 @@ from discrim_core.plot.picture import Picture, default_window
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.stepwise import variable_table
 
+_NAMED_IN_THE_PLOT = 3  # classes; more may have no room for their names there
 _AROUND_ROWS = 0.03  # of their extent
 
 
@@ -134,4 +137,11 @@ def regions(frame: Frame, report: Report) -> Node:
     title = f"{RULES[sketch.rule.name].title} decision regions" if sketch.rule else "The classes"
     label = f"{title} over {', '.join(sketch.problem.population.variables.names or ())}"
     plot = frame.plot("reported", label, lambda figure: _draw(frame, report, sketch, figure))
-    return h("div.regions", plot, h("p.note.caption", _caption(report, sketch)))
+    # An export adds a legend of its own.
+    key = (
+        not frame.exporting
+        and len(report.scenario.classes) > _NAMED_IN_THE_PLOT
+        and h("p.key", class_names(frame))
+    )
+    caution = is_overfitted(report) and " It is fitted to the rows that it shows, so it flatters the rule."
+    return h("div.regions", plot, key, h("p.note.caption", _caption(report, sketch), caution))

@@ -60,7 +60,9 @@ def _agreement(report: Report, name: str) -> str:
     choices = [options for _, options in report.findings.choices[name]]
     alike = sum(options == chosen for options in choices)
     return (
-        f" Tuning again within each of {len(choices):,} folds chose the same in {alike:,}." if choices else ""
+        f" Tuning again within each of {len(choices):,} folds chose the same in {alike or 'none'}."
+        if choices
+        else ""
     )
 
 

@@ -101,6 +101,18 @@ def _conflict(one: Score, other: Score, scale: float) -> bool:
     return bool(one.rows and other.rows) and apart and abs(one.cost - other.cost) > _WORTH_A_WORD * scale
 
 
+def is_overfitted(report: Report) -> bool:
+    """Whether the rule does far better on its own rows than the verdict expects of it."""
+    apparent = report.summary.estimate("apparent")
+    trusted = report.summary.estimate(report.summary.trusted)
+    if not (apparent and trusted and (name := report.subject)):
+        return False
+    return (
+        apparent.scores[name].cost
+        < trusted.scores[name].cost_interval[0] - _WORTH_A_WORD * trusted.baseline.cost
+    )
+
+
 def disagreement(report: Report) -> str:
     """With the most honest other estimate that differs. The rule that it favours would mislead the most."""
     summary = report.summary
