@@ -22,7 +22,7 @@ _CROWD = 12  # scores; with more, the usual tolerance can take a minute
 _CROWDED_TOLERANCES = {2: 1e-4, 3: 5e-4}  # by dimensions
 _NEEDLE = 20.0  # how many times narrower than a pooled deviation a class must be to count as one
 # By (dimensions, general costs): a quadratic rule's time by quadrature, over a power of its scores.
-_MILLISECONDS = {(2, False): 0.05, (2, True): 0.08, (3, False): 0.2, (3, True): 2.4}
+_MILLISECONDS = {(2, False): 0.05, (2, True): 0.08, (3, False): 0.25, (3, True): 2.4}
 _NEGLIGIBLE = 1e-10  # below any usual tolerance
 
 
