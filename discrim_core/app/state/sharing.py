@@ -65,4 +65,4 @@ def link_code(scenario: Scenario, tables: Tables) -> str | None:
 
 
 def scenario_file(whole: Scenario, tables: Tables, model: "SavedModel | None") -> bytes:
-    return links.to_file(_on_screen(whole), _written(tables), model and model.written())
+    return links.to_file(_on_screen(whole), _written(tables), model.written() if model else None)

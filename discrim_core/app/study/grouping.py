@@ -55,7 +55,7 @@ def find_groups(dataset: Dataset, column: str | None) -> tuple[Groups | None, Li
         likeness = Likeness(column=likely, repeats=repeats.count, repeated_columns=tuple(repeats.columns))
     rows = len(dataset.rows.codes)
     if column is None:
-        return repeats and Groups(group_codes(repeats.groups, rows), None, True), likeness
+        return (Groups(group_codes(repeats.groups, rows), None, True) if repeats else None), likeness
     named = Groups(group_codes(dataset.column(column), rows), column, False)
     if repeats:
         both = Groups(joined(named.of_row, repeats.groups), column, True)

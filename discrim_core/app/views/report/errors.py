@@ -1,5 +1,6 @@
 """The report's error estimates, confusion matrices and misclassified rows."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -113,7 +114,7 @@ def _by_reason(reasons: dict[str, str]) -> dict[str, str]:
     return {reason: listed(list(map(rule_in_words, names))) for reason, names in rules.items()}
 
 
-def _gaps(report: Report) -> Child:
+def _gaps(report: Report) -> Iterator[Node]:
     """Why a rule is missing from the table, or some rows from its count."""
     for reason, rules in _by_reason(report.summary.refusals).items():
         yield note(

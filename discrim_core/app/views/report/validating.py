@@ -21,7 +21,7 @@ def _groups_menu(study: FullStudy, dataset: Dataset) -> Node:
     settings = study.scenario.analysis
     name_of = dataset.selection.recipe.name_of
     columns = [*dataset.other_columns, *dataset.selection.recipe.columns]
-    options = [(None, "Look for groups"), (False, "No groups")]
+    options: list[tuple[str | bool | None, str]] = [(None, "Look for groups"), (False, "No groups")]
     options += [(column, name_of(column)) for column in columns if len(column) <= MAX_NAME]
     current = (settings.group if settings.group in columns else None) if settings.grouped else False
     label = "Leave out whole groups, by"

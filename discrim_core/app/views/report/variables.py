@@ -55,7 +55,7 @@ def _each_variable(report: Report) -> Node:
         )
         for column, name in enumerate(report.variables)
     )
-    head = ["Variable", "Λ", "F", "p", term("tolerance", "Tolerance"), term("F to remove"), "p"]
+    head: list[Child] = ["Variable", "Λ", "F", "p", term("tolerance", "Tolerance"), term("F to remove"), "p"]
     return section(
         "Each variable",
         table(head, rows, "Each variable"),
