@@ -27,9 +27,9 @@ def rule_field(rule: Rule, frame: Floats) -> Records:
 
 def nearness_field(problem: Problem, middle: Floats, half: Floats, radius: float) -> Records:
     """A FIELD that says NEAR within Mahalanobis `radius` of a class. The window is `middle` ± `half`."""
-    count = len(problem.means)
-    covariances = problem.covariances / np.outer(half, half) + _LEAST_VARIANCE * identity(3)
-    means = (problem.means - middle) / half
+    count = len(problem.clusters.means)
+    covariances = problem.clusters.covariances / np.outer(half, half) + _LEAST_VARIANCE * identity(3)
+    means = (problem.clusters.means - middle) / half
     offsets = identity(4)[:3] - means[:, :, None] * identity(4)[-1]
     distances = np.zeros((count + 1, 4, 4))
     distances[:count] = offsets.swapaxes(1, 2) @ np.linalg.solve(covariances, offsets)
