@@ -47,7 +47,7 @@ def results(tab):
     def words(node):
         if isinstance(node, str):
             return node
-        about_files = node[1].get("key") in PROVENANCE or node[1].get("class") in ("file", "options")
+        about_files = node[1].get("key") in PROVENANCE or node[1].get("class") in ("file", "options", "table")
         about_files |= node[1].get("key") == "groups"  # a menu of the table's columns
         return "" if about_files else "".join(map(words, node[2]))
 

@@ -9,7 +9,7 @@ from discrim_core.base.arrays import Floats, Integers
 from discrim_core.samples.recipes import Learned
 from discrim_core.samples.stepwise import narrowed
 
-_MOST_LISTED = 300
+_MOST_LISTED = 100  # more would slow every pointing at a dot, which draws the page again
 
 
 @dataclass(frozen=True, eq=False)
