@@ -78,7 +78,8 @@ def _coordinates(frame: Frame, study: Study, figure: Figure) -> Child:
     drawn = study.drawn
     rows = drawn and Rows((drawn.points - population.centre) @ directions, drawn.codes)
     panel = charts.draw_coordinates(figure, scores, study.scenario.rule.weighted, rows)
-    if not rows or directions.shape[1] == 1:  # on one discriminant, only the densities are drawn
+    # On one discriminant, only the densities are drawn.
+    if not rows or isinstance(study.sample, Missing) or directions.shape[1] == 1:
         return None
     return row_dots(frame, "coordinates", panel.area.to_pixels(rows.points), drawn_numbers(study.sample))
 

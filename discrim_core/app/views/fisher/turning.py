@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.pair import PairStudy
 from discrim_core.app.ui.actions import assign_number, edit
 from discrim_core.app.ui.controls import button, field, flag, slider
@@ -28,7 +29,7 @@ from discrim_core.plot.style import fade
 
 def _dots(frame: Frame, projection: Projection, panel: Panel) -> Child:
     study = projection.study
-    if "points" not in study.scenario.view.layers or not study.drawn:
+    if "points" not in study.scenario.view.layers or not study.drawn or isinstance(study.sample, Missing):
         return None
     pixels = panel.area.to_pixels(study.drawn.points @ projection.to_plane)
     return row_dots(frame, "direction", pixels, drawn_numbers(study.sample))
