@@ -1,13 +1,17 @@
 """The parts of a scenario that describe its classes, priors and costs."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from discrim_core.app.state.frozen import Coordinate, Frozen, Name
 from discrim_core.base.arrays import Floats
-from discrim_core.base.limits import MAX_CLASSES
+from discrim_core.base.errors import InputError
+from discrim_core.base.limits import MAX_CLASSES, MAX_SIMULATED_POINTS
+from discrim_core.model.clusters import MAX_CLUSTERS
+
+MAX_MOVED = 20  # points of one class
 
 Point = Annotated[tuple[Coordinate, ...], Field(min_length=1, max_length=3)]
 Matrix = Annotated[tuple[Annotated[tuple[float, ...], Field(max_length=3)], ...], Field(max_length=3)]
@@ -17,8 +21,24 @@ Costs = tuple[tuple[Cost, ...], ...] | None  # None: every mistake costs 1
 ClassIndex = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
 
 
+class Cluster(Frozen):
+    weight: Annotated[float, Field(gt=0, le=1)]  # its share of the class
+    mean: Point
+    covariance: Matrix
+
+
+class Moved(Frozen):
+    """A point of a simulated sample that was put somewhere else."""
+
+    index: Annotated[int, Field(ge=0, lt=MAX_SIMULATED_POINTS)]  # among its class's points
+    to: Point
+
+
 class Group(Frozen):
-    """One class. Its size is that of the simulated sample, or its number of rows."""
+    """One class. Its size is that of the simulated sample, or its number of rows.
+
+    With further `clusters`, the mean and covariance are those of its first, which has the weight left over.
+    """
 
     name: Name
     mean: Point
@@ -26,6 +46,46 @@ class Group(Frozen):
     prior: float = 1.0
     size: Annotated[int, Field(ge=1)] = 100
     colour: ClassIndex | None = None  # its place in the palette, if that isn't its place among the classes
+    df: Annotated[float, Field(gt=2)] | None = None  # ν of a Student t; None is Gaussian
+    clusters: Annotated[tuple[Cluster, ...], Field(max_length=MAX_CLUSTERS)] = ()
+    moved: Annotated[tuple[Moved, ...], Field(max_length=MAX_MOVED)] = ()
+
+    @property
+    def gaussian(self) -> bool:
+        return self.df is None and not self.clusters
+
+    @property
+    def all_clusters(self) -> tuple[Cluster, ...]:
+        rest = 1 - sum(cluster.weight for cluster in self.clusters)
+        first = Cluster.model_construct(weight=rest, mean=self.mean, covariance=self.covariance)
+        return (first, *self.clusters)
+
+    @property
+    def moved_in_sample(self) -> dict[int, Moved]:
+        """By the place that each takes. Where the sample has shrunk past one, it takes the last one free."""
+        placed = {point.index: point for point in self.moved if point.index < self.size}
+        free = (index for index in reversed(range(self.size)) if index not in placed)
+        beyond = (point for point in self.moved if point.index >= self.size)
+        return placed | {index: point for point, index in zip(beyond, free, strict=False)}
+
+    @property
+    def per_variable(self) -> list[tuple[object, ...]]:
+        """Everything in it that has one entry for each variable."""
+        parts: list[tuple[object, ...]] = [point.to for point in self.moved]
+        for cluster in (self, *self.clusters):
+            parts += [cluster.mean, cluster.covariance, *cluster.covariance]
+        return parts
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.clusters and self.all_clusters[0].weight <= 0:
+            raise InputError(
+                f"The further clusters of class “{self.name}” leave no weight for its first. "
+                "Their weights must add up to less than 1."
+            )
+        if self.moved and len({point.index for point in self.moved}) < len(self.moved):
+            raise InputError(f"A point of class “{self.name}” is moved to two places.")
+        return self
 
 
 class Weights(Frozen):

@@ -16,6 +16,7 @@ from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_CLASSES, MAX_ROWS, MAX_SIMULATED_POINTS
+from discrim_core.model.clusters import MAX_CLUSTERS
 from discrim_core.model.population import check_size
 from discrim_core.model.problem import Problem
 from discrim_core.model.variables import Variables
@@ -49,7 +50,7 @@ class Wider(Frozen):
     def _consistent(self) -> Self:
         parts: list[Sized | None] = [self.variables or None]
         for group in self.classes:
-            parts += [group.mean, group.covariance, *group.covariance]
+            parts += group.per_variable
         if self.classes and not _all_of(len(self.classes[0].mean), parts):
             raise InputError("The scenario's parts disagree about the number of variables.")
         return self
@@ -136,6 +137,19 @@ class Scenario(Frozen):
         return tuple(group.size for group in self.classes)
 
     @property
+    def gaussian(self) -> bool:
+        return all(group.gaussian for group in self.classes)
+
+    @property
+    def cluster_count(self) -> int:
+        return sum(1 + len(group.clusters) for group in self.classes)
+
+    @property
+    def moved_count(self) -> int:
+        """How many points of the sample are not where they were drawn."""
+        return sum(min(len(group.moved), group.size) for group in self.classes)
+
+    @property
     def palette(self) -> tuple[int, ...]:
         return tuple(
             index if group.colour is None else group.colour for index, group in enumerate(self.classes)
@@ -210,6 +224,18 @@ class Scenario(Frozen):
     def problem(self) -> Problem:
         """The classes of the picture, with the true priors and costs."""
         weights = self.true_weights
+        variables = Variables(self.dimensions, self.axis_names)
+        if not self.gaussian:
+            return Problem.mixture(
+                {
+                    group.name: [(one.weight, one.mean, one.covariance) for one in group.all_clusters]
+                    for group in self.classes
+                },
+                weights.priors,
+                self.decision_costs(weights),
+                [group.df for group in self.classes],
+                variables=variables,
+            )
         return Problem(
             [group.mean for group in self.classes],
             [group.covariance for group in self.classes],
@@ -217,7 +243,7 @@ class Scenario(Frozen):
             self.decision_costs(weights),
             classes=self.names,
             sizes=self.sizes if self.source else None,
-            variables=Variables(self.dimensions, self.axis_names),
+            variables=variables,
         )
 
     def for_the_rules(self, problem: Problem) -> Problem:
@@ -307,13 +333,26 @@ class Scenario(Frozen):
         if self.lesson and self.lesson.scenario.lesson:
             raise InputError("A lesson can't hold another lesson.")
         check_window(self.view.window or ())
+        self._check_shapes()
         return self
+
+    def _check_shapes(self) -> None:
+        if self.cluster_count > MAX_CLUSTERS:
+            raise InputError(
+                f"That makes {self.cluster_count:,} clusters in all, and the limit is {MAX_CLUSTERS}."
+            )
+        fitted = (*self.classes, *(self.source.original or ())) if self.source else ()
+        if any(group.moved or not group.gaussian for group in fitted):
+            raise InputError(
+                "These classes come from a table. Only stated classes can have heavy tails, further clusters "
+                "or moved points."
+            )
 
     def _per_variable(self) -> list[Sized | None]:
         parts: list[Sized | None] = [self.variables or None, self.view.window, self.view.probe]
         fitted = self.source.original if self.source else None
         for group in (*self.classes, *(fitted or ())):
-            parts += [group.mean, group.covariance, *group.covariance]
+            parts += group.per_variable
         return parts
 
     def _per_class(self) -> list[Sized | None]:
