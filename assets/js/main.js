@@ -130,7 +130,7 @@ function refuse(job, message) {
   }
   faults.show(message, root, job.control, job.edits?.at(-1));
   const reverting = job.control && !isTyped(job) && !job.moving;
-  if (reverting || (job.edits && job.page !== page)) refresh();
+  if (reverting || job.arriving || (job.edits && job.page !== page)) refresh();
 }
 
 // Sends a job's file ahead of its edit, and tells the edit which file it is.

@@ -32,7 +32,7 @@ _BURST = 20
 _POLICY_VIOLATION = 1008
 _TOO_BIG = 1009
 _TRY_LATER = 1013
-_LONGEST_LIGHT_STATE = 2000  # characters
+_LONGEST_LIGHT_STATE = 8000  # characters; a lesson from a link is part of it
 _LIGHT_EDITS = {
     *("move", "stretch", "probe", "turn", "slide", "drag_threshold"),
     *("prior", "cost", "mean", "deviation", "correlation"),
