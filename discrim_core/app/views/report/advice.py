@@ -58,7 +58,15 @@ def flatteries(report: Report) -> Iterator[Remark]:
     scenario = report.scenario
     settings = scenario.analysis
     source = scenario.source
-    if report.summary.trusted in ("test", None):
+    if report.summary.trusted is None:
+        return
+    if report.subject and _set_by_hand(report):
+        yield Remark(
+            f"This is flattered if you chose {options_of(report.summary.fits[report.subject])} "
+            "by looking at errors on these rows.",
+            {"Tune in each fold": assign("analysis", "tune", value=True)},
+        )
+    if report.summary.trusted == "test":
         return
     if report.summary.trusted != "groups" and (signs := _signs_of_groups(report)):
         remedy = {"Keep them together": edit("choose_groups", value=None)}
@@ -72,12 +80,6 @@ def flatteries(report: Report) -> Iterator[Remark]:
                     "reselect"
                 )
             },
-        )
-    if report.subject and _set_by_hand(report):
-        yield Remark(
-            f"This is flattered if you chose {options_of(report.summary.fits[report.subject])} "
-            "by looking at errors on these rows.",
-            {"Tune in each fold": assign("analysis", "tune", value=True)},
         )
     if source and (rows := source.preparation.left_out):
         yield Remark(

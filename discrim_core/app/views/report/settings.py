@@ -7,6 +7,7 @@ from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.saved_model import model_in
 from discrim_core.app.state.sources import Source
 from discrim_core.base.errors import InputError
+from discrim_core.base.limits import MAX_VARIABLES
 
 
 def _source(draft: Draft) -> Source:
@@ -31,7 +32,9 @@ def select_stepwise(draft: Draft, value: bool) -> None:
     source = draft.before.source
     settings["stepwise"] = value
     if source:
-        settings["screened"] = list(dict.fromkeys([*settings["screened"], *source.chosen_columns]))
+        settings["screened"] = list(dict.fromkeys([*source.chosen_columns, *settings["screened"]]))[
+            :MAX_VARIABLES
+        ]
 
 
 @edit

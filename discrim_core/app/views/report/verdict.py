@@ -51,14 +51,18 @@ def _against_others(report: Report, estimate: Estimate, name: str) -> str:
         outcome = "beaten by" if contests[name].p_value < 0.05 else "not shown to be worse than"
         return f"It is {outcome} the best, {rival(best, name)}."
     equals = [other for other in alike if other != name and other in summary.contenders]
+    words = []
     if equals:
         verb = "does" if len(equals) == 1 else "do"
-        return opening_with(f"{listed(list(map(rule_in_words, equals)))} {verb} just as well on every row.")
-    following = next((other for other in summary.ranking if other not in alike), None)
-    if following is None:
-        return ""
-    outcome = "beats" if contests[following].p_value < 0.05 else "is not shown to beat"
-    return f"It {outcome} the next best, {rival(following, following)}."
+        rules = listed(list(map(rule_in_words, equals)))
+        words.append(opening_with(f"{rules} {verb} just as well on every row."))
+    if following := next((other for other in summary.ranking if other not in alike), None):
+        outcomes = (
+            ("They beat", "They are not shown to beat") if equals else ("It beats", "It is not shown to beat")
+        )
+        outcome = outcomes[contests[following].p_value >= 0.05]
+        words.append(f"{outcome} the next best, {rival(following, following)}.")
+    return " ".join(words)
 
 
 def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
