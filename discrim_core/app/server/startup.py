@@ -19,7 +19,8 @@ _LATE_IMPORTS = [
     "app.state.carried",
     "plot.space",
 ]
-_SLOW_LIBRARIES = ["scipy.stats", "sklearn.model_selection"]  # which only some choices need
+# Only some choices need these.
+_SLOW_LIBRARIES = ["scipy.stats", "sklearn.model_selection", "sklearn.linear_model", "sklearn.neighbors"]
 _MOST_HELPERS = 3
 
 # Requests wait for this, since two threads that import the same libraries can each see them half made.
