@@ -93,6 +93,16 @@ class Classifier(Printable, ABC):
         """(g,), greater for a class that is taken to be tighter. Pictures tell an inner region by it."""
         return read_only(np.zeros(len(self.priors)))
 
+    @property
+    def learned(self) -> tuple[Any, ...]:
+        """Arrays and plain values that, with the attributes above, settle its every decision."""
+        raise TypeError(f"A {type(self).__name__} can't be part of a cache key.")
+
+    @property
+    def landmarks(self) -> Floats:
+        """(n, d) places in its own coordinates, around which a small region may lie."""
+        return np.zeros((0, self.projection.shape[1]))
+
     def coordinates(self, points: Floats) -> Floats:
         """From (n, p) points to the (n, d) coordinates that it works in."""
         return (points - self.centre) @ self.projection

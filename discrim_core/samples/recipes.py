@@ -6,9 +6,11 @@ from typing import Any, Protocol
 import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem
 from discrim_core.model.registry import checked_options
-from discrim_core.model.rule import Rule
+from discrim_core.rivals.fitting import fit_rival, rival_options
 from discrim_core.samples.folds import group_codes
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.stepwise import Stepwise, Thresholds
@@ -48,7 +50,7 @@ class Learned:
     ----------
     columns : tuple of int
         The variables that it uses.
-    rule : Rule or None
+    rule : Classifier or None
         On those columns. With none, every row gets the same decision.
     decisions : ndarray of int
         The column of the cost matrix for each of the rule's decisions, or the one decision.
@@ -59,7 +61,7 @@ class Learned:
     """
 
     columns: tuple[int, ...]
-    rule: Rule | None
+    rule: Classifier | None
     decisions: Integers
     options: dict[str, Any] = field(default_factory=dict)
     stepwise: Stepwise | None = None
@@ -92,19 +94,21 @@ class Recipe:
         Parameters
         ----------
         rule : str
+            A rule's name, or a rival's: "logistic" or "neighbours".
         tuned : bool
-            Whether to choose λ and γ, or Fisher's rank, by cross-validation. Other rules ignore it.
+            Whether to choose λ and γ, Fisher's rank or k by cross-validation. Other rules ignore it.
         stepwise : Thresholds, optional
             Select the variables first.
         **options
-            As for `Problem.rule`.
+            As for `Problem.rule`, or `k` for "neighbours".
 
         Returns
         -------
         Recipe
         """
-        given = tuple(sorted(checked_options(rule, options).items()))
-        return cls(rule, given, tuned and rule in ("regularised", "fisher"), stepwise)
+        checked = rival_options if isinstance(rule, str) and rule in RIVALS else checked_options
+        given = tuple(sorted(checked(rule, options).items()))
+        return cls(rule, given, tuned and rule in ("regularised", "fisher", "neighbours"), stepwise)
 
     @property
     def chooses(self) -> bool:
@@ -131,7 +135,12 @@ class Recipe:
             options |= curve.best
         if options.get("rank") and fit.means.shape != model.means.shape:
             options["rank"] = min(options["rank"], len(fit.means) - 1, len(columns))
-        return Learned(columns, fit.rule(self.rule, **options), training.decisions, options, stepwise, curve)
+        rule: Classifier
+        if self.rule in RIVALS:
+            rule = fit_rival(self.rule, fit, *training.coded(columns), **options)
+        else:
+            rule = fit.rule(self.rule, **options)
+        return Learned(columns, rule, training.decisions, options, stepwise, curve)
 
     def _columns(self, training: Training) -> tuple[int, ...]:
         """The columns for an inner fold. Without any there would be nothing to tune, so one is forced."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.cached import cached_property
-from discrim_core.model.moments import Moments, Sums, class_sums
+from discrim_core.model.moments import Moments, Sums, class_sums, take_rows
 from discrim_core.model.problem import Problem
 from discrim_core.samples.folds import Folds, make_folds
 from discrim_core.samples.rows import Rows
@@ -97,6 +97,11 @@ class Training:
         if thresholds not in self._selections:
             self._selections[thresholds] = steps_from(self.moments, thresholds)
         return self._selections[thresholds]
+
+    def coded(self, columns: tuple[int, ...]) -> tuple[Floats, Integers]:
+        """The training rows on these columns, and each one's index into the classes of `fit`."""
+        points = take_rows(self.table.points, self.places)[:, columns]
+        return points, np.searchsorted(self.present, self.table.codes[self.places])
 
     def fit(self, columns: tuple[int, ...]) -> Problem:
         """The classes that are present, on these columns, with the model's priors and costs."""

@@ -1,10 +1,11 @@
-"""Choosing λ and γ, or Fisher's rank, by cross-validation.
+"""Choosing λ and γ, Fisher's rank or the number of neighbours, by cross-validation.
 
 One decomposition serves a whole line of the grid. For each λ, shrinking a correlation matrix by γ keeps
 its eigenvectors and moves each eigenvalue e to (1 − γ)e + γ. Each further rank adds one term to a distance.
+One search for neighbours serves every k.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,17 +18,23 @@ from discrim_core.model.choice import Choice
 from discrim_core.model.gaussian import standardise
 from discrim_core.model.moments import take_rows
 from discrim_core.model.problem import Problem
+from discrim_core.model.rule import Rule
+from discrim_core.rivals.fitting import fit_rival
+from discrim_core.rivals.neighbours import Neighbours
 from discrim_core.samples.folds import Folds
 from discrim_core.samples.selection import draw_rows, share_out
 from discrim_core.samples.tally import Tally
 from discrim_core.samples.training import Training
 
 SHARES = tuple(step / 10 for step in range(11))
+NEIGHBOURS = (1, 3, 5, 7, 9, 11, 15, 21, 31, 45, 65, 101)
 MOST_SCORED = 4000  # rows of one fold; more would hardly move the best point
 _LEAST_EIGENVALUE = 1e-12
 _BATCH = 2**17  # numbers in the temporaries of the values of λ that are taken together
 
 Axes = Mapping[str, Sequence[Any]]
+# The first grid point, the rows, their decisions (settings, rows), and which settings could be fitted.
+_Decided = tuple[int, slice, Integers, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +46,11 @@ class Curve:
     Attributes
     ----------
     axes : mapping
-        Each option's values: "blend" and "shrink", or "rank".
+        Each option's values: "blend" and "shrink", "rank", or "k".
     costs, errors : ndarray with a dimension for each axis
         Weighted by the priors. NaN where the rule couldn't be fitted in some fold.
     best : dict
-        The options with the least cost. Of equals, the most regularised or the lowest rank.
+        The options with the least cost. Of equals, the most regularised, the lowest rank or the greatest k.
     folds : int
         How many folds were counted.
     """
@@ -60,6 +67,9 @@ def default_axes(rule: str, model: Problem) -> Axes:
     count, dimensions = model.means.shape
     if rule == "regularised":
         return {"blend": SHARES, "shrink": SHARES[1:] if model.population.singular else SHARES}
+    if rule == "neighbours":
+        assert model.sizes is not None
+        return {"k": tuple(k for k in NEIGHBOURS if k <= max(model.sizes.sum() / 2, 1))}
     return {"rank": tuple(range(1, min(count - 1, dimensions) + 1))} if rule == "fisher" else {}
 
 
@@ -128,24 +138,37 @@ def _count_fold(inner: Training, columns: tuple[int, ...], axes: Axes, weighted:
     held, stand_for = _scored_rows(inner)
     points = take_rows(inner.table.points, held)[:, columns]
     cells = inner.table.codes[held].astype(np.intp) * inner.model.costs.shape[1]
-    if "rank" in axes:
-        rule = fit.rule("fisher", weighted=weighted)
-        choice = Choice.of(rule.priors, rule.costs).tilted(rule.tilts)
-        blocks = _rank_scores(fit, points, axes["rank"])
+    blocks: Iterable[_Decided]
+    if "k" in axes:
+        neighbours = fit_rival("neighbours", fit, *inner.coded(columns))
+        assert isinstance(neighbours, Neighbours)
+        by_k = neighbours.decisions_by_k(neighbours.coordinates(points), np.array(axes["k"]))
+        blocks = [(0, slice(None), by_k, True)]
+    elif "rank" in axes:
+        blocks = _decided(fit.rule("fisher", weighted=weighted), _rank_scores(fit, points, axes["rank"]))
     else:
-        choice = Choice.of(fit.priors, fit.costs).tilted(fit.tilts)
-        blocks = _regularised_scores(fit, points, np.array(axes["blend"]), np.array(axes["shrink"]))
+        blocks = _decided(
+            fit, _regularised_scores(fit, points, np.array(axes["blend"]), np.array(axes["shrink"]))
+        )
     size = inner.model.costs.size
     counts = np.zeros((np.prod([len(values) for values in axes.values()]), size))
     fitted = np.ones(len(counts), bool)
-    for first, rows, scores in blocks:
-        classes, settings, _ = scores.shape
-        decisions = inner.decisions[choice.decide(scores.reshape(classes, -1))].reshape(settings, -1)
-        places = decisions + cells[rows] + size * np.arange(settings)[:, None]
+    for first, rows, decisions, is_fitted in blocks:
+        settings = len(decisions)
+        places = inner.decisions[decisions] + cells[rows] + size * np.arange(settings)[:, None]
         found = np.bincount(places.ravel(), minlength=settings * size)
         counts[first : first + settings] += found.reshape(settings, size)
-        fitted[first : first + settings] &= ~np.isnan(scores[:, :, 0]).any(axis=0)
+        fitted[first : first + settings] &= is_fitted
     return counts.reshape(-1, *inner.model.costs.shape) * stand_for[:, None], fitted
+
+
+def _decided(weights: Problem | Rule, blocks: Iterator[tuple[int, slice, Floats]]) -> Iterator[_Decided]:
+    """Blocks of scores, decided for the priors and costs of `weights`."""
+    choice = Choice.of(weights.priors, weights.costs).tilted(weights.tilts)
+    for first, rows, scores in blocks:
+        classes, settings, _ = scores.shape
+        decisions = choice.decide(scores.reshape(classes, -1)).reshape(settings, -1)
+        yield first, rows, decisions, ~np.isnan(scores[:, :, 0]).any(axis=0)
 
 
 def _scored_rows(inner: Training) -> tuple[Integers, Floats]:

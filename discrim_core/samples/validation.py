@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from discrim_core.base.arrays import Integers
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
+from discrim_core.model.kinds import RIVALS
 from discrim_core.model.moments import take_rows
 from discrim_core.model.problem import Problem, fit_rows
 from discrim_core.samples.folds import Folds, make_folds
@@ -41,8 +42,8 @@ class Validated:
     classes : list of length g
     reason : str
         Why the first undecidable row is so. Empty if there is none.
-    failed_folds : int
-        How many folds have such a row.
+    folds, failed_folds : int
+        How many folds there are, and how many have such a row.
     choices : tuple of (columns, options)
         What each fold chose, for a rule that selects variables or is tuned.
     """
@@ -51,6 +52,7 @@ class Validated:
     tally: Tally
     classes: list[Any]
     reason: str
+    folds: int
     failed_folds: int
     choices: tuple[Chosen, ...]
 
@@ -196,6 +198,7 @@ class Validation:
             tally=Tally.of(codes, decisions[decided], truth.priors, truth.costs, groups),
             classes=truth.classes,
             reason=next((piece.reason for piece in pieces if piece.reason), ""),
+            folds=folds.count,
             failed_folds=len(np.unique(folds.of_row[~decided])),
             choices=tuple(chosen for piece in pieces for chosen in piece.choices),
         )
@@ -203,7 +206,9 @@ class Validation:
 
 def _needs_no_refit(learner: Learner, problem: Problem, folds: Folds) -> bool:
     if isinstance(learner, Recipe) and folds.one_row_each and not learner.chooses:
-        return can_downdate(problem.population, learner.rule, dict(learner.options))
+        return learner.rule not in RIVALS and can_downdate(
+            problem.population, learner.rule, dict(learner.options)
+        )
     return isinstance(learner, Baseline)
 
 
@@ -264,6 +269,12 @@ def _seconds(learner: Learner, problem: Problem, rows: int) -> float:
         return fit
     if learner.stepwise:
         fit += min(dimensions, 40) * (6e-5 + 5e-9 * dimensions**2)
+    if learner.rule == "logistic":
+        coefficients = (count - 1) * (dimensions + 1)
+        return fit + 4e-3 + rows * (3e-6 + 1.5e-9 * coefficients**2) + 5e-9 * coefficients**3
+    if learner.rule == "neighbours":
+        fit += 5e-4 + rows * (1e-6 + 5e-8 * dimensions)
+        return fit + learner.tuned * (INNER_FOLDS * fit + 2e-5 * min(rows, INNER_FOLDS * MOST_SCORED))
     if not learner.tuned:
         return fit
     lines = len(SHARES) if learner.rule == "regularised" else 1
@@ -294,20 +305,22 @@ def cross_validate(
     X : array-like or DataFrame of shape (n, p)
     y : array-like of shape (n,)
     rule : str
-        As for `Problem.rule`, or "baseline" for always deciding one class.
+        As for `Problem.rule`; "logistic" or "neighbours" for a rival; or "baseline" for always deciding
+        one class.
     priors, costs : optional
         As for `Problem.fit`. They are the same in every fold.
     folds : int, optional
-        By default each row, or each group, is a fold.
+        By default each row, or each group, is a fold. A rival is refitted for each, so it gets ten
+        folds instead where that would take more than some seconds. The result's `folds` says how many.
     groups : array-like of shape (n,), optional
         Rows with the same label stay together.
     seed : int
     tuned : bool
-        Choose λ and γ, or Fisher's rank, by cross-validation within each fold.
+        Choose λ and γ, Fisher's rank or k by cross-validation within each fold.
     stepwise : bool or Thresholds
         Select the variables by Wilks' Λ within each fold.
     **options
-        As for `Problem.rule`.
+        As for `Problem.rule`, or `k` (5) for "neighbours".
 
     Returns
     -------
@@ -322,9 +335,11 @@ def cross_validate(
     problem, points, codes = fit_rows(X, y, priors, costs)
     thresholds = stepwise if isinstance(stepwise, Thresholds) else Thresholds() if stepwise else None
     learner: Learner = BASELINE if rule == "baseline" else Recipe.of(rule, tuned, thresholds, **options)
-    found = validate(problem, Rows(points, codes), {rule: learner}, make_folds(codes, folds, seed, groups))[
-        rule
-    ]
+    rows = Rows(points, codes)
+    division = make_folds(codes, folds, seed, groups)
+    if folds is None and rule in RIVALS:
+        division = affordable(problem, rows, [learner], division)
+    found = validate(problem, rows, {rule: learner}, division)[rule]
     if not found.tally.rows:
         raise InputError(found.reason)
     return found

@@ -1,0 +1,64 @@
+"""A probed classifier's regions on a line and in a plane."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from discrim_core.base.arrays import Floats, Integers
+from discrim_core.kernels.sweep import OUTSIDE
+from discrim_core.model.classifier import Classifier
+from discrim_core.regions.probing import Fineness, facets
+
+_ON_A_LINE = Fineness(cells=1024, halvings=2, bisections=8)
+_IN_A_DRAG = Fineness(cells=36, halvings=2, bisections=3)
+_AT_REST = Fineness(cells=128, halvings=2, bisections=4)
+_FOR_ZOOMING = Fineness(cells=256, halvings=3, bisections=4)
+
+# Points (n, 2), the decisions on the right and left, and the numbers of the first and last vertex.
+Stretch = tuple[Floats, int, int, tuple[int, int]]
+
+
+def probed_intervals(classifier: Classifier, low: float, high: float) -> tuple[Floats, Integers]:
+    """As `intervals`. A region narrower than a thousandth of the range may be missed."""
+    middle = (low + high) / 2
+    half = (high - low) / 2
+    found = facets(classifier, np.array([middle]), np.array([[half]]), _ON_A_LINE)
+    return middle + half * found.vertices[found.corners[:, 0], 0], found.after[:-1]
+
+
+def probed_stretches(
+    classifier: Classifier, window: Floats, origin: Floats, axes: Floats, flatness: float, fine: bool
+) -> Iterator[Stretch]:
+    """The fields of each `Curve` of `outlines`, whose parameters these are."""
+    fineness = _IN_A_DRAG if not fine or flatness > 1e-2 else _AT_REST if flatness > 1e-4 else _FOR_ZOOMING
+    middle = window.mean(axis=1)
+    half = np.ptp(window, axis=1) / 2
+    found = facets(classifier, origin + axes @ middle, axes * half, fineness)
+    # Each segment is turned so that the lower of its decisions is on its right.
+    is_turned = (found.before < found.after) == (found.axes == 0)
+    segments = np.where(is_turned[:, None], found.corners[:, ::-1], found.corners)
+    sides = np.sort(np.column_stack([found.before, found.after]), axis=1).tolist()
+    is_junction = np.bincount(segments.ravel()) > 2
+    for first, chain in _chains(segments.tolist(), is_junction.tolist()):
+        right, left = sides[first]
+        places = found.vertices[chain]
+        if right == OUTSIDE:  # the window's sides need only their ends
+            is_kept = np.abs(places).min(axis=1) == 1
+            is_kept[[0, -1]] = True
+            places = places[is_kept]
+        yield middle + half * places, right, left, (chain[0], chain[-1])
+
+
+def _chains(segments: list[list[int]], is_junction: list[bool]) -> Iterator[tuple[int, list[int]]]:
+    """The first segment and the vertices of each path from junction to junction, and then of each loop."""
+    leaving = defaultdict(list)
+    for index, (start, _) in enumerate(segments):
+        leaving[start].append(index)
+    for start in sorted(leaving, key=is_junction.__getitem__, reverse=True):
+        while leaving[start]:
+            first = leaving[start].pop()
+            chain = list(segments[first])
+            while not is_junction[chain[-1]] and leaving[chain[-1]]:
+                chain.append(segments[leaving[chain[-1]].pop()][1])
+            yield first, chain
