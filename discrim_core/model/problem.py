@@ -303,7 +303,7 @@ class Problem(Printable):
             covariances=None if assumed.covariances is None else read_only(assumed.covariances),
         )
 
-    def risk(self, rule: Rule, tolerance: float | None = None) -> Risk:
+    def risk(self, rule: Classifier, tolerance: float | None = None) -> Risk:
         """How a rule fares when these classes, priors and costs are the truth.
 
         Parameters
@@ -318,7 +318,6 @@ class Problem(Printable):
         -------
         Risk
         """
-        self.population.require_gaussian("A risk")
         return assess(self.population, self._priors, self._costs, rule, tolerance)
 
     def plot(self, rule: str | Rule = "qda", X: Any = None, y: Any = None) -> Any:

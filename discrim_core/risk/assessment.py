@@ -1,6 +1,7 @@
-"""A rule's confusion matrix under a truth: reduce each class to its fewest dimensions, then integrate."""
+"""A rule's confusion matrix under a truth: reduce each cluster to its fewest dimensions, then integrate."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,14 +9,18 @@ from discrim_core.base.arrays import EPSILON, Floats, Integers, matrix_batches, 
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.choice import Choice
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.clusters import Clusters
 from discrim_core.model.matching import costs_of_decisions, decision_columns, on_true_variables
 from discrim_core.model.population import Population
 from discrim_core.model.rule import Rule
 from discrim_core.model.weights import zero_one_costs
+from discrim_core.risk.heavy_tails import gaussians_needed, student_masses, weighted_sum
 from discrim_core.risk.integrals import TOLERANCES, Integrator, Masses, Method
 from discrim_core.risk.lattice import Census, census_milliseconds
 from discrim_core.risk.many_dimensions import sampled_masses
 from discrim_core.risk.outcome import Limits, Risk
+from discrim_core.risk.rays import ROUGH, Detail, Search
 from discrim_core.risk.sharing import WORTH_SHARING, shared_if_long
 
 _CROWD = 12  # scores; with more, the usual tolerance can take a minute
@@ -24,24 +29,65 @@ _NEEDLE = 20.0  # how many times narrower than a pooled deviation a class must b
 # By (dimensions, general costs): a quadratic rule's time by quadrature, over a power of its scores.
 _MILLISECONDS = {(2, False): 0.05, (2, True): 0.08, (3, False): 0.25, (3, True): 2.4}
 _NEGLIGIBLE = 1e-10  # below any usual tolerance
+_HEAVY_TOLERANCES = {1: 1e-9, 2: 1e-7}  # by dimensions: a t's usual one is no finer, as each digit adds terms
+_TO_START_AN_INTEGRAL = 0.06  # milliseconds
+_SEARCHED_TOLERANCES = {1: 2e-5, 2: 2e-5}  # by dimensions
+_SEARCHED_TOLERANCE = 1e-4  # in more
+_MOST_SEARCH_WORK = 5e8  # points times clusters times variables, for a whole confusion matrix
 
 
 def assess(
-    truth: Population, priors: Floats, costs: Floats, rule: Rule, tolerance: float | None = None
+    truth: Population, priors: Floats, costs: Floats, rule: Classifier, tolerance: float | None = None
 ) -> Risk:
     """`Problem.risk`, for true classes with `priors` (g,) and `costs` (g, m)."""
     if tolerance is not None and not 1e-13 <= tolerance <= 0.01:
         raise InputError(f"The tolerance must be from 1e-13 to 0.01, not {tolerance}.")
     decision_columns(truth, rule)  # it refuses what is no rule for these classes
+    if not isinstance(rule, Rule):
+        return _searched_until(truth, priors, costs, rule, tolerance)
     if dimensions_integrated(rule) in (2, 3):
         goal = tolerance or _usual_tolerance(rule)
-        count, dimensions = rule.means.shape
-        if census_milliseconds(rule.choice, count, dimensions, goal) < milliseconds(rule, goal):
+        counted = census_milliseconds(rule.choice, len(_parts(truth).means), rule.means.shape[1], goal)
+        if counted < milliseconds(rule, goal, truth):
             counting = Counting(truth, priors, costs, rule)
             counting.refine_entries(goal)
             return counting.risk()
-    rows = _integrate(rule, standard_frames(truth, rule), tolerance)
+    rows = _integrate(truth, rule, tolerance)
     return _as_risk(truth, priors, costs_of_decisions(truth, costs, rule), rule, rows)
+
+
+def searched_risk(truth: Population, priors: Floats, costs: Floats, rule: Classifier, detail: Detail) -> Risk:
+    """`assess` for a rule without Gaussian scores, from a search along rays in this much `detail`."""
+    clusters = truth.clusters
+    costs = costs_of_decisions(truth, costs, rule)
+    columns = decision_columns(truth, rule)
+    search = Search(clusters, on_true_variables(truth, rule), detail)
+    confusion = np.zeros(costs.shape)
+    confusion[:, columns] = np.clip(clusters.shares @ search.masses.mean(axis=1), 0, 1)
+    weights = (_weights(truth, priors, total[:, columns]) for total in _totals(costs))
+    return Risk(
+        confusion=read_only(confusion / confusion.sum(axis=1, keepdims=True)),
+        priors=priors,
+        costs=read_only(costs),
+        tolerance=float(search.tolerances(clusters.shares).max()),
+        method=Method.LATTICE if truth.variables.count <= 3 else Method.SAMPLED,
+        class_names=truth.class_names,
+        limits=Limits(*map(search.tolerance_of, weights)),
+    )
+
+
+def _searched_until(
+    truth: Population, priors: Floats, costs: Floats, rule: Classifier, tolerance: float | None
+) -> Risk:
+    """Search ever more finely, until the entries are within `tolerance` or no more can be afforded."""
+    count, dimensions = truth.clusters.means.shape
+    goal = tolerance or _SEARCHED_TOLERANCES.get(dimensions, _SEARCHED_TOLERANCE)
+    detail = ROUGH
+    while True:
+        risk = searched_risk(truth, priors, costs, rule, detail)
+        detail = detail.finer()
+        if risk.tolerance <= goal or detail.points * count**2 * dimensions > _MOST_SEARCH_WORK:
+            return risk
 
 
 class Counting:
@@ -59,11 +105,14 @@ class Counting:
         self._costs = costs_of_decisions(truth, costs, rule)
         self._rule = rule
         self._columns = _columns(truth, rule)
-        frames = np.zeros((len(priors), rule.means.shape[1], 4))
+        df = truth.clusters.df
+        dimensions = rule.means.shape[1]
+        frames = np.zeros((len(df), dimensions, 4))
         for padded, frame in zip(frames, standard_frames(truth, rule), strict=True):
             padded[:, : frame.shape[1] - 1] = frame[:, :-1]
             padded[:, -1] = frame[:, -1]
-        self._census = Census(np.ascontiguousarray(rule.contenders(frames)), rule.choice, batches)
+        quadrics = np.ascontiguousarray(rule.contenders(frames))
+        self._census = Census(quadrics, rule.choice, batches, df, dimensions)
 
     def refine_entries(self, tolerance: float) -> None:
         """Count on until every confusion entry is within `tolerance`."""
@@ -71,7 +120,8 @@ class Counting:
 
     def refine_error(self, tolerance: float) -> None:
         """Count on until the error is within `tolerance`."""
-        self._census.refine_sum(self._weights(self._mistakes), tolerance)
+        mistakes, _, _ = _totals(self._costs)
+        self._census.refine_sum(self._weights(mistakes), tolerance)
 
     def risk(self) -> Risk:
         """The risk as it is known so far."""
@@ -80,24 +130,31 @@ class Counting:
             Masses(values, tolerance, Method.LATTICE)
             for values, tolerance in zip(census.masses, census.tolerances.tolist(), strict=True)
         ]
-        extras = np.zeros(self._costs.shape)
-        extras[:, len(extras) :] = 1
-        limits = Limits(
-            *(census.tolerance_of(self._weights(c)) for c in (self._mistakes, self._costs, extras))
-        )
+        limits = Limits(*(census.tolerance_of(self._weights(total)) for total in _totals(self._costs)))
         return _as_risk(self._truth, self._priors, self._costs, self._rule, rows, limits)
 
-    @property
-    def _mistakes(self) -> Floats:
-        """The costs (g, m) whose expectation is the error."""
-        count = len(self._priors)
-        mistakes = np.zeros(self._costs.shape)
-        mistakes[:, :count] = zero_one_costs(count)
-        return mistakes
-
     def _weights(self, costs: Floats) -> Floats:
-        """What each of the census's masses adds to the expectation of `costs` (g, m)."""
-        return self._priors[:, None] * costs[:, self._columns]
+        return _weights(self._truth, self._priors, costs[:, self._columns])
+
+
+def _totals(costs: Floats) -> tuple[Floats, Floats, Floats]:
+    """The costs (g, m) whose expectations are the error, the expected cost and the undecided share."""
+    count = len(costs)
+    mistakes = np.zeros(costs.shape)
+    mistakes[:, :count] = zero_one_costs(count)
+    extras = np.zeros(costs.shape)
+    extras[:, count:] = 1
+    return mistakes, costs, extras
+
+
+def _weights(truth: Population, priors: Floats, costs: Floats) -> Floats:
+    """What each cluster's masses (c, k) add to the expectation of `costs` (g, k)."""
+    return truth.clusters.shares.T @ (priors[:, None] * costs)
+
+
+def _parts(truth: Population) -> Population | Clusters:
+    """What is integrated one at a time. Each has `means` and `factors`."""
+    return truth if truth.gaussian else truth.clusters
 
 
 def _columns(truth: Population, rule: Rule) -> Integers:
@@ -113,7 +170,11 @@ def _as_risk(
     rows: list[Masses],
     limits: Limits | None = None,
 ) -> Risk:
-    """`costs` has a column for each of the rule's decisions."""
+    """`costs` has a column for each of the rule's decisions, and there is a row for each cluster."""
+    if len(rows) > len(costs):
+        clusters = truth.clusters
+        spans = pairwise([*clusters.firsts.tolist(), len(rows)])
+        rows = [weighted_sum(rows[start:end], clusters.weights[start:end]) for start, end in spans]
     confusion = np.zeros(costs.shape)
     confusion[:, _columns(truth, rule)] = [row.values for row in rows]
     tolerance = max(row.tolerance for row in rows)
@@ -130,11 +191,12 @@ def _as_risk(
 
 
 def standard_frames(truth: Population, rule: Rule) -> list[Floats]:
-    """For each true class, a frame in which it is standard normal, with no axis that the rule can't see.
+    """For each true cluster, a frame in which its covariance is I, with no axis that the rule can't see.
 
-    Each is (d, r + 1), as from `Rule.frame`, where r may differ from class to class.
+    Each is (d, r + 1), as from `Rule.frame`, where r may differ from cluster to cluster.
     """
-    frames = on_true_variables(truth, rule).frame(truth.means, truth.factors)
+    parts = _parts(truth)
+    frames = on_true_variables(truth, rule).frame(parts.means, parts.factors)
     if not frames.shape[1]:
         return list(frames[:, :, -1:])
     reduced = []
@@ -153,8 +215,18 @@ def dimensions_integrated(rule: Rule) -> int:
     return int(dimensions if len(rule.choice.classes) > 2 else min(dimensions, 1))
 
 
-def milliseconds(rule: Rule, tolerance: float | None = None) -> float:
-    """Roughly how long one core takes over the rule's risk by quadrature. `tolerance` is as in `assess`."""
+def milliseconds(rule: Rule, tolerance: float | None = None, truth: Population | None = None) -> float:
+    """Roughly how long one core takes over the rule's risk by quadrature. The rest is as in `assess`."""
+    time = _gaussian_milliseconds(rule, tolerance)
+    if truth is None or truth.gaussian:
+        return time
+    goal = tolerance or _heavy_tolerance(rule)
+    integrals = sum(gaussians_needed(df, rule.means.shape[1], goal) for df in truth.clusters.df.tolist())
+    return integrals * (time / len(rule.means) + _TO_START_AN_INTEGRAL)
+
+
+def _gaussian_milliseconds(rule: Rule, tolerance: float | None) -> float:
+    """For as many true Gaussians as the rule has means."""
     dimensions = min(dimensions_integrated(rule), 3)
     if dimensions < 2:
         return 0.0
@@ -182,6 +254,14 @@ def _usual_tolerance(rule: Rule) -> float:
     if crowded and rule.choice.general and _has_needles(rule):
         return _CROWDED_TOLERANCES[2]
     return TOLERANCES[dimensions, rule.choice.general]
+
+
+def _heavy_tolerance(rule: Rule) -> float:
+    """The usual tolerance under a class with heavy tails."""
+    dimensions = min(dimensions_integrated(rule), 3)
+    if dimensions < 2:
+        return _HEAVY_TOLERANCES[1]
+    return max(TOLERANCES[dimensions, rule.choice.general], _HEAVY_TOLERANCES[2])
 
 
 @lru_cache(maxsize=8)
@@ -220,21 +300,28 @@ def _imbalance(choice: Choice, i: int, j: int) -> float:
     return float((np.abs(first + second)[opposed] / np.abs(first - second)[opposed]).min(initial=1))
 
 
-def _in_turn(rule: Rule, frames: list[Floats], tolerance: float | None) -> list[Masses]:
+def _in_turn(rule: Rule, clusters: list[tuple[Floats, float]], tolerance: float | None) -> list[Masses]:
+    """The masses of `clusters`, each given by its frame and its ν."""
     integrator = Integrator(rule.choice, tolerance)
     rows = []
-    for frame in frames:
+    for frame, df in clusters:
         checkpoint()
-        if integrator.can_take(frame):
-            rows.append(integrator.masses(rule.contenders(frame)))
+        if not integrator.can_take(frame):
+            rows.append(sampled_masses(rule, frame, tolerance, df))
+        elif df < np.inf:
+            goal = tolerance or _heavy_tolerance(rule)
+            rows.append(student_masses(integrator, rule.contenders(frame), df, goal))
         else:
-            rows.append(sampled_masses(rule, frame, tolerance))
+            rows.append(integrator.masses(rule.contenders(frame)))
     return rows
 
 
-def _integrate(rule: Rule, frames: list[Floats], tolerance: float | None) -> list[Masses]:
-    """Short work shares one integrator's memory among the classes. Long work shares the cores."""
-    time = milliseconds(rule, tolerance)
-    groups = [[frame] for frame in frames] if time > WORTH_SHARING else [frames]
+def _integrate(truth: Population, rule: Rule, tolerance: float | None) -> list[Masses]:
+    """Short work shares one integrator's memory among the clusters. Long work shares the cores."""
+    time = milliseconds(rule, tolerance, truth)
+    frames = standard_frames(truth, rule)
+    df = [np.inf] * len(frames) if truth.gaussian else truth.clusters.df.tolist()
+    clusters = list(zip(frames, df, strict=True))
+    groups = [[cluster] for cluster in clusters] if time > WORTH_SHARING else [clusters]
     parts = shared_if_long(lambda group: _in_turn(rule, group, tolerance), groups, time)
     return [row for part in parts for row in part]

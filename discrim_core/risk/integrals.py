@@ -88,8 +88,13 @@ class QuadraticForm:
 
     def between(self, thresholds: Floats) -> Floats:
         """The n + 1 probabilities that n increasing thresholds separate."""
-        below, above = np.vstack([[0, 1], self.tails(thresholds), [1, 0]]).T
-        return np.abs(np.where(below[1:] < above[:-1], np.diff(below), np.diff(above)))
+        return masses_between(self.tails(thresholds))
+
+
+def masses_between(at_thresholds: Floats) -> Floats:
+    """From both tails (n, 2) at increasing thresholds to the n + 1 probabilities that those separate."""
+    below, above = np.vstack([[0, 1], at_thresholds, [1, 0]]).T
+    return np.abs(np.where(below[1:] < above[:-1], np.diff(below), np.diff(above)))
 
 
 class Integrator:
@@ -106,8 +111,11 @@ class Integrator:
         dimensions = frame.shape[1] - 1
         return dimensions <= 3 or self.scores <= 2
 
-    def masses(self, quadrics: Floats) -> Masses:
-        """Each decision's mass, for scores (s, r + 1, r + 1) in a frame that `can_take` accepts."""
+    def masses(self, quadrics: Floats, goal: float | None = None) -> Masses:
+        """Each decision's mass, for scores (s, r + 1, r + 1) in a frame that `can_take` accepts.
+
+        A `goal` takes the place of the integrator's own tolerance.
+        """
         dimensions = quadrics.shape[1] - 1
         tolerance = CLOSED_FORM_TOLERANCE
         method = Method.CLOSED_FORM
@@ -115,17 +123,17 @@ class Integrator:
             values = self._by_log_odds(quadrics)
         else:
             if dimensions > 1 and self.scores > 2:
-                values, tolerance = self._by_quadrature(quadrics)
+                values, tolerance = self._by_quadrature(quadrics, goal or self.tolerance)
                 method = Method.QUADRATURE
             else:
                 values = self._on_a_line(quadrics)
             tolerance += float(self._line.lost[1])
         return Masses(values, max(tolerance, blur(quadrics, self.costs)), method)
 
-    def _by_quadrature(self, quadrics: Floats) -> tuple[Floats, float]:
+    def _by_quadrature(self, quadrics: Floats, goal: float | None) -> tuple[Floats, float]:
         """The masses and their tolerance. Panels are made finer until their errors fit within it."""
         dimensions = quadrics.shape[1] - 1
-        tolerance = self.tolerance or TOLERANCES[dimensions, bool(self.costs.size)]
+        tolerance = goal or TOLERANCES[dimensions, bool(self.costs.size)]
         memory = (self._line, self._search, self._plane)
         # More scores make more panels, whose errors add up.
         accept = tolerance / (_SAFETY[dimensions] * max(self.scores / 4, 1) ** 0.6)

@@ -21,10 +21,11 @@ from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.pausing import checkpoint
 from discrim_core.kernels.votes import BLOCK, Ballot, aligned, count_votes
 from discrim_core.model.choice import Choice
+from discrim_core.model.student import stretches
 from discrim_core.risk.sharing import shared_if_long
 
 _FINEST_TOLERANCE = 3e-5
-_REPLICATES = 16
+REPLICATES = 16
 _STANDARD_ERRORS = 6.0  # Student's t with 15 degrees of freedom passes this once in 40,000
 _UNSEEN = 10.0  # a region that holds this many points on average is missed once in 20,000
 
@@ -36,7 +37,7 @@ _MOST_BATCHES = 2 ** (_LATTICE_BITS - _BATCH_BITS)
 # From a search over all sizes at once, for points far apart and a small P₂, the usual figure of merit.
 _GENERATOR = np.array([1, 178709, 914045])
 _INVERSES = np.array([pow(int(step), -1, _BATCH) for step in _GENERATOR])  # modulo a batch
-_SHIFTS = np.random.RandomState(5).randint(2**_LATTICE_BITS, size=(_REPLICATES, 1, 3))
+_SHIFTS = np.random.RandomState(5).randint(2**_LATTICE_BITS, size=(REPLICATES, 1, 3))
 _QUANTILE_BITS = 18
 _QUANTILE_BIAS = 2.0**-_QUANTILE_BITS  # what a table of quantiles can do to a mass
 
@@ -53,7 +54,7 @@ def batch_milliseconds(choice: Choice) -> float:
     nanoseconds = 1 + 0.16 * scores
     if choice.general:
         nanoseconds += scores * (0.3 + 0.018 * len(choice.decisions))
-    return nanoseconds * _REPLICATES * _BATCH / 1e6
+    return nanoseconds * REPLICATES * _BATCH / 1e6
 
 
 def census_milliseconds(choice: Choice, classes: int, dimensions: int, tolerance: float) -> float:
@@ -97,6 +98,16 @@ def _batch_points(batch: int) -> Floats:
     return points
 
 
+def _heavy_tailed(points: Floats, df: float, dimensions: int) -> Floats:
+    """A batch of standard normal `points`, as points of a t on their first axes."""
+    if math.isinf(df):
+        return points
+    seen = points[:, :, :dimensions]
+    squares = np.einsum("rbdn,rbdn->rbn", seen, seen)
+    stretch = stretches(squares, df, dimensions)[:, :, None]
+    return np.multiply(points, stretch, out=aligned(points.shape, np.float64))
+
+
 class Census:
     """Each true class's count of each decision, which grows until it is as exact as is wanted.
 
@@ -107,12 +118,18 @@ class Census:
     choice : Choice
     batches : int
         How many to start with, a power of two.
+    df : ndarray of shape (g,)
+        Each class's degrees of freedom. A class of several clusters is counted as several classes.
+    dimensions : int
+        How many of the frames' three axes matter.
     """
 
-    def __init__(self, quadrics: Floats, choice: Choice, batches: int = 1) -> None:
+    def __init__(self, quadrics: Floats, choice: Choice, batches: int, df: Floats, dimensions: int) -> None:
+        self._df = df
+        self._dimensions = dimensions
         self._quadrics = quadrics
         self._choice = choice
-        self._counts = np.zeros((len(quadrics), _REPLICATES, len(choice.decisions)), np.int64)
+        self._counts = np.zeros((len(quadrics), REPLICATES, len(choice.decisions)), np.int64)
         self._batches = np.zeros(len(quadrics), np.int64)
         self._extend(np.arange(len(quadrics)), range(batches))
 
@@ -124,7 +141,9 @@ class Census:
     @property
     def tolerances(self) -> Floats:
         """How far any of a class's masses may be from the truth: (g,)."""
-        return _limit(self._replicates.std(axis=1, ddof=1).max(axis=1), self._unseen, _QUANTILE_BIAS)
+        return confidence_limit(
+            self._replicates.std(axis=1, ddof=1).max(axis=1), self._unseen, _QUANTILE_BIAS
+        )
 
     def tolerance_of(self, weights: Floats) -> float:
         """How far the sum of the masses times `weights` (g, k) may be from the truth."""
@@ -132,7 +151,7 @@ class Census:
         ranges = np.ptp(weights, axis=1)
         # Regions go unseen independently in each class.
         unseen = np.linalg.norm(ranges * self._unseen)
-        return float(_limit(totals.std(ddof=1), float(unseen), ranges.sum() * _QUANTILE_BIAS))
+        return float(confidence_limit(totals.std(ddof=1), float(unseen), ranges.sum() * _QUANTILE_BIAS))
 
     def refine_entries(self, tolerance: float) -> None:
         """Count on until every mass is within `tolerance`, or the lattice has no more points."""
@@ -143,7 +162,7 @@ class Census:
         """Count on until `tolerance_of(weights)` is within `tolerance`, where a batch does most good."""
         while self.tolerance_of(weights) > tolerance:
             unseen = np.ptp(weights, axis=1) * self._unseen
-            doubts = _limit(self._weighted(weights).std(axis=1, ddof=1), unseen, 0.0)
+            doubts = confidence_limit(self._weighted(weights).std(axis=1, ddof=1), unseen, 0.0)
             gains = doubts**2 / self._batches
             if not self._double(gains >= gains.max() / 4):
                 return
@@ -154,7 +173,7 @@ class Census:
 
     @property
     def _unseen(self) -> Floats:
-        return _UNSEEN / (_REPLICATES * _BATCH * self._batches)
+        return _UNSEEN / (REPLICATES * _BATCH * self._batches)
 
     def _weighted(self, weights: Floats) -> Floats:
         """Each class's part of a weighted sum, in each replicate: (g, replicates)."""
@@ -171,15 +190,22 @@ class Census:
     def _extend(self, classes: Integers, batches: range) -> None:
         time = len(classes) * len(batches) * batch_milliseconds(self._choice)
         shares = [batches[start : start + 4] for start in range(0, len(batches), 4)]
-        for counts in shared_if_long(partial(self._count, self._quadrics[classes]), shares, time):
+        for counts in shared_if_long(partial(self._count, classes), shares, time):
             self._counts[classes] += counts
         self._batches[classes] = batches.stop
 
-    def _count(self, quadrics: Floats, batches: range) -> Integers:
+    def _count(self, classes: Integers, batches: range) -> Integers:
+        counts = np.zeros((len(classes), *self._counts.shape[1:]), np.int64)
+        for df in set(self._df[classes].tolist()):
+            alike = self._df[classes] == df
+            counts[alike] = self._count_alike(self._quadrics[classes[alike]], df, batches)
+        return counts
+
+    def _count_alike(self, quadrics: Floats, df: float, batches: range) -> Integers:
         ballot = Ballot.allocate(quadrics.shape[1], self._choice.costs)
         counts = np.zeros((len(quadrics), *self._counts.shape[1:]), np.int64)
         for batch in batches:
-            points = _batch_points(batch)
+            points = _heavy_tailed(_batch_points(batch), df, self._dimensions)
             counted = 0
             while counted < len(quadrics):
                 checkpoint()
@@ -187,6 +213,6 @@ class Census:
         return counts
 
 
-def _limit(deviation: Floats | float, unseen: Floats | float, bias: float) -> Floats:
+def confidence_limit(deviation: Floats | float, unseen: Floats | float, bias: float) -> Floats:
     """A confidence limit, from the replicates' standard deviation and the mass that none may have met."""
-    return np.asarray(np.hypot(_STANDARD_ERRORS * deviation / math.sqrt(_REPLICATES), unseen) + bias)
+    return np.asarray(np.hypot(_STANDARD_ERRORS * deviation / math.sqrt(REPLICATES), unseen) + bias)

@@ -6,11 +6,13 @@ Owen (1997), "Monte Carlo variance of scrambled net quadrature", *SIAM Journal o
 for scrambled points, whose independent replicates give the error.
 """
 
+import math
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtri, ndtr, ndtri
 
 from discrim_core.base.arrays import Floats, row_blocks
 from discrim_core.base.pausing import checkpoint
@@ -26,9 +28,8 @@ _WORK = 6e9  # rough multiplications for a whole confusion matrix
 
 
 @lru_cache(maxsize=4)
-def _normal_points(count: int, dimensions: int) -> NDArray[Any]:
+def normal_points(count: int, dimensions: int) -> NDArray[Any]:
     """Independently scrambled Sobol points, the same on every call: (replicates, count, dimensions)."""
-    from scipy.special import ndtri
     from scipy.stats import qmc
 
     points = np.empty((_REPLICATES, count, dimensions), np.float32)
@@ -62,6 +63,15 @@ def _lines(quadrics: Floats, offsets: Floats, curved: bool) -> Floats:
     return lines
 
 
+def _student_lines(quadrics: Floats, points: Floats, curved: bool, df: float) -> Floats:
+    """As `_lines`, for a t. Each line is that of a Gaussian, whose width the point's first coordinate picks."""
+    widths = np.sqrt((df - 2) / chdtri(df, ndtr(points[:, :1].astype(float))))
+    lines = _lines(quadrics, widths * points[:, 1:], curved)
+    lines[:, :, 0] *= widths**2
+    lines[:, :, 1] *= widths
+    return lines
+
+
 def _affordable_lines(rule: Rule, dimensions: int) -> int:
     """How many lines one replicate may have: a power of two, as Sobol points need."""
     scores = len(rule.choice.classes)
@@ -72,8 +82,8 @@ def _affordable_lines(rule: Rule, dimensions: int) -> int:
     return int(np.clip(2 ** np.floor(np.log2(affordable)), _FEWEST_LINES, _MOST_LINES))
 
 
-def sampled_masses(rule: Rule, frame: Floats, tolerance: float | None) -> Masses:
-    """Each decision's mass for a class that is standard normal in `frame` (d, r + 1).
+def sampled_masses(rule: Rule, frame: Floats, tolerance: float | None, df: float = math.inf) -> Masses:
+    """Each decision's mass for a class that is standard normal, or t with `df`, in `frame` (d, r + 1).
 
     The lines are doubled until the confidence limit is within `tolerance`, or no more can be afforded.
     """
@@ -85,7 +95,8 @@ def sampled_masses(rule: Rule, frame: Floats, tolerance: float | None) -> Masses
     dimensions = frame.shape[1] - 1
     curved = rule.whiteners is not None
     most = _affordable_lines(rule, dimensions)
-    points = _normal_points(most, dimensions - 1)
+    heavy = df < math.inf
+    points = normal_points(most, dimensions if heavy else dimensions - 1)
     line = Line.allocate(count)
     totals = np.zeros((_REPLICATES, len(rule.choice.decisions)))
     done = 0
@@ -93,7 +104,10 @@ def sampled_masses(rule: Rule, frame: Floats, tolerance: float | None) -> Masses
         goal = min(max(2 * done, 512), most)
         for total, fresh in zip(totals, points[:, done:goal], strict=True):
             for block in row_blocks(len(fresh), count * dimensions):
-                lines = _lines(quadrics, fresh[block], curved)
+                if heavy:
+                    lines = _student_lines(quadrics, fresh[block], curved, df)
+                else:
+                    lines = _lines(quadrics, fresh[block], curved)
                 total += len(lines) * mean_masses(lines, costs, 8.0, line)
         done = goal
         standard_error = (totals / done).std(axis=0, ddof=1).max() / np.sqrt(_REPLICATES)

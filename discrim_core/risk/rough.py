@@ -2,25 +2,35 @@
 
 import math
 
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
-from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds
+from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds, searched_risk
 from discrim_core.risk.lattice import batch_milliseconds
 from discrim_core.risk.outcome import Risk
+from discrim_core.risk.rays import ROUGH
 
 _TOLERANCE = 4.9e-4  # three places, where quadrature fits the budget
 _BUDGET = 4.5  # milliseconds
+_SHAPED_BUDGET = 2.5  # for classes that aren't Gaussian, whose drags have the Bayes rule's risk to find too
+_TO_STRETCH_A_BATCH = 0.2  # for one ν
 _MOST_BATCHES = 8
 
 
-def rough_risk(truth: Problem, rule: Rule) -> Risk:
+def rough_risk(truth: Problem, rule: Classifier) -> Risk:
     """`truth.risk(rule)` in a few milliseconds, or some twenty for 30 classes with general costs.
 
     Its error is good to about 1e-3, and its tolerances say how good. A rule in more than three
     dimensions takes longer.
     """
-    if dimensions_integrated(rule) not in (2, 3) or milliseconds(rule, _TOLERANCE) <= _BUDGET:
+    population = truth.population
+    if not isinstance(rule, Rule):
+        return searched_risk(population, truth.priors, truth.costs, rule, ROUGH)
+    budget = _BUDGET if truth.gaussian else _SHAPED_BUDGET
+    if dimensions_integrated(rule) not in (2, 3) or milliseconds(rule, _TOLERANCE, population) <= budget:
         return truth.risk(rule, _TOLERANCE)
-    affordable = _BUDGET / (len(truth.priors) * batch_milliseconds(rule.choice))
+    df = truth.clusters.df.tolist()
+    stretching = len(set(df) - {math.inf}) * _TO_STRETCH_A_BATCH
+    affordable = budget / (len(df) * batch_milliseconds(rule.choice) + stretching)
     batches = 2 ** int(math.log2(min(max(affordable, 1), _MOST_BATCHES)))
-    return Counting(truth.population, truth.priors, truth.costs, rule, batches).risk()
+    return Counting(population, truth.priors, truth.costs, rule, batches).risk()

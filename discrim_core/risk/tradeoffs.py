@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
+from discrim_core.model.bayes import BayesRule
 from discrim_core.model.gaussian import regular_factors
 from discrim_core.model.matching import decision_columns
 from discrim_core.model.problem import Problem
@@ -18,6 +19,7 @@ from discrim_core.model.registry import too_thin
 from discrim_core.model.rule import Rule
 from discrim_core.risk.assessment import standard_frames
 from discrim_core.risk.integrals import QuadraticForm
+from discrim_core.risk.mixed_forms import MixedForm, gaussian_terms
 
 
 def _check_two(truth: Problem) -> None:
@@ -94,16 +96,21 @@ class Diagnosis:
 class Score:
     """The distribution, in each true class, of a rule's U = ln f₁/f₂."""
 
-    first: QuadraticForm
-    second: QuadraticForm
+    first: QuadraticForm | MixedForm
+    second: QuadraticForm | MixedForm
 
     @classmethod
     def of(cls, truth: Problem, rule: Rule) -> "Score":
         """The score of `rule` when `truth`, which has two classes, is the truth."""
         _check_two(truth)
+        if isinstance(rule, BayesRule):
+            raise InputError(
+                "The Bayes rule's score has a known distribution only for Gaussian classes. Choose LDA or QDA."
+            )
         order = decision_columns(truth.population, rule)[:2]
         quadrics = [rule.quadrics(frame)[order] for frame in standard_frames(truth.population, rule)]
-        score = cls(*(QuadraticForm.of(first - second) for first, second in quadrics))
+        forms = [QuadraticForm.of(first - second) for first, second in quadrics]
+        score = cls(*forms) if truth.gaussian else cls(*MixedForm.of_classes(forms, truth.clusters))
         if not (score.first.deviation or score.second.deviation):
             raise InputError("This rule gives every point the same score, so there is no threshold to move.")
         return score
@@ -120,7 +127,12 @@ class Score:
     @property
     def auc(self) -> float:
         """P(a first-class score beats a second-class one)."""
-        return float((self.first - self.second).tails(np.zeros(1))[0, 1])
+        total = 0.0
+        for weight, first in gaussian_terms(self.first):
+            checkpoint()
+            for other_weight, second in gaussian_terms(self.second):
+                total += weight * other_weight * float((first - second).tails(np.zeros(1))[0, 1])
+        return total
 
     def minimax(self, costs: Floats) -> float:
         """The threshold at which both classes have the same conditional risk."""
@@ -141,7 +153,8 @@ class Score:
             checkpoint()
             return excess(*self.errors(np.array([threshold]))[0])
 
-        reach = max(abs(form.mean) + 40 * form.deviation for form in (self.first, self.second))
+        terms = gaussian_terms(self.first) + gaussian_terms(self.second)
+        reach = max(abs(form.mean) + 40 * form.deviation for _, form in terms)
         reach += 1e-9 * reach  # past a class that is a single point
         if np.sign(at(-reach)) * np.sign(at(reach)) > 0:
             raise InputError("No threshold does that with these classes and costs.")
@@ -194,6 +207,7 @@ class Bounds:
         """The bounds for the two classes of `truth`, under `priors` (2,)."""
         _check_two(truth)
         population = truth.population
+        population.require_gaussian("A Chernoff or Bhattacharyya bound")
         covariances = population.restrict(truth.covariances)
         if regular_factors(covariances) is None:
             raise InputError(too_thin(population, covariances, "A bound on the Bayes error"))

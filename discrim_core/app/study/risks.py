@@ -2,6 +2,7 @@
 
 from discrim_core.app.study.absent import Pending
 from discrim_core.app.study.effort import Effort, Pace
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.risk import Risk
@@ -19,10 +20,12 @@ _THREE_PLACES = 4.9e-4
 _FOUR_PLACES = 4.9e-5
 
 
-def settled_risk(truth: Problem, rule: Rule) -> Risk:
+def settled_risk(truth: Problem, rule: Classifier) -> Risk:
     """An error above 0.01 has at least three right digits, and four where they come cheaply."""
+    if not isinstance(rule, Rule):
+        return truth.risk(rule, _FOUR_PLACES if truth.means.shape[1] < 3 else _THREE_PLACES / 2)
     dimensions = dimensions_integrated(rule)
-    if dimensions in _BEARABLE and milliseconds(rule) > _BEARABLE[dimensions]:
+    if dimensions in _BEARABLE and milliseconds(rule, truth=truth.population) > _BEARABLE[dimensions]:
         return _counted_risk(truth, rule, dimensions)
     if dimensions == 3:
         return truth.risk(rule, 1e-5 if rule.choice.general else 1e-6)
@@ -31,7 +34,7 @@ def settled_risk(truth: Problem, rule: Rule) -> Risk:
 
 def _counted_risk(truth: Problem, rule: Rule, dimensions: int) -> Risk:
     """A digit of the error costs far less than a digit of every entry, so each has its own goal."""
-    time = census_milliseconds(rule.choice, len(truth.priors), dimensions, _THREE_PLACES)
+    time = census_milliseconds(rule.choice, len(truth.clusters.df), dimensions, _THREE_PLACES)
     counting = Counting(truth.population, truth.priors, truth.costs, rule)
     counting.refine_entries(_THREE_PLACES if time < _BEARABLE[dimensions] else _TWO_PLACES)
     counting.refine_error(_THREE_PLACES)
@@ -40,8 +43,11 @@ def _counted_risk(truth: Problem, rule: Rule, dimensions: int) -> Risk:
     return counting.risk()
 
 
-def timely_risk(effort: Effort, truth: Problem, rule: Rule) -> Risk | Pending:
+def timely_risk(effort: Effort, truth: Problem, rule: Classifier) -> Risk | Pending:
     """As exact as this pass has time for. Pending only for a rule in more than three dimensions."""
+    if not (truth.gaussian and isinstance(rule, Rule)):
+        exact = effort.later(settled_risk, truth, rule, slow=True)
+        return effort.now(rough_risk, truth, rule) if isinstance(exact, Pending) else exact
     quick = milliseconds(rule) <= _QUICK
     dimensions = rule.means.shape[1]
     if effort.pace is Pace.MOVING and dimensions <= 2 and quick:
