@@ -1,7 +1,7 @@
 """The true shapes of classes. Each is a weighted sum of clusters, which are Gaussian or Student t."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -75,6 +75,11 @@ class Clusters:
         """(g,), where each class's clusters start."""
         return np.flatnonzero(np.diff(self.owners, prepend=-1))
 
+    def equals(self, other: "Clusters") -> bool:
+        return all(
+            np.array_equal(getattr(self, part.name), getattr(other, part.name)) for part in fields(self)
+        )
+
     def moments(self) -> tuple[Floats, Floats]:
         """Each class's overall mean (g, p) and covariance (g, p, p)."""
         anchors = self.means[self.firsts]
@@ -98,10 +103,10 @@ class Clusters:
     def place(self, index: int, standard: Floats) -> Floats:
         """Turn standard normal points (n, p) into points of cluster `index`."""
         df = float(self.df[index])
+        columns = self.factors[index] @ standard.T
         if df < np.inf:
-            squares = np.einsum("np,np->n", standard, standard)
-            standard = standard * student.stretches(squares, df, standard.shape[1])[:, None]
-        return np.asarray(self.means[index] + standard @ self.factors[index].T)
+            columns *= student.stretches(np.einsum("np,np->n", standard, standard), df, len(columns))
+        return np.asarray(columns + self.means[index, :, None]).T
 
     @cached_property
     def whiteners(self) -> Floats:

@@ -1,5 +1,6 @@
 """A rule's confusion matrix under a truth: reduce each cluster to its fewest dimensions, then integrate."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ import numpy as np
 from discrim_core.base.arrays import EPSILON, Floats, Integers, matrix_batches, read_only
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
+from discrim_core.model.bayes import BayesRule
 from discrim_core.model.choice import Choice
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.clusters import Clusters
@@ -20,7 +22,7 @@ from discrim_core.risk.integrals import TOLERANCES, Integrator, Masses, Method
 from discrim_core.risk.lattice import Census, census_milliseconds
 from discrim_core.risk.many_dimensions import sampled_masses
 from discrim_core.risk.outcome import Limits, Risk
-from discrim_core.risk.rays import ROUGH, Detail, Search
+from discrim_core.risk.pooled import FEWEST_POINTS, Pool
 from discrim_core.risk.sharing import WORTH_SHARING, shared_if_long
 
 _CROWD = 12  # scores; with more, the usual tolerance can take a minute
@@ -30,10 +32,11 @@ _NEEDLE = 20.0  # how many times narrower than a pooled deviation a class must b
 _MILLISECONDS = {(2, False): 0.05, (2, True): 0.08, (3, False): 0.25, (3, True): 2.4}
 _NEGLIGIBLE = 1e-10  # below any usual tolerance
 _HEAVY_TOLERANCES = {1: 1e-9, 2: 1e-7}  # by dimensions: a t's usual one is no finer, as each digit adds terms
-_TO_START_AN_INTEGRAL = 0.06  # milliseconds
-_SEARCHED_TOLERANCES = {1: 2e-5, 2: 2e-5}  # by dimensions
-_SEARCHED_TOLERANCE = 1e-4  # in more
-_MOST_SEARCH_WORK = 5e8  # points times clusters times variables, for a whole confusion matrix
+_TO_START_AN_INTEGRAL = 0.03  # milliseconds
+_POOLED_TOLERANCE = 1e-4
+# In one replicate: points times variables, and that times the clusters on both sides.
+_MOST_POOLED_NUMBERS = 2**19
+_MOST_POOLED_WORK = 4e6
 
 
 def assess(
@@ -44,7 +47,9 @@ def assess(
         raise InputError(f"The tolerance must be from 1e-13 to 0.01, not {tolerance}.")
     decision_columns(truth, rule)  # it refuses what is no rule for these classes
     if not isinstance(rule, Rule):
-        return _searched_until(truth, priors, costs, rule, tolerance)
+        assert isinstance(rule, BayesRule)
+        loosest = tolerance or _POOLED_TOLERANCE
+        return pooled_until(truth, priors, costs, rule, lambda risk: risk.tolerance <= loosest)
     if dimensions_integrated(rule) in (2, 3):
         goal = tolerance or _usual_tolerance(rule)
         counted = census_milliseconds(rule.choice, len(_parts(truth).means), rule.means.shape[1], goal)
@@ -56,38 +61,35 @@ def assess(
     return _as_risk(truth, priors, costs_of_decisions(truth, costs, rule), rule, rows)
 
 
-def searched_risk(truth: Population, priors: Floats, costs: Floats, rule: Classifier, detail: Detail) -> Risk:
-    """`assess` for a rule without Gaussian scores, from a search along rays in this much `detail`."""
-    clusters = truth.clusters
+def pooled_risk(truth: Population, priors: Floats, costs: Floats, rule: BayesRule, points: int) -> Risk:
+    """`assess` for a Bayes rule without Gaussian scores, from a `Pool` with so many `points`."""
     costs = costs_of_decisions(truth, costs, rule)
     columns = decision_columns(truth, rule)
-    search = Search(clusters, on_true_variables(truth, rule), detail)
+    rule = on_true_variables(truth, rule)
+    pool = Pool(truth.clusters.projected(rule.projection, rule.centre), rule, points)
     confusion = np.zeros(costs.shape)
-    confusion[:, columns] = np.clip(clusters.shares @ search.masses.mean(axis=1), 0, 1)
-    weights = (_weights(truth, priors, total[:, columns]) for total in _totals(costs))
+    confusion[:, columns] = pool.masses.mean(axis=1)
     return Risk(
-        confusion=read_only(confusion / confusion.sum(axis=1, keepdims=True)),
+        confusion=read_only(confusion),
         priors=priors,
         costs=read_only(costs),
-        tolerance=float(search.tolerances(clusters.shares).max()),
+        tolerance=pool.tolerance,
         method=Method.LATTICE if truth.variables.count <= 3 else Method.SAMPLED,
         class_names=truth.class_names,
-        limits=Limits(*map(search.tolerance_of, weights)),
+        limits=Limits(*(pool.tolerance_of(priors[:, None] * total[:, columns]) for total in _totals(costs))),
     )
 
 
-def _searched_until(
-    truth: Population, priors: Floats, costs: Floats, rule: Classifier, tolerance: float | None
+def pooled_until(
+    truth: Population, priors: Floats, costs: Floats, rule: BayesRule, enough: Callable[[Risk], bool]
 ) -> Risk:
-    """Search ever more finely, until the entries are within `tolerance` or no more can be afforded."""
+    """`pooled_risk` with ever more points, until that is `enough` or no more can be afforded."""
     count, dimensions = truth.clusters.means.shape
-    goal = tolerance or _SEARCHED_TOLERANCES.get(dimensions, _SEARCHED_TOLERANCE)
-    detail = ROUGH
-    while True:
-        risk = searched_risk(truth, priors, costs, rule, detail)
-        detail = detail.finer()
-        if risk.tolerance <= goal or detail.points * count**2 * dimensions > _MOST_SEARCH_WORK:
-            return risk
+    most = min(_MOST_POOLED_WORK / (count * len(rule.clusters.means)), _MOST_POOLED_NUMBERS) / dimensions
+    points = FEWEST_POINTS
+    while not enough(risk := pooled_risk(truth, priors, costs, rule, points)) and 4 * points <= most:
+        points *= 4
+    return risk
 
 
 class Counting:
@@ -134,7 +136,8 @@ class Counting:
         return _as_risk(self._truth, self._priors, self._costs, self._rule, rows, limits)
 
     def _weights(self, costs: Floats) -> Floats:
-        return _weights(self._truth, self._priors, costs[:, self._columns])
+        """What each of the census's masses adds to the expectation of `costs` (g, m)."""
+        return self._truth.clusters.shares.T @ (self._priors[:, None] * costs[:, self._columns])
 
 
 def _totals(costs: Floats) -> tuple[Floats, Floats, Floats]:
@@ -145,11 +148,6 @@ def _totals(costs: Floats) -> tuple[Floats, Floats, Floats]:
     extras = np.zeros(costs.shape)
     extras[:, count:] = 1
     return mistakes, costs, extras
-
-
-def _weights(truth: Population, priors: Floats, costs: Floats) -> Floats:
-    """What each cluster's masses (c, k) add to the expectation of `costs` (g, k)."""
-    return truth.clusters.shares.T @ (priors[:, None] * costs)
 
 
 def _parts(truth: Population) -> Population | Clusters:

@@ -35,8 +35,8 @@ _LATTICE_BITS = 22
 _BATCH = 2**_BATCH_BITS  # points in one replicate
 _MOST_BATCHES = 2 ** (_LATTICE_BITS - _BATCH_BITS)
 # From a search over all sizes at once, for points far apart and a small P₂, the usual figure of merit.
-_GENERATOR = np.array([1, 178709, 914045])
-_INVERSES = np.array([pow(int(step), -1, _BATCH) for step in _GENERATOR])  # modulo a batch
+GENERATOR = np.array([1, 178709, 914045])
+_INVERSES = np.array([pow(int(step), -1, _BATCH) for step in GENERATOR])  # modulo a batch
 _SHIFTS = np.random.RandomState(5).randint(2**_LATTICE_BITS, size=(REPLICATES, 1, 3))
 _QUANTILE_BITS = 18
 _QUANTILE_BIAS = 2.0**-_QUANTILE_BITS  # what a table of quantiles can do to a mass
@@ -82,7 +82,7 @@ def _blocks() -> Floats:
     """
     by_fine_bits = _quantiles().reshape(_BATCH, -1).T
     steps = np.arange(_BATCH + BLOCK - 1)
-    table = np.array([by_fine_bits.take(steps * step % _BATCH, axis=1) for step in _GENERATOR])
+    table = np.array([by_fine_bits.take(steps * step % _BATCH, axis=1) for step in GENERATOR])
     return sliding_window_view(table, BLOCK, axis=2)
 
 
@@ -90,7 +90,7 @@ def _batch_points(batch: int) -> Floats:
     """Standard normal points, as (replicates, blocks, 3, BLOCK)."""
     # With its bits reversed, a batch's number puts it midway between earlier ones.
     index = int(f"{batch:0{_LATTICE_BITS - _BATCH_BITS}b}"[::-1], 2)
-    places = (index * _GENERATOR + _SHIFTS) >> (_LATTICE_BITS - _QUANTILE_BITS)
+    places = (index * GENERATOR + _SHIFTS) >> (_LATTICE_BITS - _QUANTILE_BITS)
     top, fine = np.divmod(places, 2 ** (_QUANTILE_BITS - _BATCH_BITS))
     starts = (top * _INVERSES + np.arange(0, _BATCH, BLOCK)[:, None]) % _BATCH
     points = aligned((*starts.shape, BLOCK), np.float64)

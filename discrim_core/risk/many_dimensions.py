@@ -64,7 +64,7 @@ def _lines(quadrics: Floats, offsets: Floats, curved: bool) -> Floats:
 
 
 def _student_lines(quadrics: Floats, points: Floats, curved: bool, df: float) -> Floats:
-    """As `_lines`, for a t. Each line is that of a Gaussian, whose width the point's first coordinate picks."""
+    """As `_lines`, for a t. Each is a Gaussian's line, whose width the point's first coordinate picks."""
     widths = np.sqrt((df - 2) / chdtri(df, ndtr(points[:, :1].astype(float))))
     lines = _lines(quadrics, widths * points[:, 1:], curved)
     lines[:, :, 0] *= widths**2

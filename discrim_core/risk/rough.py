@@ -2,17 +2,18 @@
 
 import math
 
+from discrim_core.model.bayes import BayesRule
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
-from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds, searched_risk
+from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds, pooled_risk
 from discrim_core.risk.lattice import batch_milliseconds
 from discrim_core.risk.outcome import Risk
-from discrim_core.risk.rays import ROUGH
+from discrim_core.risk.pooled import FEWEST_POINTS
 
 _TOLERANCE = 4.9e-4  # three places, where quadrature fits the budget
 _BUDGET = 4.5  # milliseconds
-_SHAPED_BUDGET = 2.5  # for classes that aren't Gaussian, whose drags have the Bayes rule's risk to find too
+_SHAPED_BUDGET = 3.0  # for classes that aren't Gaussian, whose drags have the Bayes rule's risk to find too
 _TO_STRETCH_A_BATCH = 0.2  # for one ν
 _MOST_BATCHES = 8
 
@@ -25,7 +26,8 @@ def rough_risk(truth: Problem, rule: Classifier) -> Risk:
     """
     population = truth.population
     if not isinstance(rule, Rule):
-        return searched_risk(population, truth.priors, truth.costs, rule, ROUGH)
+        assert isinstance(rule, BayesRule)
+        return pooled_risk(population, truth.priors, truth.costs, rule, FEWEST_POINTS)
     budget = _BUDGET if truth.gaussian else _SHAPED_BUDGET
     if dimensions_integrated(rule) not in (2, 3) or milliseconds(rule, _TOLERANCE, population) <= budget:
         return truth.risk(rule, _TOLERANCE)

@@ -105,7 +105,7 @@ class Score:
         _check_two(truth)
         if isinstance(rule, BayesRule):
             raise InputError(
-                "The Bayes rule's score has a known distribution only for Gaussian classes. Choose LDA or QDA."
+                "The Bayes rule's score has a known distribution only for Gaussian classes. Use LDA or QDA."
             )
         order = decision_columns(truth.population, rule)[:2]
         quadrics = [rule.quadrics(frame)[order] for frame in standard_frames(truth.population, rule)]

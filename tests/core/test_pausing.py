@@ -67,9 +67,9 @@ def test_work_can_be_cancelled(work, checkpoints_inside):
 def test_one_class_can_be_cancelled_part_way(count, dimensions):
     problem = random_problem(0, count, dimensions, general=True)
     rule = problem.rule("qda")
-    first_class = assessment.standard_frames(problem.population, rule)[:1]
+    first_class = assessment.standard_frames(problem.population, rule)[0]
     with cancelled_at(4):
-        assessment._in_turn(rule, first_class, None)
+        assessment._in_turn(rule, [(first_class, np.inf)], None)
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])

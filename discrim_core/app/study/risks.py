@@ -2,11 +2,12 @@
 
 from discrim_core.app.study.absent import Pending
 from discrim_core.app.study.effort import Effort, Pace
+from discrim_core.model.bayes import BayesRule
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.risk import Risk
-from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds
+from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds, pooled_until
 from discrim_core.risk.lattice import census_milliseconds
 from discrim_core.risk.rough import rough_risk
 
@@ -23,13 +24,18 @@ _FOUR_PLACES = 4.9e-5
 def settled_risk(truth: Problem, rule: Classifier) -> Risk:
     """An error above 0.01 has at least three right digits, and four where they come cheaply."""
     if not isinstance(rule, Rule):
-        return truth.risk(rule, _FOUR_PLACES if truth.means.shape[1] < 3 else _THREE_PLACES / 2)
+        assert isinstance(rule, BayesRule)
+        return pooled_until(truth.population, truth.priors, truth.costs, rule, _shows_enough)
     dimensions = dimensions_integrated(rule)
     if dimensions in _BEARABLE and milliseconds(rule, truth=truth.population) > _BEARABLE[dimensions]:
         return _counted_risk(truth, rule, dimensions)
     if dimensions == 3:
         return truth.risk(rule, 1e-5 if rule.choice.general else 1e-6)
     return truth.risk(rule)
+
+
+def _shows_enough(risk: Risk) -> bool:
+    return risk.error_tolerance <= _FOUR_PLACES and risk.tolerance <= _TWO_PLACES
 
 
 def _counted_risk(truth: Problem, rule: Rule, dimensions: int) -> Risk:

@@ -1,0 +1,106 @@
+"""Masses for a Bayes rule that has no Gaussian scores, from lattice points drawn from every class.
+
+A point counts for every class, in proportion to its density there. The rule's expected cost is then the
+average of a continuous function, and converges far faster than a count of mistakes would.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import ndtri
+
+from discrim_core.base.arrays import Floats, Integers, row_blocks
+from discrim_core.model.bayes import BayesRule
+from discrim_core.model.clusters import Clusters
+from discrim_core.risk.lattice import GENERATOR, REPLICATES, confidence_limit
+from discrim_core.risk.many_dimensions import normal_points
+
+FEWEST_POINTS = 1024  # of one cluster, in one replicate
+_SHIFTS = np.random.RandomState(7).random_sample((REPLICATES, 1, 3))
+# A region that holds this many points on average is hardly ever missed. Every class's points meet a mistake.
+_UNSEEN_REGION = 10.0
+_UNSEEN_MISTAKES = 4.0
+
+
+class Pool:
+    """Each true class's mass of each decision, in each replicate: `masses` is (g, replicates, m).
+
+    Parameters
+    ----------
+    clusters : Clusters
+        The truth, in the rule's coordinates. Unless it is the rule's own, a point counts for its class alone.
+    rule : BayesRule
+    count : int
+        Points of each cluster in each replicate, a power of two.
+    """
+
+    def __init__(self, clusters: Clusters, rule: BayesRule, count: int) -> None:
+        self._shared = clusters.equals(rule.clusters)
+        self._rule = rule
+        totals = np.zeros((len(clusters.firsts), REPLICATES * rule.costs.shape[1]))
+        for replicates, standard in _blocks(count, clusters.means.shape[1]):
+            for index, (owner, weight) in enumerate(zip(clusters.owners, clusters.weights, strict=True)):
+                self._add(totals, owner, weight, replicates, clusters.place(index, standard))
+        totals = totals.reshape(len(totals), REPLICATES, -1)
+        self.masses = totals / totals.sum(axis=2, keepdims=True)
+        self._one_point = np.linalg.norm(clusters.shares, axis=1) / (REPLICATES * count)
+
+    @property
+    def tolerance(self) -> float:
+        """How far any mass may be from the truth."""
+        deviations = self.masses.std(axis=1, ddof=1).max(axis=1)
+        return float(confidence_limit(deviations, _UNSEEN_REGION * self._one_point, 0.0).max())
+
+    def tolerance_of(self, weights: Floats) -> float:
+        """How far the sum of the masses times `weights` (g, m) may be from the truth."""
+        totals = np.einsum("grm,gm->r", self.masses, weights)
+        points = _UNSEEN_MISTAKES if self._shared else _UNSEEN_REGION
+        unseen = points * float(np.linalg.norm(np.ptp(weights, axis=1) * self._one_point))
+        return float(confidence_limit(totals.std(ddof=1), unseen, 0.0))
+
+    def _add(self, totals: Floats, owner: int, weight: float, replicates: Integers, points: Floats) -> None:
+        """Add `points` (n, p) of one cluster to `totals` (g, replicates × m)."""
+        rule = self._rule
+        scores = rule.clusters.log_densities(points.T)
+        cells = replicates * rule.costs.shape[1] + rule.class_choice.decide(scores)
+        if not self._shared:
+            totals[owner] += weight * np.bincount(cells, minlength=totals.shape[1])
+            return
+        densities = np.exp(scores - scores.max(axis=0))
+        densities *= weight / densities.sum(axis=0)
+        for total, shares in zip(totals, densities, strict=True):
+            total += np.bincount(cells, shares, len(total))
+
+
+def _blocks(count: int, dimensions: int) -> Iterator[tuple[Integers, Floats]]:
+    """Standard normal points (n, p), some at a time, with the replicate (n,) that each is in."""
+    points = (_kept_points if count == FEWEST_POINTS else _points)(count, dimensions)
+    for block in row_blocks(len(points), 8):
+        yield np.arange(*block.indices(len(points))) // count, points[block].astype(float)
+
+
+def _points(count: int, dimensions: int) -> Floats:
+    """(replicates × count, p), laid out column by column."""
+    if dimensions > 3:
+        return normal_points(count, dimensions).reshape(-1, dimensions)
+    lattice = np.outer(np.arange(count), GENERATOR[:dimensions]) % count / count
+    points = np.empty((dimensions, REPLICATES, count)).transpose(1, 2, 0)
+    for replicate, shift in zip(points, _SHIFTS, strict=True):
+        replicate[:] = _standard((lattice + shift[:, :dimensions]) % 1)
+    return points.reshape(-1, dimensions)
+
+
+def _standard(uniform: Floats) -> Floats:
+    """Standard normal points (n, p), by a map that is periodic, as suits a lattice: polar in the first two."""
+    folded = np.abs(2 * uniform - 1)
+    points = ndtri(folded)
+    if uniform.shape[1] > 1:
+        radii = np.sqrt(-2 * np.log(folded[:, 0]))
+        angles = 2 * np.pi * uniform[:, 1]
+        points[:, 0] = radii * np.cos(angles)
+        points[:, 1] = radii * np.sin(angles)
+    return np.asarray(points)
+
+
+_kept_points = lru_cache(maxsize=3)(_points)
