@@ -241,3 +241,11 @@ def test_fishers_dots_tell_their_rows(topic):
     story = point_at(tab, 60)
     assert "Row 61" in story
     assert "versicolor" in story
+
+
+def test_the_menu_stops_vouching_for_an_example_once_it_is_changed():
+    tab = Tab().enter("Example", "crossing")
+    assert tab.find("Example")[1]["value"] == "crossing"
+    tab.enter("Prior of A", "0.8")
+    assert tab.find("Example")[1]["value"] == ""
+    assert "Changed from “Two crossing lines”" in tab.text

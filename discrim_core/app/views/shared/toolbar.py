@@ -5,6 +5,7 @@ from itertools import groupby
 from discrim_core.app.state.examples import examples
 from discrim_core.app.state.presets import opening, presets
 from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.study.keys import key_of
 from discrim_core.app.ui.actions import Action, assign, edit, show
 from discrim_core.app.ui.controls import button, checkbox, flag, segmented
 from discrim_core.app.ui.frame import Frame
@@ -23,13 +24,15 @@ CONTROLS = {
 
 
 def _example_on_show(scenario: Scenario) -> str:
-    """A preset's title tells of its classes and dimensions, so it goes when either changes."""
+    """A preset's title tells of its classes or their boundary, so it holds only until those are changed."""
     if scenario.source:
         return scenario.source.name
     preset = presets().get(scenario.preset or "")
-    if preset and preset.scenario.problem.means.shape == scenario.problem.means.shape:
-        return scenario.preset or ""
-    return "Your own classes"
+    if preset is None or preset.scenario.problem.means.shape != scenario.problem.means.shape:
+        return "Your own classes"
+    if key_of(scenario.problem) != key_of(preset.scenario.problem):
+        return f"Changed from “{preset.title}”"
+    return scenario.preset or ""
 
 
 def examples_menu(frame: Frame) -> Node:
