@@ -1,7 +1,7 @@
 """What every way of deciding shares: a score for each class, then priors and a cost matrix."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,7 +21,7 @@ class _CopiedList:
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __set__(self, instance: object, items: Sequence[Any]) -> None:
+    def __set__(self, instance: object, items: list[Any]) -> None:
         vars(instance)[self._name] = tuple(items)
 
     def __get__(self, instance: object, owner: type) -> list[Any]:

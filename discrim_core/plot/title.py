@@ -4,24 +4,25 @@ import numpy as np
 
 from discrim_core.base.digits import within
 from discrim_core.model.choice import is_zero_one
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.problem import Problem
 from discrim_core.model.registry import RULES
-from discrim_core.model.rule import Rule
 from discrim_core.plot.figure import plain
 from discrim_core.risk import Risk
 
 
-def headline(problem: Problem, rule: Rule, risk: Risk) -> str:
+def headline(problem: Problem, rule: Classifier, risk: Risk) -> str:
     """The rule's name and its error, as Plotly's markup. `risk` is the rule's under `problem`."""
     error = within(risk.error, risk.error_tolerance)
-    title = RULES[rule.name].title
+    title = kind_of(rule.name).title
     own = problem.classes == rule.classes and rule.name != "fisher"
     if own and not (np.allclose(rule.priors, problem.priors) and np.array_equal(rule.costs, problem.costs)):
         title += ", built for other priors or costs"
     return plain(f"{title}: {_qualified('misclassification probability', problem)} {error}")
 
 
-def cost_notes(problem: Problem, rule: Rule, risk: Risk) -> list[str]:
+def cost_notes(problem: Problem, rule: Classifier, risk: Risk) -> list[str]:
     """A line on the expected cost, unless that is the same as the error."""
     if is_zero_one(risk.costs):
         return []

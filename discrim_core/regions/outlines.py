@@ -11,7 +11,9 @@ from discrim_core.base.arrays import Floats, Integers, identity
 from discrim_core.base.pausing import checkpoint
 from discrim_core.kernels.lines import segments
 from discrim_core.kernels.sweep import ABOVE, BELOW, CURVE, HEIGHT, LINE, OUTSIDE, SLANT, Detail, sweep
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.rule import Rule, line_scores
+from discrim_core.regions.probed_curves import probed_intervals, probed_stretches
 
 FLATNESS = 3e-4  # of the window's half width: about a tenth of a pixel
 _UNSLANT = np.array([[1, -SLANT], [0, 1]])
@@ -74,7 +76,7 @@ class Outlines:
         return [ring for ring in rings if len(ring) > 2]
 
 
-def intervals(rule: Rule, low: float, high: float) -> tuple[Floats, Integers]:
+def intervals(rule: Classifier, low: float, high: float) -> tuple[Floats, Integers]:
     """The regions of a one-variable rule between `low` and `high`.
 
     Returns
@@ -83,6 +85,8 @@ def intervals(rule: Rule, low: float, high: float) -> tuple[Floats, Integers]:
     decisions : ndarray of shape (n,)
         Decision j holds from `edges[j]` to `edges[j + 1]`.
     """
+    if not isinstance(rule, Rule):
+        return probed_intervals(rule, low, high)
     middle = (low + high) / 2
     half = (high - low) / 2
     scores = line_scores(rule.contenders(rule.frame(np.array([middle]), np.array([[half]]))))
@@ -91,7 +95,7 @@ def intervals(rule: Rule, low: float, high: float) -> tuple[Floats, Integers]:
 
 
 def outlines(
-    rule: Rule,
+    rule: Classifier,
     window: Floats,
     origin: Floats | None = None,
     axes: Floats | None = None,
@@ -102,7 +106,8 @@ def outlines(
 
     Parameters
     ----------
-    rule : Rule
+    rule : Classifier
+        One that is no `Rule` is probed on a grid, which may miss a region under 1/128 of the window.
     window : ndarray of shape (2, 2)
         One (low, high) row a coordinate.
     origin : ndarray of shape (p,), optional
@@ -122,6 +127,9 @@ def outlines(
     axes = identity(2) if axes is None else axes
     middle = (window[:, 0] + window[:, 1]) / 2
     half = (window[:, 1] - window[:, 0]) / 2
+    if not isinstance(rule, Rule):
+        stretches = probed_stretches(rule, window, origin, axes, flatness, fine)
+        return Outlines([Curve(*stretch) for stretch in stretches], half)
     to_window = half[:, None] * _UNSLANT
     frame = rule.frame(origin + axes @ middle, axes @ to_window)
     vertices = sweep(rule.contenders(frame), rule.choice.costs, _detail(rule, frame, flatness, fine))

@@ -63,7 +63,7 @@ def bisected(decide: Decide, starts: Floats, ends: Floats, decisions: Integers, 
 
 
 def _labels(decide: Decide, seeds: Floats, fineness: Fineness) -> Integers:
-    """The decision at each node of the finest grid. Regions that hold one of the `seeds` (n, r) are sought."""
+    """The decision at each node of the finest grid. Regions around the `seeds` (n, r) are sought too."""
     dimensions = seeds.shape[1]
     labels = np.zeros((fineness.cells + 1,) * dimensions, np.int8)
     known = np.zeros(labels.shape, bool)

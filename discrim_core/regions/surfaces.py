@@ -104,7 +104,7 @@ class Space:
         The parallelogram has one `corner` (3,), and the sides `across` (3,) and `up` (3,) from there.
         """
         outline = corner - self._middle + np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) @ [across, up]
-        sheet = Mesh.polygon(_within_window(outline / self._half))
+        sheet = Mesh.polygon(within_window(outline / self._half))
         if not len(sheet.triangles):
             return {}
         cutting, rows = self._cut(self._field, sheet, np.zeros(len(sheet.triangles), np.int64))
@@ -172,7 +172,7 @@ class Space:
         return cutting, cutting.regions(cutting.simplices["faces"][:, 0], sheets[cutting.simplices["source"]])
 
 
-def _within_window(outline: Floats) -> Floats:
+def within_window(outline: Floats) -> Floats:
     """The part of a convex polygon (n, 3) that lies in the cube ±1."""
     for normal in _WALL_NORMALS:
         room = 1 + 1e-9 - outline @ normal

@@ -10,7 +10,7 @@ from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.regions.meshes import Mesh
 from discrim_core.regions.probing import Decide, Facets, Fineness, bisected, facets
-from discrim_core.regions.surfaces import Space, _within_window
+from discrim_core.regions.surfaces import Space, within_window
 
 # By whether the meshes are to be fine.
 _FINENESS = {False: Fineness(cells=9, halvings=1, bisections=3), True: Fineness(22, 1, 5)}
@@ -58,7 +58,7 @@ class ProbedSpace(Space):
 
     def painted(self, corner: Floats, across: Floats, up: Floats) -> dict[int, Mesh]:
         outline = corner - self._middle + np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) @ [across, up]
-        sheet = Mesh.polygon(self._middle + self._half * _within_window(outline / self._half))
+        sheet = Mesh.polygon(self._middle + self._half * within_window(outline / self._half))
         for _ in range(_QUARTERINGS[self._fine]):
             sheet = _quartered(sheet)
         return self.parts(sheet)
@@ -106,7 +106,7 @@ def _quartered(mesh: Mesh) -> Mesh:
 
 
 def _divided(mesh: Mesh, decide: Decide, bisections: int) -> dict[int, Mesh]:
-    """Each decision's part of a mesh. A triangle whose corners differ becomes a fan about its crossings' mean."""
+    """Each decision's part of a mesh. A mixed triangle becomes a fan about the mean of its crossings."""
     if not len(mesh.triangles):
         return {}
     labels = decide(mesh.vertices)

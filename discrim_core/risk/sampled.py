@@ -63,7 +63,7 @@ def sampled_risk(
 def sampled_risks(
     truth: Problem, classifier: Classifier, decide: Decide, tolerance: float | None, points: int | None
 ) -> list[Risk]:
-    """`sampled_risk` for s variants of a classifier at once. `decide` takes (n, p) points and gives (s, n)."""
+    """`sampled_risk` for s variants of a classifier at once. `decide` maps (n, p) points to (s, n)."""
     if tolerance is not None and not 1e-13 <= tolerance <= 0.01:
         raise InputError(f"The tolerance must be from 1e-13 to 0.01, not {tolerance}.")
     columns = np.array(decision_columns(truth.population, classifier))
@@ -89,7 +89,7 @@ def points_each(truth: Problem, points: int) -> int:
 
 
 def placed(truth: Problem, count: int) -> Iterator[Floats]:
-    """For each of the truth's clusters, the first `count` points of every sequence, (REPLICATES · count, p)."""
+    """For each true cluster, the first `count` points of every sequence, (REPLICATES · count, p)."""
     dimensions = truth.means.shape[1]
     standard = np.concatenate(list(_batches(dimensions, count)), axis=1).reshape(-1, dimensions)
     return (truth.clusters.place(index, standard) for index in range(len(truth.clusters.owners)))

@@ -55,7 +55,7 @@ class SampledScore:
         return cls(scores[rising[starts]], below / below[:, -1:])
 
     def errors(self, thresholds: Floats) -> Floats:
-        """P(2|1) and P(1|2) at each of `thresholds` (n,), as (n, 2). A score at a threshold is the first's."""
+        """P(2|1) and P(1|2) at each of `thresholds` (n,), as (n, 2). A tie goes to the first class."""
         first, second = self.below[:, np.searchsorted(self.values, thresholds - _TIE)]
         return np.column_stack([first, 1 - second])
 
@@ -84,7 +84,7 @@ class SampledScore:
         return self._threshold(int(np.maximum(*risks).argmin()))
 
     def neyman_pearson(self, level: float, held: int) -> float:
-        """The best threshold at which class `held` (0 or 1) is misclassified with probability up to `level`."""
+        """The best threshold at which class `held` (0 or 1) has an error rate of at most `level`."""
         if not 0 < level < 1:
             raise InputError(f"The level must be between 0 and 1, not {level}.")
         if held:
@@ -92,7 +92,7 @@ class SampledScore:
         return self._threshold(int(np.searchsorted(self.below[0], level, "right")) - 1)
 
     def _threshold(self, place: int) -> float:
-        """A threshold with `place` of the values below it. Of those that are clear of both sides, one near 0."""
+        """A threshold with `place` of the values below it. It is clear of both sides, and near 0."""
         low = self.values[place - 1] if place else -np.inf
         high = self.values[place] if place < len(self.values) else np.inf
         margin = min((high - low) / 2, 0.5)

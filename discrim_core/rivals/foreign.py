@@ -79,7 +79,7 @@ def as_classifier(model: Any, truth: Problem) -> Classifier:
     Parameters
     ----------
     model : object
-        Its labels are its `classes_`, or else the truth's. Its variables are named by any `feature_names_in_`.
+        Its labels are its `classes_`, or else the truth's. Any `feature_names_in_` name its variables.
         A prediction of None is the truth's first extra decision.
     truth : Problem
 
@@ -98,7 +98,7 @@ def as_classifier(model: Any, truth: Problem) -> Classifier:
     if isinstance(model, type) or not callable(getattr(type(model), "predict", getattr(model, "predict", 0))):
         found = f"the class {model.__name__}" if isinstance(model, type) else f"a {type(model).__name__}"
         raise InputError(
-            f'A rule such as problem.rule("lda"), or a fitted classifier with predict, is needed, not {found}.'
+            f'A rule such as problem.rule("lda") is needed, or a fitted object with predict, not {found}.'
         )
     from discrim_core.rivals.equations import exact_rule, final_step
 
@@ -132,7 +132,7 @@ def _wrapped(model: Any, name: str, truth: Problem) -> Foreign:
     classes = truth.classes if labels is None else np.asarray(labels, object).tolist()
     names = getattr(model, "feature_names_in_", None)
     columns = None if names is None else tuple(names)
-    count = len(columns) if columns else int(getattr(model, "n_features_in_", truth.means.shape[1]))
+    count = len(columns) if columns else getattr(model, "n_features_in_", None) or truth.means.shape[1]
     return Foreign(
         name=name,
         variables=Variables(count, columns),

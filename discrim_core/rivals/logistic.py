@@ -45,7 +45,7 @@ class Logistic(LinearRule):
 
 def fit_logistic(points: Floats, codes: Integers, sizes: Integers, **fields: Any) -> Logistic:
     """Fit to rows (n, p) whose classes `codes` (n,) have the `sizes` (g,). `fields` are a `Classifier`'s."""
-    _check_size(*points.shape, len(sizes))
+    _check_size(len(points), points.shape[1], len(sizes))
     centre, scaling = standardising(points)
     standard = (points - centre) @ scaling
     independent = independent_columns(standard.T @ standard)
@@ -116,7 +116,7 @@ def _without_the_ridge(design: Floats, codes: Integers, start: Floats) -> Floats
 
 
 def _derivatives(design: Floats, codes: Integers, coefficients: Floats) -> tuple[Floats, Floats]:
-    """The log likelihood's gradient, and minus its Hessian, in the coefficients of all classes but the first."""
+    """The log likelihood's gradient, and minus its Hessian, for every class but the first."""
     classes, width = coefficients.shape
     free = (classes - 1) * width
     gradient = np.zeros(free)

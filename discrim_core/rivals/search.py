@@ -40,7 +40,7 @@ class Search:
 
     @cached_property
     def _for_products(self) -> tuple[Floats, Any]:
-        """What turns [place, 1] into squared distances less a shared term, and a choice of rows into votes."""
+        """What turns [place, 1] into squared distances less a shared term, and chosen rows into votes."""
         squaring = np.vstack([-2 * self.points.T, (self.points**2).sum(axis=1)])
         return squaring, identity(len(self.sizes))[self.codes].astype(np.float32)
 
@@ -104,7 +104,7 @@ def _slack(squares: Floats, norms: Floats) -> Floats:
 
 
 def _shared_out(nearer: Floats, within: Floats, k: Any) -> Floats:
-    """Votes (g, …) that sum to k, from the counts that are `nearer` than the k-th row and `within` its ring."""
+    """Votes (g, …) that sum to k, from the counts `nearer` than the k-th row and `within` its ring."""
     ring = within - nearer
     return np.asarray(nearer + ring * ((k - nearer.sum(axis=0)) / ring.sum(axis=0)))
 
