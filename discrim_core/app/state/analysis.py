@@ -9,14 +9,17 @@ from discrim_core.app.state.groups import Share
 from discrim_core.app.state.sources import TableFile
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_CLASSES, MAX_VARIABLES
+from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.problem import Problem
 from discrim_core.model.registry import RULES
 from discrim_core.model.rule import Rule
 
+MOST_NEIGHBOURS = 200
+
 
 def _known_rule(name: str) -> str:
-    if name not in RULES:
-        raise InputError(f"There is no rule “{name[:40]}”. Choose one of {', '.join(RULES)}.")
+    if name not in RULES and name not in RIVALS:
+        raise InputError(f"There is no rule “{name[:40]}”. Choose one of {', '.join([*RULES, *RIVALS])}.")
     return name
 
 
@@ -31,10 +34,17 @@ class RuleChoice(Frozen):
     weighted: bool = False
     blend: Share = 0.5
     shrink: Share = 0.0
+    k: Annotated[int, Field(ge=1, le=MOST_NEIGHBOURS)] = 5
+    rivals: Annotated[tuple[Literal["logistic", "neighbours"], ...], Field(max_length=2)] = ()
+
+    @property
+    def rivals_shown(self) -> list[str]:
+        """Those that stand beside the main rules. The chosen rule always does."""
+        return [name for name in RIVALS if name in self.rivals or name == self.name]
 
     def options(self, name: str, problem: Problem) -> dict[str, Any]:
         """The keywords of `problem.rule(name)`. An option that has no field here keeps its default."""
-        options = {option: getattr(self, option) for option in RULES[name].options if hasattr(self, option)}
+        options = {option: getattr(self, option) for option in kind_of(name).options if hasattr(self, option)}
         if options.get("shrink") == 0:
             del options["shrink"]  # the rule then picks a γ above 0, if it can't do without
         if options.get("rank"):
