@@ -168,7 +168,7 @@ def analyse(study: FullStudy) -> Findings | Progress:
     layout = effort.later(lay_out, design, slow=not light)
     if isinstance(layout, Pending):
         return Progress()
-    light = light and layout.groups is None
+    light = light and layout.groups is None and study.scenario.testing.file is None
 
     def run(function: Callable[[Work, int], Value], work: Work, count: int = 1) -> list[Value]:
         if light:
