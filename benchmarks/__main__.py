@@ -8,7 +8,7 @@ import numpy as np
 
 from discrim_core.base.machine import cores
 
-PARTS = ("core", "choosing", "heavy", "tables", "painting", "load", "memory", "waking", "waits")
+PARTS = ("core", "choosing", "heavy", "tables", "painting", "rivals", "load", "memory", "waking", "waits")
 DOCUMENT = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"
 
 parser = argparse.ArgumentParser(

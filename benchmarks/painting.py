@@ -30,7 +30,7 @@ def _listen(page):
     return sizes
 
 
-def _open(page, server, scenario):
+def open_scenario(page, server, scenario):
     page.goto(f"{server.url}?s={encode(scenario)}")
     page.wait_for_selector(IDLE, state="attached")
     page.wait_for_timeout(2000)
@@ -57,7 +57,7 @@ def _baseline(browser, server, random, spatial):
     return np.median(times[steps // 6 :]), sum(sizes) / steps
 
 
-def _frame_rate(page, handle):
+def frame_rate(page, handle):
     start = centre(handle)
     page.mouse.move(*start)
     page.mouse.down()
@@ -74,7 +74,7 @@ def _flat(browser, server, random, baseline):
     costly = opening().changed({"costs": random_costs(random, 3).round(1).tolist()})
     for name, scenario, target in [("the opening example", opening(), 4), ("general costs", costly, 3)]:
         page = new_page(browser)
-        handle = _open(page, server, scenario)
+        handle = open_scenario(page, server, scenario)
         yield compared(
             f"Input to paint, {name}",
             "the baseline",
@@ -82,7 +82,7 @@ def _flat(browser, server, random, baseline):
             baseline,
             target,
         )
-        rate = _frame_rate(page, handle)
+        rate = frame_rate(page, handle)
         yield [
             f"Frames a second in a drag, {name}",
             "the baseline",
@@ -94,7 +94,7 @@ def _flat(browser, server, random, baseline):
         page.close()
     page = new_page(browser)
     page.route_web_socket("**/discrim/live", lambda socket: socket.close())
-    latency = drag_latency(page, random, _open(page, server, opening()), _ERRORS)
+    latency = drag_latency(page, random, open_scenario(page, server, opening()), _ERRORS)
     yield [*compared("Input to paint, without the live route", "the baseline", latency, baseline, 1)[:-1], ""]
     page.close()
 
@@ -102,7 +102,7 @@ def _flat(browser, server, random, baseline):
 def _spatial(browser, server, random, baseline, baseline_bytes):
     page = new_page(browser)
     sizes = _listen(page)
-    handle = _open(page, server, preset("space"))
+    handle = open_scenario(page, server, preset("space"))
     sizes.clear()
     latency = drag_latency(page, random, handle, _ERRORS, 18, 400)
     page.wait_for_timeout(2000)
