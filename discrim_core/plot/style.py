@@ -16,6 +16,14 @@ _DARK = (
     "#00fff7", "#f7de9c", "#f7adff", "#b5ad21", "#bd9cce", "#ff7b21", "#c5efc5", "#efd6ff",
     "#a5ad7b", "#9ccec5", "#10de6b", "#00d6ff", "#a5d67b", "#3affb5",
 )  # fmt: skip
+_RULE_COLOURS = {
+    "qda": ("#c92a5a", "#ff7a9c"),
+    "naive": ("#1668b8", "#6cb8ff"),
+    "spherical": ("#6b7a00", "#c2d154"),
+    "regularised": ("#9c36b5", "#e599f7"),
+    "logistic": ("#00806e", "#3dd6bd"),
+    "neighbours": ("#b35c00", "#ffb454"),
+}
 _MARKERS = ("circle", "square", "diamond", "cross", "x", "square-open", "diamond-open")
 _GLYPHS = "●■◆✚✖□◇"
 
@@ -104,5 +112,7 @@ class Look:
 
     def rule_colour(self, name: str) -> str:
         """For charts of rules against each other, where no class appears."""
-        rose = "#ff7a9c" if self.dark else "#c92a5a"
-        return {"lda": self.accent, "qda": rose}.get(name, self.muted)
+        if name == "lda":
+            return self.accent
+        on_light, on_dark = _RULE_COLOURS.get(name, (self.muted, self.muted))
+        return on_dark if self.dark else on_light
