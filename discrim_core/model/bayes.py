@@ -1,7 +1,7 @@
 """The Bayes rule of classes that aren't Gaussian, which decides by their true densities."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -29,8 +29,15 @@ class BayesRule(Classifier):
             yield block, self.clusters.log_densities(coordinates)
 
     def with_costs(self, costs: Floats) -> "BayesRule":
-        shared = {entry.name: getattr(self, entry.name) for entry in fields(BayesRule)}
-        return _most_exact(BayesRule(**shared | {"costs": costs}))
+        return _most_exact(replace(_recast(self, BayesRule), costs=costs))
+
+    @property
+    def learned(self) -> tuple[Any, ...]:
+        return (self.clusters,)
+
+    @property
+    def landmarks(self) -> Floats:
+        return self.clusters.means
 
     @cached_property
     def class_choice(self) -> Choice:
@@ -117,9 +124,12 @@ def bayes_rule(population: Population, priors: Floats, costs: Floats, tilts: Flo
 def _most_exact(rule: BayesRule) -> BayesRule:
     """The same rule, with Gaussian scores if any decide just as it does."""
     clusters = rule.clusters
-    shared: dict[str, Any] = {entry.name: getattr(rule, entry.name) for entry in fields(BayesRule)}
     if not clusters.heavy:
-        return MixtureRule(**shared)
+        return _recast(rule, MixtureRule)
     if (clusters.df == clusters.df[0]).all() and not (clusters.split or rule.class_choice.general):
-        return StudentRule(**shared)
+        return _recast(rule, StudentRule)
     return rule
+
+
+def _recast(rule: BayesRule, kind: type[BayesRule]) -> BayesRule:
+    return kind(**{entry.name: getattr(rule, entry.name) for entry in fields(BayesRule)})

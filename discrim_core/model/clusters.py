@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -45,10 +46,12 @@ class Clusters:
             array.setflags(write=False)
 
     @classmethod
-    def one_each(cls, means: Floats, covariances: Floats) -> "Clusters":
-        """Gaussian classes."""
+    def one_each(cls, means: Floats, covariances: Floats, factors: Floats) -> "Clusters":
+        """Gaussian classes, whose `factors` are known already."""
         count = len(means)
-        return cls(np.arange(count), np.ones(count), means, covariances, np.full(count, np.inf))
+        clusters = cls(np.arange(count), np.ones(count), means, covariances, np.full(count, np.inf))
+        vars(clusters)["factors"] = factors
+        return clusters
 
     @property
     def split(self) -> bool:
@@ -73,7 +76,17 @@ class Clusters:
     @cached_property
     def firsts(self) -> Integers:
         """(g,), where each class's clusters start."""
-        return np.flatnonzero(np.diff(self.owners, prepend=-1))
+        return self.owners.searchsorted(np.arange(self.owners[-1] + 1))
+
+    @cached_property
+    def members(self) -> list[range]:
+        """Each class's clusters."""
+        return list(starmap(range, pairwise([*self.firsts.tolist(), len(self.owners)])))
+
+    @property
+    def heaviest(self) -> Integers:
+        """(g,), each class's cluster of most weight."""
+        return np.asarray(self.shares.argmax(axis=1))
 
     def equals(self, other: "Clusters") -> bool:
         return all(

@@ -142,7 +142,7 @@ class Population:
     @cached_property
     def clusters(self) -> Clusters:
         """The classes' true shapes."""
-        return Clusters.one_each(self.means, self.covariances)
+        return Clusters.one_each(self.means, self.covariances, self.factors)
 
     def require_gaussian(self, subject: str) -> None:
         """Refuse to go on unless every class is Gaussian. `subject` completes "… needs Gaussian classes"."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from discrim_core.base.arrays import LARGEST, Floats, Integers, read_only
 from discrim_core.base.errors import InputError
-from discrim_core.model.bayes import bayes_rule
+from discrim_core.model.bayes import BayesRule, bayes_rule
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.clusters import Clusters, checked_clusters
 from discrim_core.model.moments import class_moments
@@ -240,7 +240,7 @@ class Problem(Printable):
         return other
 
     @overload
-    def rule(  # type: ignore[overload-overlap]
+    def rule(
         self, name: Literal["bayes"], priors: Any = None, costs: Any = None, **options: Any
     ) -> Classifier: ...
 
@@ -303,12 +303,12 @@ class Problem(Printable):
             covariances=None if assumed.covariances is None else read_only(assumed.covariances),
         )
 
-    def risk(self, rule: Classifier, tolerance: float | None = None) -> Risk:
+    def risk(self, rule: Any, tolerance: float | None = None) -> Risk:
         """How a rule fares when these classes, priors and costs are the truth.
 
         Parameters
         ----------
-        rule : Rule
+        rule : Rule, or any fitted classifier with `predict`
             It may come from another problem. Its classes and variables are matched by name if both have
             the same names, and by position if they share none. Names that partly overlap are refused.
         tolerance : float from 1e-13 to 0.01, optional
@@ -318,14 +318,22 @@ class Problem(Printable):
         -------
         Risk
         """
+        if not isinstance(rule, Classifier):
+            from discrim_core.rivals.foreign import as_classifier
+
+            rule = as_classifier(rule, self)
+        if not isinstance(rule, Rule | BayesRule):
+            from discrim_core.risk.sampled import sampled_risk
+
+            return sampled_risk(self, rule, tolerance)
         return assess(self.population, self._priors, self._costs, rule, tolerance)
 
-    def plot(self, rule: str | Rule = "qda", X: Any = None, y: Any = None) -> Any:
+    def plot(self, rule: Any = "qda", X: Any = None, y: Any = None) -> Any:
         """Draw the classes and a rule's regions, in one to three variables.
 
         Parameters
         ----------
-        rule : str or Rule
+        rule : str, Rule, or any fitted classifier with `predict`
         X : array-like or DataFrame of shape (n, p), optional
             Rows to draw as points.
         y : array-like of shape (n,), optional

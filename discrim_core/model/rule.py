@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import iadd
+from typing import Any
 
 import numpy as np
 
@@ -50,6 +51,10 @@ class Rule(Classifier):
 
     def _summary(self) -> Summary:
         return rule_summary(self.name, self.rank, self.classes, self.variables, self.priors, self.costs)
+
+    @property
+    def learned(self) -> tuple[Any, ...]:
+        return self.means, self.whiteners
 
     @cached_property
     def choice(self) -> Choice:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from discrim_core.plot import line, plane
+from discrim_core.plot.contours import draw_density_contours
 from discrim_core.plot.figure import Box, Figure, Panel
 from discrim_core.plot.mass import draw_misclassified_mass
 from discrim_core.plot.picture import Picture
@@ -46,7 +47,7 @@ def _draw_on_line(panel: Panel, picture: Picture) -> None:
         places = line.rug(panel, rows, len(colours))
         plane.draw_points(panel, places, rows.codes, colours, size=5)
         plane.draw_mistakes(panel, places, picture)
-    plane.draw_means(panel, np.column_stack([problem.means, line.peaks(problem)]), problem.classes, colours)
+    plane.draw_centres(panel, problem, np.column_stack([problem.clusters.means, line.tops(problem)]), colours)
     if picture.probe is not None:
         panel.upright(picture.probe[0], panel.look.accent, 1)
         plane.draw_probe(panel, np.array([picture.probe[0], 0]))
@@ -60,14 +61,14 @@ def draw_on_plane(panel: Panel, picture: Picture, sheet: plane.Plane, margin: fl
     if rule is not None:
         shapes = plane.trace_outlines(panel, rule, sheet, margin)
         if len(colours) > TOLD_APART_BY_COLOUR:  # the regions are named
-            panel.room.keep_clear(panel.area.to_pixels(sheet.project(problem.means)))
+            panel.room.keep_clear(panel.area.to_pixels(sheet.project(problem.clusters.means)))
         plane.draw_regions(panel, rule, shapes, colours, sheet)
         if picture.lit or "shading" in picture.layers:
             draw_misclassified_mass(panel, picture, rule, sheet)
     if picture.beliefs is not None and "posterior" in picture.layers:
         plane.draw_posterior_contours(panel, picture.beliefs, sheet)
     if "density" in picture.layers:
-        plane.draw_density_contours(panel, problem, colours, sheet)
+        draw_density_contours(panel, problem, colours, sheet)
     if (rows := picture.shown_rows) is not None:
         places = sheet.project(rows.points)
         plane.draw_points(panel, places, rows.codes, colours)
@@ -80,6 +81,6 @@ def draw_on_plane(panel: Panel, picture: Picture, sheet: plane.Plane, margin: fl
         )
     if rule is not None:
         plane.draw_boundaries(panel, rule, shapes)
-    plane.draw_means(panel, sheet.project(problem.means), problem.classes, colours)
+    plane.draw_centres(panel, problem, sheet.project(problem.clusters.means), colours)
     if picture.probe is not None:
         plane.draw_probe(panel, sheet.project(picture.probe))

@@ -4,14 +4,14 @@ Throughout, `colours` is each class's index to the `Look`, and `margin` is the s
 width that is drawn beyond each side.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from discrim_core.base.arrays import Floats
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
 from discrim_core.plot.decisions import decisions_of
 from discrim_core.plot.figure import Panel, under
 from discrim_core.plot.style import fade
@@ -20,6 +20,7 @@ from discrim_core.samples.rows import Rows
 
 _RUG = 0.13  # the share of the height, below zero, that holds the sample points
 _LEAST_MARGIN = 0.25  # of the densities and regions, which cost little to draw
+_STEPS = np.linspace(-4.5, 4.5, 91)  # standard deviations, at which a bell is drawn
 _FARTHEST = 40  # standard deviations; the density is 0 there, and a square can't yet overflow
 
 
@@ -36,8 +37,32 @@ def deviations(problem: Problem) -> Floats:
 
 def peaks(problem: Problem) -> Floats:
     """(g,), the height of each weighted density; 0 for a class with no spread."""
+    if not problem.gaussian:
+        return np.array([y.max() for _, y in _curves(problem, np.empty(0))])
     spread = deviations(problem)
     return problem.priors / np.where(spread > 0, spread, np.inf) / np.sqrt(2 * np.pi)
+
+
+def tops(problem: Problem) -> Floats:
+    """(c,), the height of each class's weighted density over the centre of each of its clusters."""
+    if problem.gaussian:
+        return peaks(problem)
+    clusters = problem.clusters
+    densities = np.exp(clusters.log_densities(clusters.means.T)[clusters.owners].diagonal())
+    return np.asarray(problem.priors[clusters.owners] * densities)
+
+
+def _curves(problem: Problem, shared: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """Each class's prior × density, at the `shared` places and at enough more. With no spread it has none."""
+    if problem.gaussian:
+        for mean, spread, peak in zip(problem.means[:, 0], deviations(problem), peaks(problem), strict=True):
+            x = np.union1d(shared, mean + spread * _STEPS) if spread else np.empty(0)
+            yield x, peak * np.exp(-0.5 * np.minimum(np.abs(x - mean) / spread, _FARTHEST) ** 2)
+        return
+    clusters = problem.clusters
+    for owner, own in enumerate(clusters.members):
+        x = np.union1d(shared, [clusters.place(index, _STEPS[:, None]) for index in own])
+        yield x, problem.priors[owner] * np.exp(clusters.of_classes([owner]).log_densities(x[None])[0])
 
 
 def heights(problem: Problem) -> tuple[float, float]:
@@ -49,7 +74,7 @@ def heights(problem: Problem) -> tuple[float, float]:
 def draw_densities(
     panel: Panel,
     problem: Problem,
-    rule: Rule | None,
+    rule: Classifier | None,
     colours: Sequence[int],
     margin: float = 0,
     lit: tuple[int, int] | None = None,
@@ -64,12 +89,9 @@ def draw_densities(
         _draw_regions(panel, rule, spans, colours)
     # The edges are among the points, so that the shading ends exactly at a cut.
     shared = np.r_[np.linspace(low, high, 120), [edge for span in spans for edge in (span.start, span.end)]]
-    bells = zip(problem.means[:, 0], deviations(problem), peaks(problem), colours, strict=True)
-    for index, (mean, spread, peak, place) in enumerate(bells):
-        if not spread:
+    for index, ((x, y), place) in enumerate(zip(_curves(problem, shared), colours, strict=True)):
+        if not len(x):
             continue
-        x = np.union1d(shared, mean + spread * np.linspace(-4.5, 4.5, 91))
-        y = peak * np.exp(-0.5 * np.minimum(np.abs(x - mean) / spread, _FARTHEST) ** 2)
         lost = [span for span in spans if span.decision != index and span.decision < len(colours)]
         if lit:
             lost = [span for span in spans if (index, span.decision) == lit]
@@ -87,12 +109,12 @@ def _reach(panel: Panel, margin: float) -> tuple[float, float]:
     return low - beyond, high + beyond
 
 
-def _spans(rule: Rule, low: float, high: float) -> list[_Span]:
+def _spans(rule: Classifier, low: float, high: float) -> list[_Span]:
     edges, decisions = intervals(rule, low, high)
     return list(map(_Span, edges[:-1].tolist(), edges[1:].tolist(), decisions.tolist()))
 
 
-def _draw_regions(panel: Panel, rule: Rule, spans: list[_Span], colours: Sequence[int]) -> None:
+def _draw_regions(panel: Panel, rule: Classifier, spans: list[_Span], colours: Sequence[int]) -> None:
     left, right = panel.area.x
     bottom, top = panel.area.y
     for index, decision in enumerate(decisions_of(rule, colours, panel.look)):
@@ -106,7 +128,7 @@ def _draw_regions(panel: Panel, rule: Rule, spans: list[_Span], colours: Sequenc
             panel.labels(place, [decision.title], colour=panel.look.muted, group=decision.group)
 
 
-def draw_cuts(panel: Panel, rule: Rule, leading: bool = True, margin: float = 0) -> None:
+def draw_cuts(panel: Panel, rule: Classifier, leading: bool = True, margin: float = 0) -> None:
     """A line wherever the decision changes. They are fainter unless it is the `leading` rule."""
     bottom, top = panel.area.y
     edges, _ = intervals(rule, *_reach(panel, margin))
@@ -116,7 +138,7 @@ def draw_cuts(panel: Panel, rule: Rule, leading: bool = True, margin: float = 0)
     panel.lines(cuts, colour, width, rule.name, name=f"boundary {rule.name}", group="boundary")
 
 
-def draw_posteriors(panel: Panel, rule: Rule, colours: Sequence[int]) -> None:
+def draw_posteriors(panel: Panel, rule: Classifier, colours: Sequence[int]) -> None:
     """Each class's posterior, on a scale that puts 1 just under the top of the panel."""
     x = np.linspace(*panel.area.x, 400)
     certain = 0.97 * panel.area.y[1]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from discrim_core.base.arrays import Floats
-from discrim_core.model.rule import Rule
+from discrim_core.model.bayes import BayesRule
+from discrim_core.model.classifier import Classifier
 from discrim_core.plot.area import widened
 from discrim_core.plot.decisions import Decision
 from discrim_core.plot.emitters import Spec
@@ -62,13 +63,25 @@ class Regions:
     """A picture's rule, with its shapes."""
 
     picture: Picture
-    rule: Rule
+    rule: Classifier
     space: Space
     decisions: list[Decision]
 
     @property
     def means(self) -> Floats:
-        return self.picture.problem.means
+        """(c, 3), the clusters' centres."""
+        return self.picture.problem.clusters.means
+
+    @property
+    def tightness(self) -> Floats:
+        """For each decision, how tight the rule takes its class to be. An extra one is the least tight."""
+        rule = self.rule
+        of_classes = (
+            rule.clusters.shares @ rule.clusters.log_scales
+            if isinstance(rule, BayesRule)
+            else rule.log_scales
+        )
+        return np.append(of_classes, np.full(len(self.decisions) - len(of_classes), -np.inf))
 
     def inset(self, mesh: Mesh) -> Mesh:
         low, high = widened(self.picture.window, -_INSET).T
@@ -83,10 +96,11 @@ class Regions:
 
     def among_the_classes(self, decision: int) -> Floats:
         """Places in a region, nearest first to its class's mean but beside it."""
-        problem = self.picture.problem
+        clusters = self.picture.problem.clusters
         if self.decisions[decision].is_class:
-            shell = _SPHERES["coarse"].vertices[::-1] @ problem.population.factors[decision].T
-            around = [problem.means[decision] + radius * shell for radius in (1.4, 2.0, 0.8, 3.0)]
+            main = clusters.heaviest[decision]
+            shell = _SPHERES["coarse"].vertices[::-1] @ clusters.factors[main].T
+            around = [clusters.means[main] + radius * shell for radius in (1.4, 2.0, 0.8, 3.0)]
         else:
             around = []
         window = self.picture.window
@@ -99,9 +113,9 @@ def _glass(scene: Scene, regions: Regions, surfaces: dict[tuple[int, int], Mesh]
     """The boundaries. One that wraps a `tinted` region has its colour; of two, the inner one's."""
     decisions = regions.decisions
     look = scene.look
+    tightness = regions.tightness.tolist()
 
     def colour_of(pair: tuple[int, int]) -> str:
-        tightness = {k: regions.rule.log_scales[k] if decisions[k].is_class else -np.inf for k in pair}
         wrapped = max(tinted.intersection(pair), key=tightness.__getitem__, default=None)
         return blend(look.muted, look.paper, 0.2) if wrapped is None else decisions[wrapped].colour
 
@@ -198,7 +212,7 @@ def draw_solids(scene: Scene, regions: Regions) -> list[Wish]:
     shifts = solid_shifts(regions.picture, len(regions.decisions))
     on_walls = {decision for axis in range(3) for side in (0, 1) for decision in space.wall(axis, side)}
     islands = set(regions.present) - on_walls
-    tightness = np.append(regions.rule.log_scales, np.full(len(shifts), -np.inf))
+    tightness = regions.tightness
     enclosing = {
         min(pair, key=lambda decision: (decision in islands, tightness[decision]))
         for pair in space.surfaces
@@ -227,25 +241,29 @@ def draw_solids(scene: Scene, regions: Regions) -> list[Wish]:
 
 
 def draw_lit_mass(scene: Scene, regions: Regions, truth: int, decision: int) -> None:
-    """The part of a class that lies in one region, as shells that thicken towards its mean."""
-    problem = regions.picture.problem
+    """The part of a class that lies in one region, as shells that thicken towards each cluster's centre."""
+    clusters = regions.picture.problem.clusters
     sphere = _SPHERES["fine"]
-    around = sphere.vertices @ problem.population.factors[truth].T
-    shells = (Mesh(problem.means[truth] + radius * around, sphere.triangles) for radius in _SHELLS)
+    shells = (
+        Mesh(clusters.place(index, radius * sphere.vertices), sphere.triangles)
+        for index in clusters.members[truth]
+        for radius in _SHELLS
+    )
     parts = (regions.space.parts(shell).get(decision) for shell in shells)
     mass = Mesh.joined([part for part in parts if part is not None])
     scene.mesh(mass, regions.decisions[truth].colour, 0.45, FLAT_LIGHT, name="mass")
 
 
 def draw_ellipsoids(scene: Scene, regions: Regions) -> list[Wish]:
-    """The classes as ellipsoids with their misclassified parts marked, and the boundaries near them."""
+    """The clusters as ellipsoids with their misclassified parts marked, and the boundaries near them."""
     problem = regions.picture.problem
     count = len(problem.classes)
-    sphere = _SPHERES["coarse" if count > TOLD_APART_BY_COLOUR else "fine"]
+    clusters = problem.clusters
+    sphere = _SPHERES["coarse" if len(clusters.owners) > TOLD_APART_BY_COLOUR else "fine"]
     right = []
     wrong = []
     wishes = []
-    for index, (mean, factor) in enumerate(zip(problem.means, problem.population.factors, strict=True)):
+    for index, mean, factor in zip(clusters.owners.tolist(), clusters.means, clusters.factors, strict=True):
         ellipsoid = Mesh(mean + ELLIPSE_RADIUS * sphere.vertices @ factor.T, sphere.triangles)
         for decision, part in regions.space.parts(ellipsoid).items():
             if decision == index or decision >= count:
@@ -258,7 +276,8 @@ def draw_ellipsoids(scene: Scene, regions: Regions) -> list[Wish]:
         wrong += [
             (part, scene.look.alarm) for decision, part in parts if decision != index and decision < count
         ]
-        beside = mean + _BESIDE * _SPHERES["coarse"].vertices @ factor.T
+    for index, main in enumerate(clusters.heaviest):
+        beside = clusters.means[main] + _BESIDE * _SPHERES["coarse"].vertices @ clusters.factors[main].T
         wishes.append(
             Wish(regions.decisions[index], outermost_first(scene.lens, beside, regions.picture.window))
         )

@@ -10,8 +10,9 @@ import numpy as np
 from contourpy import FillType, contour_generator
 
 from discrim_core.base.arrays import Floats, Integers
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.gaussian import log_densities, regular_factors
-from discrim_core.model.rule import Rule
+from discrim_core.model.problem import Problem
 from discrim_core.plot.figure import Panel
 from discrim_core.plot.picture import Picture
 from discrim_core.plot.plane import FLAT, Plane, grid_across
@@ -32,20 +33,26 @@ def _with_a_density(covariances: Floats) -> Integers:
     return np.flatnonzero([regular_factors(matrix) is not None for matrix in covariances])
 
 
-def _density(picture: Picture, rule: Rule, points: Floats, picked: int | None) -> Floats:
+def _true_densities(problem: Problem, classes: Integers, points: Floats) -> Floats:
+    if not problem.gaussian:
+        return np.exp(problem.clusters.log_densities(points.T)[classes])
+    factors = np.asarray(np.linalg.cholesky(problem.covariances[classes]), float)
+    return np.exp(log_densities(points, problem.means[classes], factors))
+
+
+def _density(picture: Picture, rule: Classifier, points: Floats, picked: int | None) -> Floats:
     problem = picture.problem
     regular = _with_a_density(problem.covariances)
     if picked is not None and not picture.lit:
         regular = regular[regular == picked]
     if not regular.size:
         return np.zeros(len(points))
-    factors = np.asarray(np.linalg.cholesky(problem.covariances[regular]), float)
-    densities = np.exp(log_densities(points, problem.means[regular], factors))
+    densities = _true_densities(problem, regular, points)
     densities *= picture.counts(regular[:, None], rule.decide(points))
     return np.asarray(problem.priors[regular] @ densities)
 
 
-def draw_misclassified_mass(panel: Panel, picture: Picture, rule: Rule, plane: Plane = FLAT) -> None:
+def draw_misclassified_mass(panel: Panel, picture: Picture, rule: Classifier, plane: Plane = FLAT) -> None:
     """Shade Σ qᵢfᵢ over the classes that the rule gets wrong at each point. Its volume is the error.
 
     With a lit cell it is that cell's part alone, in its true class's colour. With a picked class

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
 from discrim_core.plot.camera import Camera
 from discrim_core.samples.rows import Rows
 
@@ -26,7 +26,7 @@ class Picture:
     ----------
     problem : Problem
         The true classes.
-    rule : Rule or None
+    rule : Classifier or None
         Whose regions are drawn. Its classes and variables are in the problem's order.
     window : ndarray of shape (p, 2)
         One (low, high) row a variable.
@@ -39,9 +39,9 @@ class Picture:
         One that means nothing in p dimensions is ignored.
     rows : Rows, optional
         The points to draw. A row's code may be `UNLABELLED`.
-    overlaid : sequence of Rule
+    overlaid : sequence of Classifier
         Further rules, of which only the boundaries are drawn.
-    beliefs : Rule, optional
+    beliefs : Classifier, optional
         The rule whose posteriors the "posterior" layer draws. None leaves that layer out.
     probe : ndarray of shape (p,), optional
         A point to single out.
@@ -64,14 +64,14 @@ class Picture:
     """
 
     problem: Problem
-    rule: Rule | None
+    rule: Classifier | None
     window: Floats
     axis_names: tuple[str, ...]
     colours: Sequence[int]
     layers: Collection[str]
     rows: Rows | None = None
-    overlaid: Sequence[Rule] = ()
-    beliefs: Rule | None = None
+    overlaid: Sequence[Classifier] = ()
+    beliefs: Classifier | None = None
     probe: Floats | None = None
     lit: tuple[int, int] | None = None
     solid: int | None = None
@@ -102,12 +102,13 @@ class Picture:
 
 
 def default_window(problem: Problem) -> Floats:
-    """(p, 2), with round ends: about three standard deviations around every class."""
+    """(p, 2), with round ends: about three standard deviations around every cluster."""
     dimensions = problem.means.shape[1]
-    deviations = np.sqrt(np.diagonal(problem.covariances, axis1=1, axis2=2))
+    clusters = problem.clusters
+    deviations = np.sqrt(np.diagonal(clusters.covariances, axis1=1, axis2=2))
     reach = (3.6 if dimensions == 1 else 3.0) * deviations
-    low = (problem.means - reach).min(axis=0)
-    high = (problem.means + reach).max(axis=0)
+    low = (clusters.means - reach).min(axis=0)
+    high = (clusters.means + reach).max(axis=0)
     middle = (low + high) / 2
     half = (high - low) / 2
     half = np.maximum(np.where(half > 0, half, 1), 1e-9 * np.abs(middle))

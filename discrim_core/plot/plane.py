@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers
-from discrim_core.model.gaussian import regular_factors
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
 from discrim_core.plot.area import widened
 from discrim_core.plot.decisions import Decision, decisions_of
 from discrim_core.plot.figure import Panel
@@ -22,7 +21,6 @@ from discrim_core.plot.style import TOLD_APART_BY_COLOUR, fade, shorten
 from discrim_core.regions.outlines import FLATNESS, Outlines
 
 ELLIPSE_RADIUS = 2.0  # in Mahalanobis distance
-_DENSITY_RADII = (0.5, 1, 1.5, 2, 2.5, 3)
 _POSTERIOR_LEVELS = (0.6, 0.9, 0.99)
 ALWAYS_NAMED = 4  # classes
 _MOST_CONTOUR_LABELS = 4  # for each level
@@ -52,14 +50,14 @@ def ellipse(mean: Floats, factor: Floats, radius: float = ELLIPSE_RADIUS) -> Flo
     return mean + radius * _CIRCLE @ factor.T
 
 
-def trace_outlines(panel: Panel, rule: Rule, plane: Plane = FLAT, margin: float = MARGIN) -> Outlines:
+def trace_outlines(panel: Panel, rule: Classifier, plane: Plane = FLAT, margin: float = MARGIN) -> Outlines:
     """The rule's regions in `plane`, over the panel and `margin` times its size beyond each side."""
     flatness = _STANDALONE_FLATNESS if panel.figure.standalone else FLATNESS
     return panel.figure.tracer(rule, widened(panel.area.window, margin), plane.origin, plane.axes, flatness)
 
 
 def draw_regions(
-    panel: Panel, rule: Rule, shapes: Outlines, colours: Sequence[int], plane: Plane = FLAT
+    panel: Panel, rule: Classifier, shapes: Outlines, colours: Sequence[int], plane: Plane = FLAT
 ) -> None:
     """Fill the `shapes` that were traced in `plane`, and name those that their colour doesn't."""
     decisions = decisions_of(rule, colours, panel.look)
@@ -75,7 +73,7 @@ def draw_regions(
         _label_regions(panel, rule, unclear, plane)
 
 
-def _label_regions(panel: Panel, rule: Rule, decisions: dict[int, Decision], plane: Plane) -> None:
+def _label_regions(panel: Panel, rule: Classifier, decisions: dict[int, Decision], plane: Plane) -> None:
     """Name each region as near to its centroid as there is room. The smallest choose first."""
     grid = grid_across(panel, columns=48, rows=32, inset=0.04).reshape(-1, 2)
     decided = rule.decide(plane.origin + grid @ plane.axes.T)
@@ -108,14 +106,14 @@ def grid_across(panel: Panel, columns: int, rows: int, inset: float = 0) -> Floa
     return grid
 
 
-def draw_boundaries(panel: Panel, rule: Rule, shapes: Outlines, leading: bool = True) -> None:
+def draw_boundaries(panel: Panel, rule: Classifier, shapes: Outlines, leading: bool = True) -> None:
     """The lines between `shapes`, in the rule's dashes. They are fainter unless it is the `leading` rule."""
     colour = panel.look.ink if leading else fade(panel.look.ink, 0.7)
     width = 2 if leading else 1.6
     panel.lines(shapes.boundaries, colour, width, rule.name, name=f"boundary {rule.name}", group="boundary")
 
 
-def draw_posterior_contours(panel: Panel, rule: Rule, plane: Plane = FLAT) -> None:
+def draw_posterior_contours(panel: Panel, rule: Classifier, plane: Plane = FLAT) -> None:
     """A contour of the largest posterior is the boundary of Chow's rule, at the matching cost."""
     count = len(rule.classes)
     for level in _POSTERIOR_LEVELS:
@@ -151,42 +149,43 @@ def draw_mistakes(panel: Panel, places: Floats, picture: Picture) -> None:
 def draw_ellipses(
     panel: Panel, problem: Problem, colours: Sequence[int], width: float = 1.8, plane: Plane = FLAT
 ) -> None:
-    """The outline of each class's ellipse, or of its ellipsoid's shadow on a plane."""
-    shadows = plane.dual.T @ problem.population.factors
+    """The outline of each cluster's ellipse, or of its ellipsoid's shadow on a plane."""
+    clusters = problem.clusters
+    shadows = plane.dual.T @ clusters.factors
     if plane is not FLAT:
         turns, lengths, _ = np.linalg.svd(shadows, full_matrices=False)
         shadows = turns * lengths[:, None]
-    for mean, factor, index in zip(plane.project(problem.means), shadows, colours, strict=True):
-        panel.lines([ellipse(mean, factor)], panel.look.colour(index), width, group=index)
+    centres = plane.project(clusters.means)
+    for index, own in zip(colours, clusters.members, strict=True):
+        curves = [ellipse(centres[k], shadows[k]) for k in own]
+        panel.lines(curves, panel.look.colour(index), width, group=index)
 
 
-def draw_density_contours(
-    panel: Panel, problem: Problem, colours: Sequence[int], plane: Plane = FLAT
-) -> None:
-    """Where the plane meets each class's contours, which lie at fixed Mahalanobis distances."""
-    for mean, covariance, index in zip(problem.means, problem.covariances, colours, strict=True):
-        factor = regular_factors(covariance)
-        if factor is None:  # it has no density
-            continue
-        axes = np.linalg.solve(factor, plane.axes)
-        offset = np.linalg.solve(factor, mean - plane.origin)
-        basis, triangle = np.linalg.qr(axes)
-        shape = np.linalg.inv(triangle)
-        along = basis.T @ offset
-        off_the_plane = offset @ offset - along @ along
-        squares = [radius**2 - off_the_plane for radius in _DENSITY_RADII if radius**2 > off_the_plane]
-        curves = [ellipse(shape @ along, shape, np.sqrt(square)) for square in squares]
-        panel.lines(curves, panel.look.colour(index), 0.6, group=index)
+def draw_centres(panel: Panel, problem: Problem, places: Floats, colours: Sequence[int]) -> None:
+    """Mark each cluster, at (c, 2) `places`, and name each class at its heaviest."""
+    clusters = problem.clusters
+    for index, own in zip(colours, clusters.members, strict=True):
+        _mark(panel, places[own], index)
+    _name(panel, places[clusters.heaviest], problem.classes, colours, places)
 
 
 def draw_means(panel: Panel, means: Floats, names: Sequence[Any], colours: Sequence[int]) -> None:
     """Mark (g, 2) places, and name them unless there are too many."""
     for mean, index in zip(means, colours, strict=True):
-        panel.dots(mean, panel.look.colour(index), 12, panel.look.marker(index), name="mean", group=index)
+        _mark(panel, mean, index)
+    _name(panel, means, names, colours, means)
+
+
+def _mark(panel: Panel, places: Floats, index: int) -> None:
+    panel.dots(places, panel.look.colour(index), 12, panel.look.marker(index), name="mean", group=index)
+
+
+def _name(panel: Panel, means: Floats, names: Sequence[Any], colours: Sequence[int], marks: Floats) -> None:
+    """Name (g, 2) places, keeping clear of all the `marks` (n, 2)."""
     if len(names) > TOLD_APART_BY_COLOUR:
         return
     pixels = panel.area.to_pixels(means)
-    panel.room.keep_clear(pixels)
+    panel.room.keep_clear(panel.area.to_pixels(marks))
     for mean, pixel, name, index in zip(means, pixels, names, colours, strict=True):
         text = shorten(str(name))
         places = panel.room.around(text, pixel)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from discrim_core.base.arrays import Floats
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
 from discrim_core.plot.figure import Figure, Panel
 from discrim_core.plot.flat import draw_on_plane
 from discrim_core.plot.picture import Picture
@@ -54,11 +54,11 @@ class Slice:
             directions = np.column_stack([directions, whitening @ basis[:, -1]])
             second = "A direction square to it"
         plane = Plane(population.centre, population.pooled @ directions, directions)
-        means = plane.project(problem.means)
+        means = plane.project(problem.clusters.means)
         window = np.column_stack([means.min(axis=0) - _AROUND_MEANS, means.max(axis=0) + _AROUND_MEANS])
         return cls(plane, window, ("Discriminant 1", second), "Fisher's plane", None)
 
-    def absent(self, rule: Rule) -> list[Any]:
+    def absent(self, rule: Classifier) -> list[Any]:
         """The classes that have no region in the part of the slice that is shown."""
         present = outlines(rule, self.window, self.plane.origin, self.plane.axes, _ROUGH).decisions
         return [name for index, name in enumerate(rule.classes) if index not in present]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from discrim_core.base.arrays import Floats
-from discrim_core.model.rule import Rule
+from discrim_core.model.classifier import Classifier
 from discrim_core.plot import looks
 from discrim_core.plot.camera import Lens
 from discrim_core.plot.decisions import decisions_of
@@ -18,6 +18,7 @@ from discrim_core.plot.style import TOLD_APART_BY_COLOUR, blend
 from discrim_core.plot.tags import place_tags
 from discrim_core.plot.viewpoint import best_camera
 from discrim_core.regions.surfaces import Space
+from discrim_core.regions.traced import space_of
 
 _LOOKS = {"walls": looks.draw_walls, "ellipsoids": looks.draw_ellipsoids}
 _DOT = 2.1  # a row's size, in Plotly's units
@@ -33,12 +34,12 @@ class Drawn:
     pulled_apart: bool
 
 
-def build_space(rule: Rule, window: Floats, fine: bool) -> Space:
+def build_space(rule: Classifier, window: Floats, fine: bool) -> Space:
     """The rule's regions in a (3, 2) window, with their surfaces computed.
 
     That is the slow part of a picture, and worth remembering. Unless `fine`, it is coarse enough for a drag.
     """
-    space = Space(rule, window, fine)
+    space = space_of(rule, window, fine)
     space.surfaces  # noqa: B018 (computed on first use)
     return space
 
@@ -130,11 +131,12 @@ def _paint_slice(scene: Scene, regions: looks.Regions, cut: Slice) -> None:
 
 
 def _draw_outlines(scene: Scene, picture: Picture) -> None:
-    """Each class's ellipsoid, as the three ellipses through its axes."""
-    problem = picture.problem
-    if len(problem.classes) > TOLD_APART_BY_COLOUR:  # they would be a tangle
+    """Each cluster's ellipsoid, as the three ellipses through its axes."""
+    clusters = picture.problem.clusters
+    if len(picture.colours) > TOLD_APART_BY_COLOUR:  # they would be a tangle
         return
-    for mean, covariance, index in zip(problem.means, problem.covariances, picture.colours, strict=True):
+    for mean, covariance, owner in zip(clusters.means, clusters.covariances, clusters.owners, strict=True):
+        index = picture.colours[owner]
         axes = semi_axes(covariance, scene.lens.scale)
         curves = [mean + _CIRCLE @ axes[[first, second]] for first, second in ((0, 1), (1, 2), (2, 0))]
         scene.lines(curves, blend(scene.look.colour(index), scene.look.paper, 0.25), looks.LINE, index)
@@ -172,5 +174,8 @@ def _draw_rows(scene: Scene, picture: Picture) -> None:
 
 def _draw_means(scene: Scene, picture: Picture) -> None:
     look = scene.look
-    for mean, index in zip(picture.problem.means, picture.colours, strict=True):
-        scene.marks(mean, look.colour(index), 2.6 * _DOT, look.marker_in_space(index), "mean", index)
+    clusters = picture.problem.clusters
+    for index, own in zip(picture.colours, clusters.members, strict=True):
+        scene.marks(
+            clusters.means[own], look.colour(index), 2.6 * _DOT, look.marker_in_space(index), "mean", index
+        )

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.bayes import BayesRule
 from discrim_core.model.choice import Choice
-from discrim_core.model.classifier import Classifier
 from discrim_core.model.clusters import Clusters
 from discrim_core.model.matching import costs_of_decisions, decision_columns, on_true_variables
 from discrim_core.model.population import Population
@@ -40,14 +38,13 @@ _MOST_POOLED_WORK = 4e6
 
 
 def assess(
-    truth: Population, priors: Floats, costs: Floats, rule: Classifier, tolerance: float | None = None
+    truth: Population, priors: Floats, costs: Floats, rule: Rule | BayesRule, tolerance: float | None = None
 ) -> Risk:
     """`Problem.risk`, for true classes with `priors` (g,) and `costs` (g, m)."""
     if tolerance is not None and not 1e-13 <= tolerance <= 0.01:
         raise InputError(f"The tolerance must be from 1e-13 to 0.01, not {tolerance}.")
     decision_columns(truth, rule)  # it refuses what is no rule for these classes
     if not isinstance(rule, Rule):
-        assert isinstance(rule, BayesRule)
         loosest = tolerance or _POOLED_TOLERANCE
         return pooled_until(truth, priors, costs, rule, lambda risk: risk.tolerance <= loosest)
     if dimensions_integrated(rule) in (2, 3):
@@ -171,8 +168,7 @@ def _as_risk(
     """`costs` has a column for each of the rule's decisions, and there is a row for each cluster."""
     if len(rows) > len(costs):
         clusters = truth.clusters
-        spans = pairwise([*clusters.firsts.tolist(), len(rows)])
-        rows = [weighted_sum(rows[start:end], clusters.weights[start:end]) for start, end in spans]
+        rows = [weighted_sum(rows[own.start : own.stop], clusters.weights[own]) for own in clusters.members]
     confusion = np.zeros(costs.shape)
     confusion[:, _columns(truth, rule)] = [row.values for row in rows]
     tolerance = max(row.tolerance for row in rows)

@@ -29,10 +29,9 @@ class MixedForm:
     @classmethod
     def of_classes(cls, forms: list[QuadraticForm], clusters: Clusters) -> list["MixedForm"]:
         """One for each class, from a form for each cluster."""
-        members = (np.flatnonzero(clusters.owners == owner) for owner in range(len(clusters.firsts)))
         return [
             cls(tuple(forms[index] for index in own), clusters.weights[own], float(clusters.df[own[0]]))
-            for own in members
+            for own in clusters.members
         ]
 
     @cached_property

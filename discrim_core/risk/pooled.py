@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import ndtri
 
-from discrim_core.base.arrays import Floats, Integers, row_blocks
+from discrim_core.base.arrays import Floats, Integers, read_only, row_blocks
 from discrim_core.model.bayes import BayesRule
 from discrim_core.model.clusters import Clusters
 from discrim_core.risk.lattice import GENERATOR, REPLICATES, confidence_limit
@@ -84,15 +84,21 @@ def _points(count: int, dimensions: int) -> Floats:
     """(replicates × count, p), laid out column by column."""
     if dimensions > 3:
         return normal_points(count, dimensions).reshape(-1, dimensions)
-    lattice = np.outer(np.arange(count), GENERATOR[:dimensions]) % count / count
     points = np.empty((dimensions, REPLICATES, count)).transpose(1, 2, 0)
     for replicate, shift in zip(points, _SHIFTS, strict=True):
-        replicate[:] = _standard((lattice + shift[:, :dimensions]) % 1)
+        replicate[:] = _shifted_lattice(count, shift[:, :dimensions])
     return points.reshape(-1, dimensions)
 
 
-def _standard(uniform: Floats) -> Floats:
-    """Standard normal points (n, p), by a map that is periodic, as suits a lattice: polar in the first two."""
+@lru_cache(maxsize=4)
+def even_points(count: int, dimensions: int) -> Floats:
+    """Evenly spread standard normal points (count, p), for a power of two and up to three dimensions."""
+    return read_only(_shifted_lattice(count, _SHIFTS[0, :, :dimensions]))
+
+
+def _shifted_lattice(count: int, shift: Floats) -> Floats:
+    """Standard normal points (count, p). A lattice needs a periodic map, so it is folded, or else polar."""
+    uniform = (np.outer(np.arange(count), GENERATOR[: shift.shape[1]]) / count + shift) % 1
     folded = np.abs(2 * uniform - 1)
     points = ndtri(folded)
     if uniform.shape[1] > 1:

@@ -10,6 +10,7 @@ from discrim_core.risk.assessment import Counting, dimensions_integrated, millis
 from discrim_core.risk.lattice import batch_milliseconds
 from discrim_core.risk.outcome import Risk
 from discrim_core.risk.pooled import FEWEST_POINTS
+from discrim_core.risk.sampled import ROUGH, sampled_risk
 
 _TOLERANCE = 4.9e-4  # three places, where quadrature fits the budget
 _BUDGET = 4.5  # milliseconds
@@ -26,8 +27,9 @@ def rough_risk(truth: Problem, rule: Classifier) -> Risk:
     """
     population = truth.population
     if not isinstance(rule, Rule):
-        assert isinstance(rule, BayesRule)
-        return pooled_risk(population, truth.priors, truth.costs, rule, FEWEST_POINTS)
+        if isinstance(rule, BayesRule):
+            return pooled_risk(population, truth.priors, truth.costs, rule, FEWEST_POINTS)
+        return sampled_risk(truth, rule, points=ROUGH)
     budget = _BUDGET if truth.gaussian else _SHAPED_BUDGET
     if dimensions_integrated(rule) not in (2, 3) or milliseconds(rule, _TOLERANCE, population) <= budget:
         return truth.risk(rule, _TOLERANCE)

@@ -43,12 +43,12 @@ def _standard_moments(seed: int, index: int, size: int, dimensions: int) -> tupl
 
 def _among_clusters(clusters: Clusters, owner: int, standard: Floats) -> Floats:
     """Points of class `owner`. Each keeps its cluster, and its place in it, as the clusters move."""
-    own = np.flatnonzero(clusters.owners == owner)
+    own = clusters.members[owner]
     # A normal number's later digits are uniform and tell nothing of its size, so no second stream is needed.
     lots = standard[:, 0] * 2**24 % 1
-    chosen = own[np.searchsorted(np.cumsum(clusters.weights[own])[:-1], lots, "right")]
+    chosen = own.start + np.searchsorted(np.cumsum(clusters.weights[own])[:-1], lots, "right")
     points = np.empty(standard.shape)
-    for index in own.tolist():
+    for index in own:
         points[chosen == index] = clusters.place(index, standard[chosen == index])
     return points
 

@@ -11,9 +11,8 @@ import numpy as np
 
 from discrim_core.app.state.dataset import Dataset, Table
 from discrim_core.app.state.frozen import Frozen
-from discrim_core.model.bayes import BayesRule
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
 
 _LONGEST_KEPT = 4096  # bytes
 
@@ -36,7 +35,7 @@ def _sequence(values: tuple[Any, ...] | list[Any]) -> Hashable:
 
 @key_of.register(np.ndarray)
 def _array(array: np.ndarray) -> Hashable:
-    return (array.shape, array.dtype.char, array.tobytes())
+    return (array.shape, array.dtype.char, _short(array.tobytes()))
 
 
 @key_of.register(Table)
@@ -60,20 +59,14 @@ def _problem(problem: Problem) -> Hashable:
 
 
 @key_of.register
-def _rule(rule: Rule) -> Hashable:
+def _classifier(rule: Classifier) -> Hashable:
     """What it decides, whatever it is called. So Fisher's rule shares LDA's work where they are the same."""
-    numbers = (rule.centre, rule.projection, rule.means, rule.whiteners, rule.priors, rule.costs, rule.tilts)
-    return (*_bytes_of(numbers), tuple(rule.classes), rule.variables.names)
-
-
-@key_of.register
-def _bayes_rule(rule: BayesRule) -> Hashable:
     numbers = (rule.centre, rule.projection, rule.priors, rule.costs, rule.tilts)
-    return (*_bytes_of(numbers), key_of(rule.clusters), tuple(rule.classes), rule.variables.names)
+    return (*_bytes_of(numbers), key_of(rule.learned), tuple(rule.classes), rule.variables.names)
 
 
-def decide_alike(rule: Rule, other: object) -> bool:
-    return isinstance(other, Rule) and key_of(rule) == key_of(other)
+def decide_alike(rule: Classifier, other: object) -> bool:
+    return isinstance(other, Classifier) and key_of(rule) == key_of(other)
 
 
 def _bytes_of(arrays: tuple[np.ndarray | None, ...]) -> list[bytes | None]:
