@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.errors import InputError
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.matching import decision_columns, on_true_variables
 from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
 from discrim_core.model.variables import Variables, encode_labels
 from discrim_core.plot.area import widened
 from discrim_core.plot.emitters import Spec
@@ -22,6 +22,7 @@ from discrim_core.plot.picture import UNLABELLED, Picture, default_window
 from discrim_core.plot.space import build_space, draw_space
 from discrim_core.plot.style import Look, fade
 from discrim_core.plot.title import cost_notes, headline
+from discrim_core.rivals.foreign import as_classifier
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.selection import draw_rows, share_out
 
@@ -31,15 +32,15 @@ _MARGIN = 2.0  # of the window, drawn beyond each side for wide containers and f
 _AROUND_ROWS = 0.03  # of their extent, so that no marker is cut by an axis
 
 
-def figure_of(problem: Problem, rule: str | Rule = "qda", X: Any = None, y: Any = None) -> go.Figure:
+def figure_of(problem: Problem, rule: Any = "qda", X: Any = None, y: Any = None) -> go.Figure:
     """Draw a rule's regions over the classes of a problem with one, two or three variables.
 
     Parameters
     ----------
     problem : Problem
         The true classes, under which the title's misclassification probability is found.
-    rule : str or Rule
-        A rule's name, or a rule whose classes and variables are matched as in `Problem.risk`.
+    rule : str, Rule or any fitted object with `predict`
+        Its classes and variables are matched as in `Problem.risk`.
     X : array-like or DataFrame of shape (n, p), optional
         Rows to draw. A DataFrame is matched by column name where the variables have names.
     y : array-like of shape (n,), optional
@@ -56,7 +57,7 @@ def figure_of(problem: Problem, rule: str | Rule = "qda", X: Any = None, y: Any 
             f"A plot shows one, two or three variables, and this problem has {dimensions}. Choose up to "
             "three, make a problem of those, as with Problem.fit(X[columns], y), and plot that."
         )
-    rule = problem.rule(rule) if isinstance(rule, str) else rule
+    rule = problem.rule(rule) if isinstance(rule, str) else as_classifier(rule, problem)
     risk = problem.risk(rule)
     picture = _picture(problem, rule)
 
@@ -76,7 +77,7 @@ def figure_of(problem: Problem, rule: str | Rule = "qda", X: Any = None, y: Any 
     return go.Figure(with_legend(traces, picture, figure.look), layout)
 
 
-def _picture(problem: Problem, rule: Rule) -> Picture:
+def _picture(problem: Problem, rule: Classifier) -> Picture:
     """With the classes in the rule's order, which settles its ties, and the variables in the problem's."""
     variables = problem.population.variables
     order = decision_columns(problem.population, rule)[: len(problem.classes)]
@@ -88,6 +89,7 @@ def _picture(problem: Problem, rule: Rule) -> Picture:
         classes=classes,
         sizes=None if problem.sizes is None else problem.sizes[order],
         variables=variables,
+        clusters=problem.clusters.of_classes(order),
     )
     return Picture(
         truth,

@@ -1,5 +1,7 @@
 """The words above a figure that stands alone."""
 
+import math
+
 import numpy as np
 
 from discrim_core.base.digits import within
@@ -10,13 +12,15 @@ from discrim_core.model.problem import Problem
 from discrim_core.model.registry import RULES
 from discrim_core.plot.figure import plain
 from discrim_core.risk import Risk
+from discrim_core.risk.integrals import Method
 
 
 def headline(problem: Problem, rule: Classifier, risk: Risk) -> str:
     """The rule's name and its error, as Plotly's markup. `risk` is the rule's under `problem`."""
-    error = within(risk.error, risk.error_tolerance)
+    error = _stated(risk.error, risk.error_tolerance, risk)
     title = kind_of(rule.name).title
-    own = problem.classes == rule.classes and rule.name != "fisher"
+    is_weighted = rule.name in (*RULES, *RIVALS, "bayes") and rule.name != "fisher"
+    own = is_weighted and problem.classes == rule.classes
     if own and not (np.allclose(rule.priors, problem.priors) and np.array_equal(rule.costs, problem.costs)):
         title += ", built for other priors or costs"
     return plain(f"{title}: {_qualified('misclassification probability', problem)} {error}")
@@ -26,13 +30,23 @@ def cost_notes(problem: Problem, rule: Classifier, risk: Risk) -> list[str]:
     """A line on the expected cost, unless that is the same as the error."""
     if is_zero_one(risk.costs):
         return []
-    cost = within(risk.expected_cost, risk.cost_tolerance)
+    cost = _stated(risk.expected_cost, risk.cost_tolerance, risk)
     note = f"{_qualified('expected cost', problem).capitalize()} {cost}"
     if rule.costs.shape[1] > len(rule.classes):
-        note += f"; undecided {within(risk.undecided, risk.undecided_tolerance)}"
+        note += f"; undecided {_stated(risk.undecided, risk.undecided_tolerance, risk)}"
     return [plain(note)]
 
 
 def _qualified(measure: str, problem: Problem) -> str:
     """A number found by taking estimates for the truth tends to flatter the rule, so it is marked."""
     return measure if problem.sizes is None else f"plug-in {measure}"
+
+
+def _stated(value: float, tolerance: float, risk: Risk) -> str:
+    """The right digits of one of a risk's totals or, if it was sampled, one more and its ±."""
+    if risk.method is not Method.SAMPLED or not tolerance:
+        return within(value, tolerance)
+    places = max(-math.floor(math.log10(tolerance)), 0)
+    shown = round(value, places)
+    margin = math.ceil((tolerance + abs(shown - value)) * 10**places) / 10**places
+    return f"{shown:.{places}f} ± {margin:.{places}f}".replace("-", "−")

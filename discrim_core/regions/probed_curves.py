@@ -13,7 +13,7 @@ from discrim_core.regions.probing import Fineness, facets
 _ON_A_LINE = Fineness(cells=1024, halvings=2, bisections=8)
 _IN_A_DRAG = Fineness(cells=36, halvings=2, bisections=3)
 _AT_REST = Fineness(cells=128, halvings=2, bisections=4)
-_FOR_ZOOMING = Fineness(cells=256, halvings=3, bisections=4)
+_FOR_ZOOMING = Fineness(cells=512, halvings=2, bisections=4)
 
 # Points (n, 2), the decisions on the right and left, and the numbers of the first and last vertex.
 Stretch = tuple[Floats, int, int, tuple[int, int]]

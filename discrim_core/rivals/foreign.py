@@ -20,10 +20,20 @@ _NEVER = -230.0  # the log density of a class that wasn't predicted
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Foreign(Classifier):
-    """Its `model` decides, whatever the priors and costs. Its coordinates are the model's own `columns`."""
+    """Its `model` decides, whatever the priors and costs.
+
+    Attributes
+    ----------
+    model : object
+    columns : tuple of length d, or None
+        The model's names for the coordinates.
+    labels : tuple of length g
+        The model's names for the classes.
+    """
 
     model: Any
     columns: tuple[Any, ...] | None
+    labels: tuple[Any, ...]
 
     def table(self, places: Floats) -> Any:
         """(n, d) places in the form that the model was fitted to."""
@@ -55,7 +65,7 @@ class Foreign(Classifier):
                 f"{len(places):,} rows."
             )
         codes, found = pd.factorize(labels.ravel(), use_na_sentinel=False)
-        known = {label: index for index, label in enumerate(self.classes)}
+        known = {label: index for index, label in enumerate(self.labels)}
         return np.array([self._decision(label, known) for label in found.tolist()], np.int8)[codes]
 
     def _decision(self, label: Any, known: dict[Any, int]) -> int:
@@ -63,7 +73,7 @@ class Foreign(Classifier):
             return known[label]
         if label is not None and label == label:
             raise InputError(
-                f"{self.name} predicted {label!r}, which is none of the classes {quoted(self.classes)}. "
+                f"{self.name} predicted {label!r}, which is none of the classes {quoted(self.labels)}. "
                 "Give a classifier that was fitted to those labels."
             )
         if self.costs.shape[1] == len(known):
@@ -143,6 +153,7 @@ def _wrapped(model: Any, name: str, truth: Problem) -> Foreign:
         classes=classes,
         model=model,
         columns=columns,
+        labels=tuple(classes),
     )
 
 
