@@ -1,6 +1,6 @@
 // Turns drags, arrow keys and clicks on a plot into edits. It reports pixels; Python knows what they mean.
 
-import { picksDot } from "./pointing.js";
+import { grabbedDot, picksDot } from "./pointing.js";
 
 const CLICK_SLOP = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -23,7 +23,9 @@ export function listenForGestures(root, { submit, showUi, abandon }) {
   root.addEventListener("pointerdown", (event) => {
     const plot = event.target.closest(".plot");
     if (!plot || event.button !== 0 || pointer || event.target.closest(".zoom")) return;
-    const { drag, from_start: fromStart, ui } = event.target.action ?? {};
+    const dot = !event.target.closest(".rim, .tip") && grabbedDot(event, plot);
+    if (dot) event.preventDefault(); // or Plotly would pan too
+    const { drag, from_start: fromStart, ui } = dot || (event.target.action ?? {});
     const start = pixelIn(plot, event.clientX, event.clientY);
     pointer = { id: event.pointerId, plot, drag, fromStart, ui, start, onHandle: event.target.matches("button") };
     if (drag) event.target.setPointerCapture(event.pointerId);

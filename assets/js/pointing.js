@@ -1,16 +1,17 @@
 // Tells Python which dot, or which cell of a table, the user is pointing at. A dot that is clicked stays picked.
 
 const REACH = { mouse: 7, pen: 7, touch: 14 }; // pixels
+const GRAB_REACH = 4; // less, which leaves room between the dots to pan by
 const TAP_SLOP = 4;
 
 // The dot under a pointer. A plot lists its dots as x, y, x, y and so on.
-function dotAt({ target, clientX, clientY, pointerType }, plot = target.closest(".plot")) {
+function dotAt({ target, clientX, clientY, pointerType }, plot = target.closest(".plot"), reach = REACH[pointerType]) {
   const { dots, of } = plot?.querySelector(".dots")?.action ?? {};
   const button = target.closest("button");
   if (!dots || (button && !(pointerType === "touch" && button.action?.drag))) return null;
   const { left, top } = plot.getBoundingClientRect();
   let nearest = null;
-  let least = REACH[pointerType];
+  let least = reach;
   if (button) {
     // A handle is wide for a finger's sake, so a tap goes to whichever is nearer.
     const { x, y, width, height } = button.getBoundingClientRect();
@@ -23,7 +24,14 @@ function dotAt({ target, clientX, clientY, pointerType }, plot = target.closest(
   return nearest;
 }
 
-// A mouse picks only the rows of a table. It can see all there is to a simulated point by hovering.
+// The action that drags the dot under a mouse or pen. A finger has to pick a dot first, or it couldn't scroll.
+export function grabbedDot(event, plot) {
+  const action = plot.querySelector(".dots")?.action;
+  const dot = action?.drag && event.pointerType !== "touch" && dotAt(event, plot, GRAB_REACH);
+  return dot ? { ...action, drag: { ...action.drag, row: dot.index } } : null;
+}
+
+// A mouse picks a dot only where that offers more than hovering does: a table's row, or a handle.
 export function picksDot(event, plot) {
   const pickable = event.pointerType === "touch" || plot?.querySelector(".dots[data-rows]");
   return Boolean(pickable && dotAt(event, plot));

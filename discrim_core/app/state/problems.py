@@ -26,6 +26,17 @@ def link_to(problem: Problem, address: str) -> str:
     return links.address_of(page, code, scenario.private or not links.fits_a_link(code))
 
 
+def _shape_of(problem: Problem, index: int) -> dict[str, Any]:
+    own = problem.clusters.of_classes([index])
+    columns = (own.weights.tolist(), own.means.tolist(), own.covariances.tolist())
+    first, *further = (
+        {"weight": weight, "mean": mean, "covariance": covariance}
+        for weight, mean, covariance in zip(*columns, strict=True)
+    )
+    df = float(own.df[0]) if own.heavy else None
+    return {"mean": first["mean"], "covariance": first["covariance"], "clusters": further, "df": df}
+
+
 def _scenario_of(problem: Problem) -> Scenario:
     count, dimensions = problem.means.shape
     if dimensions > 3:
@@ -39,10 +50,9 @@ def _scenario_of(problem: Problem) -> Scenario:
             "A link holds one extra decision at most, and it must cost the same for all classes."
         )
     names = [str(label) for label in problem.classes]
-    columns = (names, problem.means.tolist(), problem.covariances.tolist(), problem.priors.tolist())
-    groups: list[dict[str, Any]] = [
-        {"name": name, "mean": mean, "covariance": covariance, "prior": prior}
-        for name, mean, covariance, prior in zip(*columns, strict=True)
+    groups = [
+        {"name": name, "prior": prior, **_shape_of(problem, index)}
+        for index, (name, prior) in enumerate(zip(names, problem.priors.tolist(), strict=True))
     ]
     variables = [str(name) for name in problem.population.variables.names or ()]
     data: dict[str, Any] = {
@@ -83,4 +93,5 @@ def problem_in(link: str) -> Problem:
         classes=None if numbered else scenario.names,
         sizes=pictured.sizes,
         variables=Variables(scenario.dimensions, scenario.variables or None),
+        clusters=None if pictured.gaussian else pictured.clusters,
     )

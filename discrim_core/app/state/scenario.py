@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from discrim_core.app.state.analysis import Analysis, NewCases, RuleChoice, Testing
+from discrim_core.app.state.analysis import Analysis, NewCases, RuleChoice, RuleName, Testing
 from discrim_core.app.state.frozen import Coordinate, Frozen, Name, Seed
 from discrim_core.app.state.groups import ClassIndex, Cost, Costs, Group, Point, Share, Weights
 from discrim_core.app.state.sources import Attempt, Role, Source, TableFile
@@ -31,7 +31,7 @@ _SUBSTANCE: dict[str, Any] = {
     **dict.fromkeys(("classes", "variables", "costs", "reject_cost", "built_for"), True),
     **dict.fromkeys(("rule", "seed", "from_sample"), True),
     "view": {"probe"},
-    "classroom": {"pair", "angle", "true_prior"},
+    "classroom": {"pair", "angle", "true_prior", "fan_size", "compared"},
 }
 
 
@@ -93,7 +93,10 @@ class Classroom(Frozen):
     level: Annotated[float, Field(gt=0, lt=1)] = 0.05
     repeats: Annotated[int, Field(ge=5, le=1000)] = 60
     fan_size: Annotated[int, Field(ge=2, le=1000)] = 10
-    sampling_plot: Literal["true", "apparent", "leave-one-out", "pooling"] = "true"
+    sampling_plot: Literal["true", "apparent", "leave-one-out", "pooling", "boxes"] = "true"
+    compared: Annotated[tuple[RuleName, ...], Field(max_length=12)] = (
+        MAIN_RULES  # on Sampling, with the rivals
+    )
 
 
 class LessonPlace(Progress):
@@ -246,6 +249,14 @@ class Scenario(Frozen):
             variables=variables,
         )
 
+    @property
+    def pooled_within(self) -> Floats:
+        """The pooled covariance, without the spread between a class's clusters."""
+        clusters = self.problem.clusters
+        if not clusters.split:
+            return self.problem.population.pooled
+        return np.average(clusters.covariances, axis=0, weights=clusters.weights)
+
     def for_the_rules(self, problem: Problem) -> Problem:
         """A problem with the true priors and costs, given those that the rules are built for instead."""
         if self.built_for is None:
@@ -262,7 +273,14 @@ class Scenario(Frozen):
     @cached_property
     def window(self) -> Floats:
         """The part of the space to show, as (p, 2)."""
-        return default_window(self.problem) if self.view.window is None else np.array(self.view.window)
+        if self.view.window is not None:
+            return np.array(self.view.window)
+        window = default_window(self.problem)
+        if moved := [point.to for group in self.classes for point in group.moved_in_sample.values()]:
+            margin = 0.05 * np.ptp(np.vstack([window.T, moved]), axis=0)
+            ends = np.vstack([window.T, moved - margin, moved + margin])
+            return np.column_stack([ends.min(axis=0), ends.max(axis=0)])
+        return window
 
     @cached_property
     def _fit(self) -> Problem:

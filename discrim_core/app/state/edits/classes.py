@@ -17,71 +17,77 @@ from discrim_core.model.gaussian import standardise
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
-def _keep_in_sight(draft: Draft, index: int, sliding: bool) -> None:
+def keep_in_sight(draft: Draft, index: int, cluster: int, sliding: bool) -> None:
     """A typed value may be on another scale altogether. A slider's never is, and its axes must hold still."""
     view = draft.data["view"]
     if sliding or view["window"] is None:
         return
     low, high = np.array(view["window"]).T
-    means = np.array([group["mean"] for group in draft.groups])
-    deviations = np.sqrt(np.abs([np.diag(group["covariance"]) for group in draft.groups]))
-    outside = (means[index] - deviations[index] < low) | (means[index] + deviations[index] > high)
+    clusters = [draft.cluster(index, cluster), *draft.every_cluster()]
+    means = np.array([one["mean"] for one in clusters])
+    deviations = np.sqrt(np.abs([np.diag(one["covariance"]) for one in clusters]))
+    outside = (means[0] - deviations[0] < low) | (means[0] + deviations[0] > high)
     extents = np.ptp(np.vstack([means - 3 * deviations, means + 3 * deviations]), axis=0)
     if outside.any() or (extents < 0.4 * (high - low)).all():
         view["window"] = None
 
 
 @edit
-def mean(draft: Draft, index: int, axis: int, value: Number, sliding: bool = False) -> None:
+def mean(draft: Draft, index: int, axis: int, value: Number, cluster: int = 0, sliding: bool = False) -> None:
     draft.check_axes(axis)
-    point = list(draft.group(index)["mean"])
+    point = list(draft.cluster(index, cluster)["mean"])
     point[axis] = value
-    draft.set_mean(index, point)
-    _keep_in_sight(draft, index, sliding)
+    draft.set_mean(index, point, cluster)
+    keep_in_sight(draft, index, cluster, sliding)
 
 
 @edit
-def deviation(draft: Draft, index: int, axis: int, value: Number, sliding: bool = False) -> None:
+def deviation(
+    draft: Draft, index: int, axis: int, value: Number, cluster: int = 0, sliding: bool = False
+) -> None:
     draft.check_axes(axis)
     if value <= 0:
         raise InputError("A standard deviation must be above 0, or the covariance isn't positive definite.")
-    deviations, correlations = standardise(draft.covariance(index))
+    deviations, correlations = standardise(draft.covariance(index, cluster))
     if draft.data["tie"] == "spherical":
         deviations[:] = value
     else:
         deviations[axis] = value
     np.fill_diagonal(correlations, 1)
-    draft.set_covariance(index, correlations * np.outer(deviations, deviations))
-    _keep_in_sight(draft, index, sliding)
+    draft.set_covariance(index, correlations * np.outer(deviations, deviations), cluster)
+    keep_in_sight(draft, index, cluster, sliding)
 
 
 @edit
 def correlation(
-    draft: Draft, index: int, row: int, column: int, value: Number, sliding: bool = False
+    draft: Draft, index: int, row: int, column: int, value: Number, cluster: int = 0, sliding: bool = False
 ) -> None:
     draft.check_axes(row, column)
     if abs(value) >= 1:
         raise InputError("A correlation must be between −1 and 1, or the covariance isn't positive definite.")
-    matrix = draft.covariance(index)
-    covariance(draft, index, row, column, value * np.sqrt(matrix[row, row] * matrix[column, column]), sliding)
+    matrix = draft.covariance(index, cluster)
+    product = value * np.sqrt(matrix[row, row] * matrix[column, column])
+    covariance(draft, index, row, column, product, cluster, sliding)
 
 
 @edit
-def covariance(draft: Draft, index: int, row: int, column: int, value: Number, sliding: bool = False) -> None:
+def covariance(
+    draft: Draft, index: int, row: int, column: int, value: Number, cluster: int = 0, sliding: bool = False
+) -> None:
     draft.check_axes(row, column)
-    matrix = draft.covariance(index)
+    matrix = draft.covariance(index, cluster)
     if draft.data["tie"] == "spherical":
         matrix = value * np.eye(len(matrix))
     else:
         matrix[row, column] = matrix[column, row] = value
-    draft.set_covariance(index, matrix)
-    _keep_in_sight(draft, index, sliding)
+    draft.set_covariance(index, matrix, cluster)
+    keep_in_sight(draft, index, cluster, sliding)
 
 
 @edit
 def tie(draft: Draft, value: Literal["own", "shared", "spherical"]) -> None:
     draft.data["tie"] = value
-    pooled = draft.before.problem.population.pooled
+    pooled = draft.before.pooled_within
     if value == "shared":
         draft.set_covariance(0, pooled)
     elif value == "spherical":
@@ -95,11 +101,6 @@ def rename(draft: Draft, index: int, value: str) -> None:
     draft.group(index)["name"] = value.strip()
 
 
-def _check_stated(draft: Draft) -> None:
-    if draft.before.source:
-        raise InputError("These classes come from a table. Change its rows or class column to change them.")
-
-
 def _sets_of_weights(draft: Draft) -> list[Whose]:
     return ["truth", "rule"] if draft.data["built_for"] else ["truth"]
 
@@ -111,15 +112,15 @@ def _class_names() -> Iterator[str]:
         yield from (f"{letter}{number}" for letter in ascii_uppercase)
 
 
-def _free_spot(scenario: Scenario) -> list[float]:
-    """Of some places spread over the window, the one farthest from every class."""
+def free_spot(scenario: Scenario) -> list[float]:
+    """Of some places spread over the window, the one farthest from every class and cluster."""
     steps = np.arange(1, 200)
     turns = steps * _GOLDEN_ANGLE
     radii = 0.33 * np.sqrt(steps / len(steps))
     spiral = radii[:, None] * np.column_stack([np.cos(turns), np.sin(turns), np.cos(7 * turns)])
     spans = np.ptp(scenario.window, axis=1)
     spots = scenario.window.mean(axis=1) + spiral[:, : scenario.dimensions] * spans
-    distances = np.linalg.norm((spots[:, None] - scenario.problem.means) / spans, axis=2)
+    distances = np.linalg.norm((spots[:, None] - scenario.problem.clusters.means) / spans, axis=2)
     spot = spots[distances.min(axis=1).argmax()]
     return [round(value, 2 - int(np.log10(span))) for value, span in zip(spot.tolist(), spans, strict=True)]
 
@@ -127,7 +128,7 @@ def _free_spot(scenario: Scenario) -> list[float]:
 @edit
 def add_class(draft: Draft) -> None:
     """The new class has the average prior, and its mistakes cost 1."""
-    _check_stated(draft)
+    draft.check_stated()
     before = draft.before
     total = len(draft.groups)
     grown = []
@@ -138,11 +139,11 @@ def add_class(draft: Draft) -> None:
     last = draft.groups[-1]
     shape = last["covariance"]
     if before.tie == "own":
-        variances = np.diag(before.problem.population.pooled)
+        variances = np.diag(before.pooled_within)
         shape = np.diag([float(f"{variance:.3g}") for variance in variances]).tolist()
     name = next(name for name in _class_names() if name not in before.names)
     draft.groups.append({"name": name, "covariance": shape, "size": min(last["size"], 100)})
-    draft.set_mean(total, _free_spot(before))
+    draft.set_mean(total, free_spot(before))
     for whose, priors, costs in grown:
         set_priors(draft, whose, priors)
         set_costs(draft, whose, costs)
@@ -150,7 +151,7 @@ def add_class(draft: Draft) -> None:
 
 @edit
 def remove_class(draft: Draft, index: int) -> None:
-    _check_stated(draft)
+    draft.check_stated()
     draft.check_classes(index)
     if len(draft.groups) == 2:
         raise InputError("A decision needs at least two classes.")

@@ -49,7 +49,7 @@ class Draft:
         if scenario.note is None and _subject(scenario) == _subject(self.own):
             self.data["note"] = self.own.note
         self.groups: list[dict[str, Any]] = self.data["classes"]
-        self._reshaped: set[int] = set()
+        self._reshaped: list[tuple[dict[str, Any], str]] = []  # each cluster, and what to call it
         for group, colour in zip(self.groups, scenario.palette, strict=True):
             group["colour"] = colour
 
@@ -61,28 +61,49 @@ class Draft:
         if not all(0 <= axis < self.before.dimensions for axis in axes):
             raise StaleControl
 
+    def check_stated(self) -> None:
+        if self.before.source:
+            raise InputError(
+                "These classes come from a table. Change its rows or class column to change them."
+            )
+
     def group(self, index: int) -> dict[str, Any]:
         self.check_classes(index)
         return self.groups[index]
 
-    def covariance(self, index: int) -> Floats:
-        return np.array(self.group(index)["covariance"])
+    def clusters(self, index: int) -> list[dict[str, Any]]:
+        """Whatever in a class has a mean and a covariance. The first is the class itself."""
+        group = self.group(index)
+        return [group, *group.get("clusters", ())]
 
-    def set_mean(self, index: int, mean: Sequence[float]) -> None:
-        self._alter_classes()
-        self.group(index)["mean"] = list(mean)
+    def cluster(self, index: int, cluster: int) -> dict[str, Any]:
+        clusters = self.clusters(index)
+        if not 0 <= cluster < len(clusters):
+            raise StaleControl
+        return clusters[cluster]
 
-    def set_covariance(self, index: int, covariance: Floats) -> None:
-        """Also for every class that is tied to this one."""
-        self._alter_classes()
-        self._reshaped.add(index)
-        tied = [self.group(index)] if self.data["tie"] == "own" else self.groups
-        for group in tied:
-            group["covariance"] = ((covariance + covariance.T) / 2).tolist()
+    def every_cluster(self) -> list[dict[str, Any]]:
+        return [cluster for index in range(len(self.groups)) for cluster in self.clusters(index)]
+
+    def covariance(self, index: int, cluster: int = 0) -> Floats:
+        return np.array(self.cluster(index, cluster)["covariance"])
+
+    def set_mean(self, index: int, mean: Sequence[float], cluster: int = 0) -> None:
+        self.alter_classes()
+        self.cluster(index, cluster)["mean"] = list(mean)
+
+    def set_covariance(self, index: int, covariance: Floats, cluster: int = 0) -> None:
+        """Also for every class and cluster that is tied to this one."""
+        self.alter_classes()
+        changed = self.cluster(index, cluster)
+        which = f"cluster {cluster + 1} of " if len(self.clusters(index)) > 1 else ""
+        self._reshaped.append((changed, f"{which}class “{self.groups[index]['name']}”"))
+        for tied in [changed] if self.data["tie"] == "own" else self.every_cluster():
+            tied["covariance"] = ((covariance + covariance.T) / 2).tolist()
 
     def finish(self) -> Scenario:
-        for index in self._reshaped:
-            check_covariance(self.covariance(index), f"class “{self.groups[index]['name']}”")
+        for cluster, name in self._reshaped:
+            check_covariance(np.array(cluster["covariance"]), name)
         self._settle_colours()
         shown = Scenario.parse(self.data if self.place is None else self.data | {"note": None})
         shown.check()
@@ -100,7 +121,7 @@ class Draft:
             colour = next(free) if taken[index] is None else taken[index]
             group["colour"] = None if colour == index else colour
 
-    def _alter_classes(self) -> None:
+    def alter_classes(self) -> None:
         """Hold the axes and the camera still, and remember a fit so that it can be brought back."""
         view = self.data["view"]
         if view["window"] is None:

@@ -30,13 +30,22 @@ def _in_plane(values: list[float]) -> Floats:
     return np.array([*values, 0.0][:2])
 
 
-def shown_mean(draft: Draft, index: int) -> Floats:
-    return draft.before.sight.points(np.array(draft.group(index)["mean"]))
+def shown_mean(draft: Draft, index: int, cluster: int | None) -> Floats:
+    """A cluster's or, with None, the whole class's."""
+    if cluster is None and len(draft.clusters(index)) > 1:
+        return np.array(draft.before.problem.means[index])
+    return draft.before.sight.points(np.array(draft.cluster(index, cluster or 0)["mean"]))
 
 
-def set_shown_mean(draft: Draft, index: int, shown: Floats) -> None:
+def set_shown_mean(draft: Draft, index: int, cluster: int | None, shown: Floats) -> None:
+    """A whole class takes all its clusters along."""
     mean = draft.before.sight.back(shown).tolist()
-    draft.set_mean(index, mean)
+    if cluster is None and len(draft.clusters(index)) > 1:
+        shift = mean - shown_mean(draft, index, None)
+        for place, one in enumerate(draft.clusters(index)):
+            draft.set_mean(index, [float(f"{value:.14g}") for value in one["mean"] + shift], place)
+    else:
+        draft.set_mean(index, mean, cluster or 0)
     # A narrower screen must show it too. Growing both ways leaves this screen's axes as they are.
     for ends, value in zip(draft.data["view"]["window"], mean, strict=True):
         beyond = max(ends[0] - value, value - ends[1], 0)
@@ -44,43 +53,52 @@ def set_shown_mean(draft: Draft, index: int, shown: Floats) -> None:
         ends[1] += beyond
 
 
-def change_shape(draft: Draft, index: int, change: Floats) -> None:
-    """Apply a linear map, given on the picture's axes, to a class's ellipse."""
+def change_shape(draft: Draft, index: int, cluster: int, change: Floats) -> None:
+    """Apply a linear map, given on the picture's axes, to a class's or cluster's ellipse."""
     sight = draft.before.sight
-    covariance = sight.covariance_back(change @ sight.covariances(draft.covariance(index)) @ change.T)
+    shown = sight.covariances(draft.covariance(index, cluster))
+    covariance = sight.covariance_back(change @ shown @ change.T)
     # Six digits keep a link short. A thin class needs more, or rounding would change its thickness.
     thinness = np.linalg.eigvalsh(standardise(covariance)[1])[0]
     digits = 6 + int(np.clip(-np.log10(max(thinness, 1e-12)) - 1, 0, 11))
     doubled = [[float(f"{value:.{digits}g}") for value in row] for row in covariance + covariance.T]
-    draft.set_covariance(index, np.array(doubled) / 2)
+    draft.set_covariance(index, np.array(doubled) / 2, cluster)
 
 
 @edit
-def move(draft: Draft, index: int, area: Area, start: Pixel, end: Pixel, axes: list[int]) -> None:
+def move(
+    draft: Draft,
+    index: int,
+    area: Area,
+    start: Pixel,
+    end: Pixel,
+    axes: list[int],
+    cluster: int | None = None,
+) -> None:
     """`axes` are those of the picture that the plot shows."""
     draft.check_axes(*axes)
-    mean = shown_mean(draft, index)
+    mean = shown_mean(draft, index, cluster)
     moved = _carried(area, _in_plane(mean[axes].tolist()), start, end)
     for axis, value in zip(axes, moved, strict=False):
         mean[axis] = value
-    set_shown_mean(draft, index, mean)
+    set_shown_mean(draft, index, cluster, mean)
 
 
 @edit
-def stretch(draft: Draft, index: int, area: Area, start: Pixel, end: Pixel) -> None:
+def stretch(draft: Draft, index: int, area: Area, start: Pixel, end: Pixel, cluster: int = 0) -> None:
     """Turn and stretch a class so that the point gripped follows the pointer."""
-    mean = shown_mean(draft, index).tolist()
+    mean = shown_mean(draft, index, cluster).tolist()
     centre = area.to_pixels(_in_plane(mean))
     old, new = (((pixel - centre) * (1, -1))[: len(mean)] for pixel in (start, end))
     old_length, new_length = (max(float(np.linalg.norm(grip)), _SHORTEST_GRIP) for grip in (old, new))
     ratio = new_length / old_length
     if len(mean) != 2 or draft.data["tie"] == "spherical":
-        change_shape(draft, index, ratio * np.eye(len(mean)))
+        change_shape(draft, index, cluster, ratio * np.eye(len(mean)))
         return
     turn = np.arctan2(new[1], new[0]) - np.arctan2(old[1], old[0])
     rotation = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
     on_screen = rotation @ (np.eye(2) + (ratio - 1) * np.outer(old, old) / old_length**2)
-    change_shape(draft, index, area.scale[:, None] * on_screen / area.scale)
+    change_shape(draft, index, cluster, area.scale[:, None] * on_screen / area.scale)
 
 
 @edit

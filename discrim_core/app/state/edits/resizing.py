@@ -27,22 +27,42 @@ def _rejoined(covariance: Floats, earlier: Floats) -> Floats:
     return joined
 
 
-def _in_full(scenario: Scenario, index: int, dimensions: int) -> dict[str, Any]:
-    """A class with its dropped variables, and then new ones that are independent and alike in every class."""
-    group = scenario.classes[index]
+def _cluster_in_full(scenario: Scenario, index: int, place: int, dimensions: int) -> dict[str, Any]:
+    """A cluster with its dropped variables, and then new ones that are independent and alike in all."""
+    cluster = scenario.classes[index].all_clusters[place]
     dropped = scenario.wider.classes if scenario.wider else ()
-    mean = group.mean
-    covariance = np.array(group.covariance)
+    mean = cluster.mean
+    covariance = np.array(cluster.covariance)
+    earlier = None
     if index < len(dropped):
-        mean += dropped[index].mean[len(mean) :]
-    donor = index if scenario.tie == "own" else 0
-    if scenario.tie != "spherical" and donor < len(dropped) and len(dropped[donor].mean) > len(covariance):
-        covariance = _rejoined(covariance, np.array(dropped[donor].covariance))
-    variance = np.trace(scenario.problem.population.pooled) / scenario.dimensions
+        kept = dropped[index].all_clusters
+        earlier = kept[place if place < len(kept) else 0]  # a newer cluster takes after the first
+        mean += earlier.mean[len(mean) :]
+    donor = dropped[0].all_clusters[0] if dropped and scenario.tie == "shared" else earlier
+    if scenario.tie != "spherical" and donor and len(donor.mean) > len(covariance):
+        covariance = _rejoined(covariance, np.array(donor.covariance))
+    variance = np.trace(scenario.pooled_within) / scenario.dimensions
     variance = covariance[0, 0] if scenario.tie == "spherical" else float(f"{variance:.2g}")
     matrix = np.eye(dimensions) * variance
     matrix[: len(covariance), : len(covariance)] = covariance
-    return {"name": group.name, "mean": _resized(mean, dimensions), "covariance": matrix.tolist()}
+    return {"mean": _resized(mean, dimensions), "covariance": matrix.tolist()}
+
+
+def _in_full(scenario: Scenario, index: int, dimensions: int) -> dict[str, Any]:
+    """A class in `dimensions` variables. In a new one, a moved point is at the class's mean."""
+    group = scenario.classes[index]
+    dropped = scenario.wider.classes if scenario.wider else ()
+    first = _cluster_in_full(scenario, index, 0, dimensions)
+    further = [
+        _cluster_in_full(scenario, index, place, dimensions) | {"weight": cluster.weight}
+        for place, cluster in enumerate(group.clusters, 1)
+    ]
+    earlier = {point.index: point.to for point in dropped[index].moved} if index < len(dropped) else {}
+    moved = []
+    for point in group.moved:
+        to = point.to + earlier.get(point.index, ())[len(point.to) :]
+        moved.append({"index": point.index, "to": [*to, *first["mean"][len(to) :]]})
+    return first | {"name": group.name, "clusters": further, "moved": moved}
 
 
 def _names_in_full(scenario: Scenario, dimensions: int) -> list[str]:
@@ -61,9 +81,11 @@ def resize_stated(draft: Draft, dimensions: int) -> None:
     most = max(dimensions, before.dimensions, *(len(group.mean) for group in dropped))
     classes = [_in_full(before, index, most) for index in range(len(draft.groups))]
     names = _names_in_full(before, most)
-    for group, full in zip(draft.groups, classes, strict=True):
-        group["mean"] = full["mean"][:dimensions]
-        group["covariance"] = [row[:dimensions] for row in full["covariance"][:dimensions]]
+    for index, full in enumerate(classes):
+        for cluster, whole in zip(draft.clusters(index), [full, *full["clusters"]], strict=True):
+            cluster["mean"] = whole["mean"][:dimensions]
+            cluster["covariance"] = [row[:dimensions] for row in whole["covariance"][:dimensions]]
+        draft.group(index)["moved"] = [point | {"to": point["to"][:dimensions]} for point in full["moved"]]
     draft.data["variables"] = names[:dimensions]
     draft.data["wider"] = {"variables": names, "classes": classes} if most > dimensions else None
     draft.data["view"] |= {

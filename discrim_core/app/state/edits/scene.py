@@ -25,17 +25,19 @@ def _dragged(per_pixel: PerPixel, start: Pixel, end: Pixel) -> Floats:
 
 
 @edit
-def move_in_space(draft: Draft, index: int, per_pixel: PerPixel, start: Pixel, end: Pixel) -> None:
+def move_in_space(
+    draft: Draft, index: int, per_pixel: PerPixel, start: Pixel, end: Pixel, cluster: int | None = None
+) -> None:
     """The mean stays in the box, since nothing outside it is drawn."""
     draft.check_axes(2)
     window = draft.before.sight_window
-    mean = shown_mean(draft, index)
+    mean = shown_mean(draft, index, cluster)
     moved = np.clip(
         mean + _dragged(per_pixel, start, end), *np.sort(np.column_stack([window, mean]))[:, ::2].T
     )
     places = 3 - np.floor(np.log10(np.ptp(window, axis=1))).astype(int)
     tidy = [round(value, digits) + 0.0 for value, digits in zip(moved.tolist(), places.tolist(), strict=True)]
-    set_shown_mean(draft, index, np.array(tidy))
+    set_shown_mean(draft, index, cluster, np.array(tidy))
 
 
 def _rotation(old: Floats, new: Floats) -> Floats:
@@ -58,6 +60,7 @@ def stretch_in_space(
     per_pixel: PerPixel,
     start: Pixel,
     end: Pixel,
+    cluster: int = 0,
 ) -> None:
     """Turn and stretch a class so that the end of `arm` follows the pointer. `scale` is `Lens.scale`."""
     draft.check_axes(2)
@@ -68,11 +71,11 @@ def stretch_in_space(
         return
     ratio = max(new_length, min(old_length, _SHORTEST_ARM)) / old_length
     if draft.data["tie"] == "spherical":
-        change_shape(draft, index, ratio * np.eye(3))
+        change_shape(draft, index, cluster, ratio * np.eye(3))
         return
     along = old / old_length
     in_the_box = _rotation(along, new / new_length) @ (np.eye(3) + (ratio - 1) * np.outer(along, along))
-    change_shape(draft, index, in_the_box * np.array(scale) / np.array(scale)[:, None])
+    change_shape(draft, index, cluster, in_the_box * np.array(scale) / np.array(scale)[:, None])
 
 
 @edit

@@ -12,6 +12,7 @@ from discrim_core.plot.figure import Figure, Panel, packed, under
 from discrim_core.plot.line import draw_densities, heights, peaks
 from discrim_core.plot.plane import (
     draw_boundaries,
+    draw_centres,
     draw_ellipses,
     draw_means,
     draw_points,
@@ -50,7 +51,7 @@ def draw_direction(panel: Panel, projection: Projection) -> None:
     for mean, foot, colour in zip(flat.means, feet, study.colours, strict=True):
         panel.lines([[mean, foot]], look.colour(colour), 1.2)
         panel.dots(foot, look.colour(colour))
-    draw_means(panel, flat.means, flat.classes, study.colours)
+    draw_centres(panel, flat, flat.clusters.means, study.colours)
 
 
 def draw_projected(figure: Figure, projection: Projection) -> None:

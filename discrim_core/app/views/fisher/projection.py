@@ -40,6 +40,7 @@ def seen_through(problem: Problem, matrix: Floats, origin: Floats) -> Problem:
         problem.costs,
         classes=problem.classes,
         sizes=problem.sizes,
+        clusters=None if problem.gaussian else problem.clusters.projected(matrix, origin),
     )
 
 

@@ -17,7 +17,7 @@ from discrim_core.app.views.fisher import charts, edits  # noqa: F401 (it regist
 from discrim_core.app.views.fisher.projection import FishersFunction, Projection
 from discrim_core.app.views.shared.about import about, hint
 from discrim_core.app.views.shared.dots import drawn_numbers, row_dots
-from discrim_core.app.views.shared.handles import area_of, knob, mean_handles
+from discrim_core.app.views.shared.handles import area_of, centre_handles, knob
 from discrim_core.app.views.shared.panels.equations import legend, symbols
 from discrim_core.app.views.shared.panels.point import probe_fields
 from discrim_core.app.views.shared.stages import board, concealable, empty_stage, pair_picker, stage, stats
@@ -46,10 +46,7 @@ def _plane(frame: Frame, projection: Projection, figure: Figure) -> Child:
     arm = 0.4 * min(area.width, area.height) * area.scale * [np.cos(radians), np.sin(radians)]
     turn = {"op": "turn", "centre": area.to_pixels(projection.middle).tolist()}
     return (
-        own_axes
-        and mean_handles(
-            panel, projection.flat.classes, projection.study.colours, projection.flat.means, [0, 1]
-        ),
+        own_axes and centre_handles(panel, projection.flat, projection.study.colours),
         knob(panel, projection.middle + arm, "Projection direction", turn),
         knob(panel, projection.middle - arm, "Projection direction, other end", turn),
         _dots(frame, projection, panel),

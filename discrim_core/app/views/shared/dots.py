@@ -1,10 +1,11 @@
 """What a plot says about the dot that is pointed at, and the way to leave its row out.
 
-A plot's `draw` returns `dots` or `row_dots` among its handles.
+A plot's `draw` returns `picture_dots` or `row_dots` among its handles.
 """
 
 import zlib
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -12,16 +13,19 @@ from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.state.edits import preparing  # noqa: F401 (it registers the edit)
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.sample import Sample, Tabled, TwoOf
-from discrim_core.app.ui.actions import edit
+from discrim_core.app.ui.actions import Action, edit
 from discrim_core.app.ui.controls import button
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import number
 from discrim_core.app.ui.parts import readings
+from discrim_core.app.views.shared.handles import Surface
 from discrim_core.app.views.shared.matrices import class_names
+from discrim_core.app.views.shared.moved import SamplePoint, moving_dots, point_handles
 from discrim_core.base.arrays import Floats, Integers
-from discrim_core.model.registry import RULES, UNDECIDED
-from discrim_core.model.rule import Rule
+from discrim_core.model.kinds import kind_of
+from discrim_core.model.registry import UNDECIDED
+from discrim_core.samples.rows import Rows
 
 _MOST_POSTERIORS = 4
 _MOST_CELLS = 6
@@ -68,12 +72,12 @@ def _cells(frame: Frame, dataset: Dataset, row: int) -> Child:
 def _verdict(frame: Frame, dot: int) -> Child:
     study = frame.study
     rule = study.shown
-    if not isinstance(rule, Rule) or study.drawn is None:
+    if isinstance(rule, Missing) or study.drawn is None:
         return None
     names = class_names(frame)
     point = study.drawn.points[dot : dot + 1]
     decision = int(rule.decide(point)[0])
-    title = RULES[rule.name].title
+    title = kind_of(rule.name).title
     verdict = (f"{title} decides ", names[decision]) if decision < len(names) else f"{title}: {UNDECIDED}"
     posteriors = study.for_the_truth(rule).posterior(point)[0]
     likeliest = np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist()
@@ -111,30 +115,74 @@ def _tip(story: Child, pixel: Floats, size: tuple[float, float]) -> Node:
     return h("div.tip", story, style=f"{across};{down}", role="status", key="tip")
 
 
+def _name(frame: Frame, plot: str, rows: Integers) -> str:
+    """With other rows, an index means another row."""
+    return f"{plot[:20]} {zlib.crc32(rows.tobytes(), int(frame.scenario.picture_name, 16)):x}"
+
+
+def _pointed_at(frame: Frame, plot: str, rows: Integers) -> int | None:
+    dot = frame.ui.dot
+    return dot.index if dot and dot.index < len(rows) and dot.of == _name(frame, plot, rows) else None
+
+
 def row_dots(
-    frame: Frame, plot: str, pixels: Floats, rows: Integers, more: Callable[[int], Child] | None = None
+    frame: Frame,
+    plot: str,
+    pixels: Floats,
+    rows: Integers,
+    more: Callable[[int], Child] | None = None,
+    moving: Action | None = None,
 ) -> Child:
     """Makes a plot's points clickable.
 
     `pixels` (n, 2) is where they are on the plot named `plot`, and `rows` (n,) is their row numbers, which
-    may repeat. `more` gives anything else to say about the point at an index.
+    may repeat. `more` gives anything else to say about the point at an index. With `moving` the points can
+    be dragged: at once if it is a drag, and otherwise once a click has picked one.
     """
     if frame.exporting or frame.request.moving:
         return None
-    # With other rows, an index means another row.
-    name = f"{plot[:20]} {zlib.crc32(rows.tobytes(), int(frame.scenario.picture_name, 16)):x}"
+    name = _name(frame, plot, rows)
     places = np.clip(pixels, -1e4, 1e4).round().astype(int).ravel().tolist()
     of_a_table = isinstance(frame.study.dataset, Dataset)
-    listing = h("span.dots", on={"dots": places, "of": name}, data_rows=of_a_table, key="dots")
-    dot = frame.ui.dot
-    if dot is None or dot.of != name or dot.index >= len(pixels):
+    action: Action = {"dots": places, "of": name}
+    listing = h("span.dots", on=action | (moving or {}), data_rows=of_a_table or moving == {}, key="dots")
+    dot = _pointed_at(frame, plot, rows)
+    if dot is None:
         return listing
-    row = int(rows[dot.index])
+    row = int(rows[dot])
     spots = [h("span.spot", style=f"left:{x:.1f}px;top:{y:.1f}px") for x, y in pixels[rows == row].tolist()]
-    story = _story(frame, row, more and more(dot.index))
-    return listing, h("span", spots, key="spots"), _tip(story, pixels[dot.index], frame.request.sizes[plot])
+    story = _story(frame, row, more and more(dot))
+    return listing, h("span", spots, key="spots"), _tip(story, pixels[dot], frame.request.sizes[plot])
 
 
 def dots(frame: Frame, plot: str, pixels: Floats) -> Child:
-    """`row_dots` for the main picture, whose rule's decision it adds. `pixels` is of `study.drawn`."""
-    return row_dots(frame, plot, pixels, drawn_numbers(frame.study.sample), lambda dot: _verdict(frame, dot))
+    return row_dots(frame, plot, pixels, drawn_numbers(frame.study.sample), partial(_verdict, frame))
+
+
+def picture_dots(
+    frame: Frame, plot: str, rows: Rows, to_pixels: Callable[[Rows], Floats], surface: Surface
+) -> Child:
+    """`row_dots` for the main picture, with its rule's decision, and handles that move a simulated point.
+
+    `rows` are `study.drawn`, on the picture's axes.
+    """
+    if frame.exporting:
+        return None
+    if frame.request.moving:
+        return point_handles(frame, to_pixels, surface)
+    numbers = drawn_numbers(frame.study.sample)
+    pixels = to_pixels(rows)
+    if frame.scenario.source:
+        return row_dots(frame, plot, pixels, numbers, partial(_verdict, frame))
+    dot = _pointed_at(frame, plot, numbers)
+    offered = (
+        None if dot is None else SamplePoint(int(numbers[dot]) - 1, int(rows.codes[dot]), rows.points[dot])
+    )
+    moving = moving_dots(frame, surface)
+    invitation = h(
+        "p.note", "Drag it to see which rules move.", data_picked=not moving or frame.request.touch
+    )
+    return (
+        row_dots(frame, plot, pixels, numbers, lambda dot: (_verdict(frame, dot), invitation), moving),
+        point_handles(frame, to_pixels, surface, offered),
+    )

@@ -1,6 +1,7 @@
 """Focusable handles, laid over a plot, that carry drags and arrow keys to an edit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,16 +9,36 @@ from numpy.typing import ArrayLike
 from discrim_core.app.ui.actions import Action, Edit, show
 from discrim_core.app.ui.nodes import Node, h
 from discrim_core.base.arrays import Floats
+from discrim_core.model.problem import Problem
 from discrim_core.plot.area import Area
 from discrim_core.plot.camera import Lens
 from discrim_core.plot.figure import Panel
-from discrim_core.plot.line import deviations, peaks
+from discrim_core.plot.line import peaks
 from discrim_core.plot.picture import Picture
 from discrim_core.plot.plane import ELLIPSE_RADIUS, ellipse
 from discrim_core.plot.space import semi_axes
 from discrim_core.plot.style import Look
 
-_ALWAYS_GRIPPED = 5  # with more classes than this, only the selected one has grips on its ellipse
+_ALWAYS_GRIPPED = 5  # with more ellipses than this, only the selected class has grips
+
+
+class Surface(NamedTuple):
+    """A plot, as a drag moves a point over it."""
+
+    area: Area
+    per_pixel: Callable[[Floats], Floats]  # (2, p): how far a pixel across, and one down, take a point
+    flat: bool  # whether that is the same for every point
+
+    @classmethod
+    def of_panel(cls, panel: Panel, axes: Floats) -> "Surface":
+        """`axes` (p, 2) are the panel's own, in the variables."""
+        steps = (axes * panel.area.scale * (1, -1)).T
+        return cls(panel.area, lambda _: steps, True)
+
+    @classmethod
+    def of_scene(cls, lens: Lens) -> "Surface":
+        left, top, width, height = lens.box
+        return cls(Area(left, top, width, height, (0, 1), (0, 1)), lens.per_pixel, False)
 
 
 def area_of(panel: Panel) -> dict[str, object]:
@@ -25,7 +46,7 @@ def area_of(panel: Panel) -> dict[str, object]:
     return {name: getattr(panel.area, name) for name in Area.__dataclass_fields__}
 
 
-def _button(area: Area, pixel: Floats, label: str, action: Action, kind: str, colour: str) -> Node:
+def handle_at(area: Area, pixel: Floats, label: str, action: Action, kind: str, colour: str) -> Node:
     """One that is out of view waits at the edge."""
     x = min(max(float(pixel[0]), area.left), area.left + area.width)
     y = min(max(float(pixel[1]), area.top), area.top + area.height)
@@ -41,7 +62,7 @@ def _button(area: Area, pixel: Floats, label: str, action: Action, kind: str, co
 
 
 def _handle(panel: Panel, point: ArrayLike, label: str, action: Action, kind: str, colour: str) -> Node:
-    return _button(panel.area, panel.area.to_pixels(point), label, action, kind, colour)
+    return handle_at(panel.area, panel.area.to_pixels(point), label, action, kind, colour)
 
 
 def knob(panel: Panel, point: ArrayLike, label: str, drag: Edit, kind: str = "knob") -> Node:
@@ -49,33 +70,117 @@ def knob(panel: Panel, point: ArrayLike, label: str, drag: Edit, kind: str = "kn
     return _handle(panel, point, label, {"drag": drag}, kind, panel.look.accent)
 
 
-def _gripping(panel: Panel, index: int, op: str, **arguments: object) -> Action:
-    drag = {"op": op, "index": index, "area": area_of(panel), **arguments}
-    return show(selected=index) | {"drag": drag, "from_start": True}
+class _Cluster(NamedTuple):
+    """What has an ellipse of its own: a class, or one of its several clusters."""
+
+    name: str
+    index: int  # of its class, in the scenario
+    arguments: dict[str, int]  # what tells an edit which it is
+
+    @property
+    def whole(self) -> bool:
+        return "cluster" not in self.arguments
 
 
-def _grip(panel: Panel, point: ArrayLike, label: str, index: int) -> Node:
-    return _handle(panel, point, label, _gripping(panel, index, "stretch"), "grip", panel.look.colour(index))
+def _clusters(problem: Problem, colours: Sequence[int]) -> list[_Cluster]:
+    """In the order of `problem.clusters`."""
+    counts = np.bincount(problem.clusters.owners).tolist()
+    found = []
+    for name, index, count in zip(problem.classes, colours, counts, strict=True):
+        if count == 1:
+            found.append(_Cluster(name, index, {"index": index}))
+        else:
+            found += [
+                _Cluster(f"{name}, cluster {place + 1}", index, {"index": index, "cluster": place})
+                for place in range(count)
+            ]
+    return found
+
+
+def _centres(problem: Problem, colours: Sequence[int]) -> list[tuple[_Cluster, Floats, str]]:
+    """Each mean that can be dragged, and its kind of handle. A class's overall one moves all its clusters."""
+    clusters = _clusters(problem, colours)
+    found = [(cluster, mean, "mean") for cluster, mean in zip(clusters, problem.clusters.means, strict=True)]
+    split = {cluster.index for cluster in clusters if not cluster.whole}
+    for name, index, mean in zip(problem.classes, colours, problem.means, strict=True):
+        if index in split:
+            found.append((_Cluster(name, index, {"index": index}), mean, "overall"))
+    return found
+
+
+def _dragging(cluster: _Cluster, op: str, **arguments: object) -> Action:
+    drag = {"op": op, **cluster.arguments, **arguments}
+    return show(selected=cluster.index) | {"drag": drag, "from_start": True}
+
+
+def _grip(panel: Panel, point: ArrayLike, label: str, cluster: _Cluster) -> Node:
+    action = _dragging(cluster, "stretch", area=area_of(panel))
+    return _handle(panel, point, label, action, "grip", panel.look.colour(cluster.index))
+
+
+def centre_handles(
+    panel: Panel,
+    problem: Problem,
+    colours: Sequence[int],
+    axes: Sequence[int] = (0, 1),
+    place: Callable[[int, Floats], Floats] | None = None,
+    suffix: str = "",
+) -> list[Node]:
+    """`axes` are those that the panel shows. `place` says where a class's point is drawn, if elsewhere."""
+    return [
+        _handle(
+            panel,
+            place(cluster.index, mean) if place else mean,
+            f"Mean of {cluster.name}{suffix}",
+            _dragging(cluster, "move", area=area_of(panel), axes=axes),
+            kind,
+            panel.look.colour(cluster.index),
+        )
+        for cluster, mean, kind in _centres(problem, colours)
+    ]
 
 
 def mean_handles(
     panel: Panel, names: Sequence[str], colours: Sequence[int], places: Floats, axes: list[int]
 ) -> list[Node]:
-    handles = []
-    for place, name, index in zip(places, names, colours, strict=True):
-        action = _gripping(panel, index, "move", axes=axes)
-        handles.append(_handle(panel, place, f"Mean of {name}", action, "mean", panel.look.colour(index)))
-    return handles
+    return [
+        _handle(
+            panel,
+            place,
+            f"Mean of {name}",
+            _dragging(_Cluster(name, index, {"index": index}), "move", area=area_of(panel), axes=axes),
+            "mean",
+            panel.look.colour(index),
+        )
+        for place, name, index in zip(places, names, colours, strict=True)
+    ]
 
 
 def spread_handles(panel: Panel, picture: Picture) -> list[Node]:
-    """In one dimension: a grip on each density, one standard deviation out."""
+    return line_handles(panel, picture)[: len(picture.problem.clusters.owners)]
+
+
+def _heights(problem: Problem, owner: int, x: Floats) -> Floats:
+    """A class's prior × density at (n,) values of its one variable."""
+    if not problem.gaussian:
+        return np.asarray(problem.priors[owner] * np.exp(problem.clusters.log_densities(x[None])[owner]))
+    standard = (x - problem.means[owner]) / (np.sqrt(problem.covariances[owner, 0, 0]) or np.inf)
+    return np.asarray(peaks(problem)[owner] * np.exp(-0.5 * standard**2))
+
+
+def line_handles(panel: Panel, picture: Picture) -> list[Node]:
+    """In one dimension they sit on the densities: at each mean, and one standard deviation out."""
     truth = picture.problem
-    places = np.column_stack([truth.means[:, 0] + deviations(truth), peaks(truth) * np.exp(-0.5)])
-    return [
-        _grip(panel, place, f"Spread of {name}", index)
-        for place, name, index in zip(places, truth.classes, picture.colours, strict=True)
+
+    def on_the_curve(index: int, x: Floats) -> Floats:
+        return np.append(x, _heights(truth, picture.colours.index(index), x))
+
+    sides = truth.clusters.means + np.sqrt(truth.clusters.covariances[:, 0])
+    grips = [
+        _grip(panel, on_the_curve(cluster.index, side), f"Spread of {cluster.name}", cluster)
+        for cluster, side in zip(_clusters(truth, picture.colours), sides, strict=True)
     ]
+    return grips + centre_handles(panel, truth, picture.colours, [0], on_the_curve)
 
 
 def _outward(axis: Floats, offset: Floats, lengths: Floats) -> Floats:
@@ -88,32 +193,35 @@ def axis_handles(panel: Panel, picture: Picture, selected: int) -> list[Node]:
     """The ends of each ellipse's axes, which the keyboard can reach too."""
     truth = picture.problem
     scale = panel.area.scale
-    variances, directions = np.linalg.eigh(truth.covariances / np.outer(scale, scale))
+    variances, directions = np.linalg.eigh(truth.clusters.covariances / np.outer(scale, scale))
     tips = ELLIPSE_RADIUS * directions * np.sqrt(np.maximum(variances, 0))[:, None] * scale[:, None]
     grips = []
-    for place, (name, index) in enumerate(zip(truth.classes, picture.colours, strict=True)):
-        if len(truth.classes) > _ALWAYS_GRIPPED and index != selected:
+    for cluster, mean, ends in zip(
+        _clusters(truth, picture.colours), truth.clusters.means, tips, strict=True
+    ):
+        if len(tips) > _ALWAYS_GRIPPED and cluster.index != selected:
             continue
-        mean = truth.means[place]
-        for tip, which in zip(tips[place].T[::-1], ("Long", "Short"), strict=True):
+        for tip, which in zip(ends.T[::-1], ("Long", "Short"), strict=True):
             arm = _outward(tip, mean - truth.population.centre, 1 / scale)
-            grips.append(_grip(panel, mean + arm, f"{which} axis of {name}", index))
+            grips.append(_grip(panel, mean + arm, f"{which} axis of {cluster.name}", cluster))
     return grips
 
 
 def rims(panel: Panel, picture: Picture, moving: bool) -> Node:
     """The whole of each ellipse, for a pointer to grip. None is needed in mid-gesture."""
-    truth = picture.problem
+    clusters = picture.problem.clusters
     area = panel.area
 
-    def rim(mean: Floats, factor: Floats, index: int) -> Node:
+    def rim(mean: Floats, factor: Floats, cluster: _Cluster) -> Node:
         pixels = np.clip(area.to_pixels(ellipse(mean, factor)[::3]), -1e5, 1e5).round().astype(int)
         points = " ".join(map(str, pixels.ravel().tolist()))
-        return h("polyline.rim", points=points, key=str(index), on=_gripping(panel, index, "stretch"))
+        action = _dragging(cluster, "stretch", area=area_of(panel))
+        return h("polyline.rim", points=points, key=cluster.name, on=action)
 
     return h(
         "svg.rims",
-        not moving and map(rim, truth.means, truth.population.factors, picture.colours),
+        not moving
+        and map(rim, clusters.means, clusters.factors, _clusters(picture.problem, picture.colours)),
         key="rims",
         stale=moving,
         viewBox=f"{area.left:.1f} {area.top:.1f} {area.width:.1f} {area.height:.1f}",
@@ -123,32 +231,30 @@ def rims(panel: Panel, picture: Picture, moving: bool) -> Node:
 
 
 def scene_handles(lens: Lens, picture: Picture, look: Look, selected: int) -> list[Node]:
-    """Each class's mean, and the ends of the selected class's three axes."""
-    left, top, width, height = lens.box
-    area = Area(left, top, width, height, (0, 1), (0, 1))
+    """Each mean, and the ends of the three axes of the selected class or its clusters."""
+    area = Surface.of_scene(lens).area
     problem = picture.problem
     means = []
+    for cluster, mean, kind in _centres(problem, picture.colours):
+        action = _dragging(cluster, "move_in_space", per_pixel=lens.per_pixel(mean).tolist())
+        label = f"Mean of {cluster.name}"
+        means.append(handle_at(area, lens.to_pixels(mean), label, action, kind, look.colour(cluster.index)))
     grips = []
-    for place, (name, index) in enumerate(zip(problem.classes, picture.colours, strict=True)):
-        mean = problem.means[place]
-        colour = look.colour(index)
-        drag = {"op": "move_in_space", "index": index, "per_pixel": lens.per_pixel(mean).tolist()}
-        action = show(selected=index) | {"drag": drag, "from_start": True}
-        means.append(_button(area, lens.to_pixels(mean), f"Mean of {name}", action, "mean", colour))
-        if index != selected or "ellipses" not in picture.layers:
+    shapes = (_clusters(problem, picture.colours), problem.clusters.means, problem.clusters.covariances)
+    for cluster, mean, covariance in zip(*shapes, strict=True):
+        if cluster.index != selected or "ellipses" not in picture.layers:
             continue
-        axes = semi_axes(problem.covariances[place], lens.scale)
-        for axis, which in zip(axes, ("Long", "Middle", "Short"), strict=True):
+        for axis, which in zip(semi_axes(covariance, lens.scale), ("Long", "Middle", "Short"), strict=True):
             arm = _outward(axis, mean - problem.population.centre, lens.scale)
-            drag = {
-                "op": "stretch_in_space",
-                "index": index,
-                "arm": arm.tolist(),
-                "scale": lens.scale.tolist(),
-                "per_pixel": lens.per_pixel(mean + arm).tolist(),
-            }
-            action = {"drag": drag, "from_start": True}
+            action = _dragging(
+                cluster,
+                "stretch_in_space",
+                arm=arm.tolist(),
+                scale=lens.scale.tolist(),
+                per_pixel=lens.per_pixel(mean + arm).tolist(),
+            )
+            label = f"{which} axis of {cluster.name}"
             grips.append(
-                _button(area, lens.to_pixels(mean + arm), f"{which} axis of {name}", action, "grip", colour)
+                handle_at(area, lens.to_pixels(mean + arm), label, action, "grip", look.colour(selected))
             )
     return grips + means

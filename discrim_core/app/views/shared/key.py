@@ -17,15 +17,20 @@ def _entries(frame: Frame) -> Iterator[tuple[str, Child]]:
     view = scenario.view
     dimensions = scenario.dimensions
     look = view.style if dimensions == 3 and view.solid is None else None
+    split = scenario.cluster_count > len(scenario.classes)
     if look != "solids":
         if "points" in view.layers and frame.study.drawn is not None:
             yield "dot", "a row" if scenario.source else "a sample point"
             if "mistakes" in view.layers:
                 yield "ring", "misclassified"
+            if scenario.moved_count and not frame.exporting:
+                yield "moved", "moved"
         if dimensions == 1:
             yield "ellipse.bell", "a class's prior × density"
         elif "ellipses" in view.layers or look == "ellipsoids":
-            yield "ellipse", term("ellipse", "a class's spread")
+            yield "ellipse", term("ellipse", "a cluster's spread" if split else "a class's spread")
+        if split and not frame.exporting:
+            yield "overall", "a class's mean"
     if look != "ellipsoids":
         yield "region", term("decision region", "where that class is decided")
     has_a_plane = dimensions == 2 or "slice" in frame.plots

@@ -9,7 +9,8 @@ from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, h
 from discrim_core.app.ui.numbers import error_of
 from discrim_core.app.ui.parts import text_of
-from discrim_core.model.registry import RULES
+from discrim_core.app.views.shared.shape_words import kind_of_classes
+from discrim_core.model.kinds import kind_of
 from discrim_core.risk import Risk
 
 _DEFINED_AS = {
@@ -28,11 +29,11 @@ def _percentage(risk: Risk) -> str:
 def _sentence(frame: Frame) -> Child:
     study = frame.study
     scenario = frame.scenario
-    classes = f"{len(scenario.classes)} {'fitted' if scenario.source else 'Gaussian'} classes"
+    classes = f"{len(scenario.classes)} {kind_of_classes(scenario)}"
     rule = study.shown
     if isinstance(rule, Missing):
         return f"No rule can be built for these {classes}."
-    title = RULES[rule.name].title
+    title = kind_of(rule.name).title
     error = "?" if scenario.view.concealed else text_of(study.risk(rule), _percentage)
     return (
         "These are ",
