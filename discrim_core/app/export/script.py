@@ -1,8 +1,10 @@
 """A Python script that prints the exact errors on screen."""
 
+import math
 from typing import Any
 
 from discrim_core.app.export.code import call, literal
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.study import Study
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
@@ -33,17 +35,49 @@ _APPARENT = """    counted = Tally.of(codes, rule.decide(points), problem.priors
 """
 
 
+def _clusters(problem: Problem) -> str:
+    clusters = problem.clusters
+    triples = list(
+        zip(clusters.weights.tolist(), clusters.means.tolist(), clusters.covariances.tolist(), strict=True)
+    )
+    lines = ["# Each class's clusters, as (weight, mean, covariance).", "clusters = {"]
+    for label, own in zip(problem.classes, clusters.members, strict=True):
+        lines += [f"    {label!r}: [", *(f"        {triples[index]!r}," for index in own), "    ],"]
+    return "\n".join([*lines, "}"])
+
+
 def stated_problem(problem: Problem) -> str:
-    arguments: dict[str, object] = {
+    shared: dict[str, object] = {"priors": problem.priors.tolist(), "costs": problem.costs.tolist()}
+    if problem.clusters.heavy:
+        shared["df"] = [None if math.isinf(df) else df for df in problem.df.tolist()]
+    if problem.clusters.split:
+        return f"{_clusters(problem)}\nproblem = {call('Problem.mixture', ['clusters'], shared)}"
+    arguments = {
         "means": problem.means.tolist(),
         "covariances": problem.covariances.tolist(),
-        "priors": problem.priors.tolist(),
-        "costs": problem.costs.tolist(),
+        **shared,
         "classes": list(problem.classes),
     }
     if problem.sizes is not None:
         arguments["sizes"] = problem.sizes.astype(int).tolist()
     return f"problem = {call('Problem', (), arguments)}"
+
+
+def moved_rows(scenario: Scenario, points: str = "points") -> str:
+    """Lines that change the array named `points` as the user did."""
+    return "".join(
+        f"{points}[{sum(scenario.sizes[:code]) + place}] = {list(point.to)!r}  # a moved point\n"
+        for code, group in enumerate(scenario.classes)
+        for place, point in group.moved_in_sample.items()
+    )
+
+
+def _basis(scenario: Scenario) -> str:
+    if scenario.source or not scenario.from_sample:
+        return "basis = problem\n"
+    if scenario.moved_count:
+        return "basis = Problem.fit(points, codes, problem.priors, problem.costs)\n"
+    return "basis = fit_simulated(problem, sizes, seed)\n"
 
 
 def built_for(study: Study) -> str:
@@ -67,9 +101,8 @@ def script(study: Study) -> str:
     stated = truth.sizes is None
     text = f"{_OPENING}{_SAMPLING_IMPORTS if stated else ''}\n{stated_problem(truth)}\n"
     if stated:
-        text += _SAMPLE.format(sizes=list(scenario.sizes), seed=scenario.seed)
-    from_sample = stated and scenario.from_sample
-    text += "basis = fit_simulated(problem, sizes, seed)\n" if from_sample else "basis = problem\n"
+        text += _SAMPLE.format(sizes=list(scenario.sizes), seed=scenario.seed) + moved_rows(scenario)
+    text += _basis(scenario)
     # The page says why any other rule can't be built.
     built = [name for name in study.rule_names if isinstance(study.rule(name), Rule)]
     text += built_for(study) + _risks(truth, {name: scenario.rule.options(name, truth) for name in built})

@@ -55,6 +55,11 @@ class Group(Frozen):
         return self.df is None and not self.clusters
 
     @property
+    def departures(self) -> tuple[object, ...]:
+        """All that its overall mean and covariance don't tell, to compare with another's."""
+        return self.df, self.clusters, self.moved
+
+    @property
     def all_clusters(self) -> tuple[Cluster, ...]:
         rest = 1 - sum(cluster.weight for cluster in self.clusters)
         first = Cluster.model_construct(weight=rest, mean=self.mean, covariance=self.covariance)

@@ -47,7 +47,7 @@ def _moving(surface: Surface, position: Floats, **which: int) -> Action:
 
 
 def moving_dots(frame: Frame, surface: Surface) -> Action:
-    """The drag of any dot, to which the browser adds the row. It is empty where a dot must be picked first."""
+    """The drag of any dot, to which the browser adds the row. Empty where a dot must be picked first."""
     scenario = frame.scenario
     if not surface.flat or sum(scenario.sizes) > _MOST_GRABBED:
         return {}

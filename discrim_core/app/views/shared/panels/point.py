@@ -16,6 +16,7 @@ from discrim_core.app.ui.numbers import number
 from discrim_core.app.ui.parts import fold, note, section, table
 from discrim_core.app.views.shared.matrices import class_names
 from discrim_core.base.arrays import Floats
+from discrim_core.model.classifier import weigh
 from discrim_core.model.registry import RULES, UNDECIDED
 from discrim_core.model.rule import Rule
 
@@ -74,6 +75,28 @@ def _tables(frame: Frame, worked: Worked, digits: int, suffix: str = "") -> Chil
     )
 
 
+def _truth(frame: Frame, point: tuple[float, ...]) -> Child:
+    """Where the classes aren't Gaussian, no rule's own densities are the true ones."""
+    truth = frame.study.truth
+    if truth.gaussian:
+        return None
+    log_densities = truth.clusters.log_densities(np.array(point)[:, None])
+    posteriors = weigh(log_densities, truth.priors)
+    names = class_names(frame)
+    decision = int(truth.rule("bayes").decide([point])[0])
+    rows = (
+        (name, [number(value, _DIGITS) for value in values])
+        for name, values in zip(names, np.hstack([np.exp(log_densities), posteriors]), strict=True)
+    )
+    return section(
+        "Under the true classes",
+        note("The numbers above are what the rule believes, and these classes aren't Gaussian."),
+        table(["", "True density", "True posterior"], rows, "True densities and posteriors at the point"),
+        h("p", "The Bayes rule decides: ", h("strong", [*names, UNDECIDED][decision])),
+        key="true point",
+    )
+
+
 def _working(frame: Frame, point: tuple[float, ...]) -> Child:
     study = frame.study
     rule = study.shown
@@ -95,7 +118,7 @@ def _working(frame: Frame, point: tuple[float, ...]) -> Child:
     )
 
 
-def point_panel(frame: Frame) -> Node:
+def point_panel(frame: Frame) -> Child:
     scenario = frame.scenario
     probe = scenario.view.probe
     clicking = "Click the plot" if scenario.dimensions < 3 else "Click the scene's slice"
@@ -104,4 +127,5 @@ def point_panel(frame: Frame) -> Node:
     if probe:
         body = _working(frame, probe)
         clear = button("Clear", assign("view", "probe", value=None), "link")
-    return section(("The point ", h("i", "x"), "₀"), probe_fields(frame), body, aside=clear, key="point")
+    title = ("The point ", h("i", "x"), "₀")
+    return section(title, probe_fields(frame), body, aside=clear, key="point"), probe and _truth(frame, probe)
