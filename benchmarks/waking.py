@@ -25,9 +25,7 @@ def wake_seconds(browser, checkout, query, picture):
 
         def wake():
             page.goto(server.start().url + query)
-            page.wait_for_function(
-                "(all) => all.every((one) => document.querySelector(one))", arg=[picture, IDLE]
-            )
+            page.wait_for_selector(picture, state="attached")
 
         try:
             return seconds(wake)
@@ -44,8 +42,8 @@ def _link_in_space(random):
 
 def run(random):
     visits = {
-        "the opening example": ("", ".handle.mean"),
-        "a link in 3-D": (_link_in_space(random), ".gl-container canvas"),
+        "the opening example": ("", f"{IDLE} .handle.mean"),
+        "a link in 3-D, before its last digits": (_link_in_space(random), ".gl-container canvas"),
     }
     rows = [HEAD]
     with chromium() as browser, tempfile.TemporaryDirectory() as release:
