@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from discrim_core.base.arrays import Floats, Integers, identity, row_blocks
+from discrim_core.base.arrays import Floats, Integers, identity, read_only, row_blocks
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.classifier import weigh
@@ -22,7 +22,7 @@ from discrim_core.rivals.scaling import standardising
 
 MAX_LOGISTIC_COEFFICIENTS = 1000
 MAX_LOGISTIC_WORK = 5 * 10**9  # rows × coefficients²
-_FAINT_RIDGE = 1e6  # scikit-learn's C, the inverse of the penalty
+FAINT_RIDGE = 1e6  # scikit-learn's C, the inverse of the penalty
 _MOST_ITERATIONS = 100
 _WORK_A_TURN = 1e8  # rows × coefficients², between checkpoints
 _MOST_STEPS = 8
@@ -38,26 +38,35 @@ class Logistic(LinearRule):
     ----------
     separated : bool
         Whether some classes don't overlap in the rows, so that the posteriors are far too sure.
+    coefficients : ndarray of shape (g, q + 1)
+        Each class's slopes on the `standard_columns`, and then its intercept at the sample's priors.
     """
 
     separated: bool
+    coefficients: Floats
 
 
 def fit_logistic(points: Floats, codes: Integers, sizes: Integers, **fields: Any) -> Logistic:
     """Fit to rows (n, p) whose classes `codes` (n,) have the `sizes` (g,). `fields` are a `Classifier`'s."""
     _check_size(len(points), points.shape[1], len(sizes))
-    centre, scaling = standardising(points)
-    standard = (points - centre) @ scaling
-    independent = independent_columns(standard.T @ standard)
-    if len(independent) < min(scaling.shape[1], len(points) - 1):  # in a wide table, every column has a say
-        scaling = scaling[:, independent]
-        standard = standard[:, independent]
+    centre, scaling, standard = standard_columns(points)
     ridged = _with_a_faint_ridge(standard, codes, len(sizes))
     plain = _without_the_ridge(np.column_stack([standard, np.ones(len(codes))]), codes, ridged)
     coefficients = ridged if plain is None else plain
     # Less the sample's log priors, the log odds are log densities, to which any priors can be added.
     levels = coefficients[:, -1] - np.log(sizes / sizes.sum())
-    return Logistic.scoring(centre, scaling, coefficients[:, :-1], levels, separated=plain is None, **fields)
+    fields |= {"separated": plain is None, "coefficients": read_only(coefficients)}
+    return Logistic.scoring(centre, scaling, coefficients[:, :-1], levels, **fields)
+
+
+def standard_columns(points: Floats) -> tuple[Floats, Floats, Floats]:
+    """The centre (p,), scaling (p, q) and standardised rows (n, q) of the columns that add something."""
+    centre, scaling = standardising(points)
+    standard = (points - centre) @ scaling
+    independent = independent_columns(standard.T @ standard)
+    if len(independent) == len(points) - 1:  # in a wide table, every column has a say
+        return centre, scaling, standard
+    return centre, scaling[:, independent], standard[:, independent]
 
 
 def _check_size(rows: int, variables: int, classes: int) -> None:
@@ -82,9 +91,9 @@ def _with_a_faint_ridge(standard: Floats, codes: Integers, classes: int) -> Floa
     work = standard.size * standard.shape[1] * classes**2
     turn = int(np.clip(_WORK_A_TURN / work, 2, _MOST_ITERATIONS))
     # Under separation the gradient is as faint as the ridge, so the tolerance must be fainter still.
-    tolerance = 0.01 / (_FAINT_RIDGE * len(codes))
+    tolerance = 0.01 / (FAINT_RIDGE * len(codes))
     model = LogisticRegression(
-        C=_FAINT_RIDGE, solver="newton-cholesky", tol=max(tolerance, 1e-12), max_iter=turn, warm_start=True
+        C=FAINT_RIDGE, solver="newton-cholesky", tol=max(tolerance, 1e-12), max_iter=turn, warm_start=True
     )
     unchecked = config_context(assume_finite=True, skip_parameter_validation=True)
     with unchecked, warnings.catch_warnings(action="ignore"):

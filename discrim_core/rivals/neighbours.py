@@ -66,11 +66,14 @@ class Neighbours(Classifier):
         ks = np.minimum(ks, len(self.search.codes))
         decisions = np.empty((len(ks), len(places)), np.int8)
         for block in row_blocks(len(places), len(ks) * self.costs.shape[1]):
-            votes = np.maximum(self.search.votes(places[block], ks), _NO_VOTE)
-            regrets = np.tensordot(self._regret_a_vote, votes, (0, 0))
-            # Votes do tie, and rounding mustn't take that from the earlier decision.
-            decisions[:, block] = (regrets <= _TIE * regrets.min(axis=0)).argmax(axis=0)
+            decisions[:, block] = self.decided_by(self.search.votes(places[block], ks))
         return decisions
+
+    def decided_by(self, votes: Floats) -> Integers:
+        """The decisions (…) for each class's `votes` (g, …)."""
+        regrets = np.tensordot(self._regret_a_vote, np.maximum(votes, _NO_VOTE), (0, 0))
+        # Votes do tie, and rounding mustn't take that from the earlier decision.
+        return np.asarray((regrets <= _TIE * regrets.min(axis=0)).argmax(axis=0))
 
     @cached_property
     def _regret_a_vote(self) -> Floats:

@@ -5,6 +5,7 @@ rounding of their units settles a tie.
 """
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,7 @@ from discrim_core.base.pausing import checkpoint
 
 _MOST_FOR_A_TREE = 12  # variables; with more, a tree visits most of the rows anyway
 _ROWS_A_NEIGHBOUR = 50  # with fewer, measuring the distance to every row is quicker than a search
-_DISTANCES_A_TURN = 2**15  # which stay in the processor's cache
+_NUMBERS_A_TURN = 2**15  # which stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,29 +40,17 @@ class Search:
         return self._among_nearest(places, ks, int(ks.max()) + 1)
 
     @cached_property
-    def _for_products(self) -> tuple[Floats, Any]:
-        """What turns [place, 1] into squared distances less a shared term, and chosen rows into votes."""
-        squaring = np.vstack([-2 * self.points.T, (self.points**2).sum(axis=1)])
-        return squaring, identity(len(self.sizes))[self.codes].astype(np.float32)
+    def ballots(self) -> Any:
+        """(n, g): 1 for each row's class."""
+        return identity(len(self.sizes))[self.codes].astype(np.float32)
 
     def _among_all(self, places: Floats, k: int) -> Floats:
-        squaring, ballots = self._for_products
+        terms = np.vstack([-2 * self.points.T, (self.points**2).sum(axis=1)])
         padded = np.column_stack([places, np.ones(len(places))])
         norms = (places**2).sum(axis=1, keepdims=True)
         votes = np.empty((len(places), len(self.sizes)))
-        step = max(16, _DISTANCES_A_TURN // len(self.points))
-        for start in range(0, len(places), step):
-            checkpoint()
-            block = slice(start, start + step)
-            squares = padded[block] @ squaring
-            kth = np.partition(squares, k - 1, axis=1)[:, k - 1 : k]
-            slack = _slack(kth + norms[block], norms[block])
-            found = votes[block]
-            found[:] = (squares <= kth + slack).astype(np.float32) @ ballots
-            tied = np.flatnonzero(found.sum(axis=1) > k)
-            if tied.size:
-                nearer = (squares[tied] < (kth - slack)[tied]) @ ballots.astype(float)
-                found[tied] = _shared_out(nearer.T, found[tied].T, k).T
+        for block in turns(len(places), len(self.points)):
+            votes[block] = votes_of_nearest(padded[block] @ terms, norms[block], self.ballots, k)
         return votes.T
 
     @cached_property
@@ -96,6 +85,26 @@ class Search:
                 unsettled = block.start + np.flatnonzero(is_open)
                 votes[:, :, unsettled] = self._among_nearest(places[unsettled], ks, 2 * reach)
         return votes
+
+
+def turns(count: int, width: int) -> Iterator[slice]:
+    """As `row_blocks`, for rows so wide that only a few fit in the cache."""
+    step = max(8, _NUMBERS_A_TURN // width)
+    for start in range(0, count, step):
+        checkpoint()
+        yield slice(start, start + step)
+
+
+def votes_of_nearest(squares: Floats, norms: Floats, ballots: Any, k: int) -> Floats:
+    """Votes (m, g) at m places, whose squared distances to the rows are `squares` (m, n) + `norms` (m, 1)."""
+    kth = np.partition(squares, k - 1, axis=1)[:, k - 1 : k]
+    slack = _slack(kth + norms, norms)
+    votes: Floats = ((squares <= kth + slack).astype(np.float32) @ ballots).astype(float)
+    tied = np.flatnonzero(votes.sum(axis=1) > k)
+    if tied.size:
+        nearer = (squares[tied] < (kth - slack)[tied]).astype(np.float32) @ ballots
+        votes[tied] = _shared_out(nearer.T.astype(float), votes[tied].T, k).T
+    return votes
 
 
 def _slack(squares: Floats, norms: Floats) -> Floats:

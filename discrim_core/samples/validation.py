@@ -13,6 +13,8 @@ from discrim_core.base.pausing import checkpoint
 from discrim_core.model.kinds import RIVALS
 from discrim_core.model.moments import take_rows
 from discrim_core.model.problem import Problem, fit_rows
+from discrim_core.rivals.fitting import fit_rival
+from discrim_core.rivals.held_out import can_hold_out, held_out_decisions
 from discrim_core.samples.folds import Folds, make_folds
 from discrim_core.samples.held_out import can_downdate, hold_out
 from discrim_core.samples.recipes import BASELINE, Baseline, Learner, Recipe, baseline_decision
@@ -135,21 +137,29 @@ class Validation:
         return pieces
 
     def _without_refits(self, learner: Learner) -> Piece:
-        model = self._whole.model
         rows = self._whole.table
         if not isinstance(learner, Recipe):
             return Piece([np.full(len(rows.codes), baseline_decision(self._truth), np.int8)])
-        options = dict(learner.options)
         try:
-            rule = model.rule(learner.rule, **options)
+            decisions = self._held_out(learner)
         except InputError as refusal:
             return Piece([np.full(len(rows.codes), -1, np.int8)], reason=str(refusal))
-        held = hold_out(self._truth, rule, rows.points, rows.codes)
-        held.decisions[held.impossible] = -1
         first = Piece()
-        if len(held.impossible):
-            self._leave_out(held.impossible[:1], [(learner, first)])
-        return Piece([held.decisions[np.argsort(self._folds.of_row)]], reason=first.reason)
+        if len(impossible := np.flatnonzero(decisions < 0)):
+            self._leave_out(impossible[:1], [(learner, first)])
+        return Piece([decisions[np.argsort(self._folds.of_row)]], reason=first.reason)
+
+    def _held_out(self, recipe: Recipe) -> Integers:
+        """Each row's decision when it alone is left out, or −1 if there is then no fit."""
+        model = self._whole.model
+        rows = self._whole.table
+        options = dict(recipe.options)
+        if recipe.rule in RIVALS:
+            rival = fit_rival(recipe.rule, model, rows.points, rows.codes, **options)
+            return held_out_decisions(rival, rows.points, rows.codes)
+        held = hold_out(self._truth, model.rule(recipe.rule, **options), rows.points, rows.codes)
+        held.decisions[held.impossible] = -1
+        return held.decisions
 
     def _leave_out(self, held: Integers, pieces: list[tuple[Learner, Piece]]) -> None:
         """Add one fold to each learner's piece."""
@@ -206,9 +216,10 @@ class Validation:
 
 def _needs_no_refit(learner: Learner, problem: Problem, folds: Folds) -> bool:
     if isinstance(learner, Recipe) and folds.one_row_each and not learner.chooses:
-        return learner.rule not in RIVALS and can_downdate(
-            problem.population, learner.rule, dict(learner.options)
-        )
+        if learner.rule in RIVALS:
+            count, dimensions = problem.means.shape
+            return can_hold_out(learner.rule, folds.count, dimensions, count)
+        return can_downdate(problem.population, learner.rule, dict(learner.options))
     return isinstance(learner, Baseline)
 
 
@@ -310,8 +321,8 @@ def cross_validate(
     priors, costs : optional
         As for `Problem.fit`. They are the same in every fold.
     folds : int, optional
-        By default each row, or each group, is a fold. A rival is refitted for each, so it gets ten
-        folds instead where that would take more than some seconds. The result's `folds` says how many.
+        By default each row, or each group, is a fold. A rival gets ten folds instead where that
+        would take more than some seconds. The result's `folds` says how many.
     groups : array-like of shape (n,), optional
         Rows with the same label stay together.
     seed : int
