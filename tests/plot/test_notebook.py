@@ -9,6 +9,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 from discrim_core import InputError, Problem
 from discrim_core.plot.notebook import MOST_DRAWN
@@ -262,3 +265,24 @@ def test_a_refusal_names_its_cause(arguments, cause):
 def test_more_than_three_variables_are_refused_with_advice():
     with pytest.raises(InputError, match=r"this problem has 4\. Choose up to three"):
         Problem.fit(IRIS.iloc[:, :4], SPECIES).plot()
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), KNeighborsClassifier(9)], ids=str)
+@pytest.mark.parametrize("dimensions", [1, 2])
+def test_a_users_classifier_is_drawn_as_it_predicts(dimensions, model):
+    X = IRIS.iloc[:, :dimensions]
+    model.fit(X.iloc[:, ::-1], SPECIES)
+    figure = Problem.fit(X, SPECIES).plot(model, X, SPECIES)
+    points = points_in_view(figure)
+    predicted = model.predict(pd.DataFrame(points[:, :dimensions], columns=X.columns).iloc[:, ::-1])
+    assert np.mean(np.array(filled_at(figure, points)) == verdicts(predicted)) > 0.99
+    title = figure.layout.title.text
+    assert title.startswith(type(model).__name__) and "built for" not in title
+    assert ("±" in title) == isinstance(model, KNeighborsClassifier)
+
+
+def test_a_classifier_with_labels_of_its_own_has_surfaces_in_three_dimensions():
+    problem = Problem([[0, 0, 0], [2, 2, 2]], [np.eye(3)] * 2, df=5)
+    stump = DecisionTreeClassifier().fit([[0, 0, 0], [0, 0, 2]], ["low", "high"])
+    (surface,) = [trace for trace in problem.plot(stump).data if trace.meta == "boundary"]
+    assert np.abs(np.array(surface.z) - 1).max() < 0.01
