@@ -19,7 +19,7 @@ RIVALS = {
     "logistic": Kind("Logistic", (3, 2), "Logistic regression"),
     "neighbours": Kind("Neighbours", (7, 2, 1, 2, 1, 2), "The k nearest neighbours", ("k",)),
 }
-BAYES = Kind("Bayes", (2, 1), "The best rule for the true classes")
+BAYES = Kind("Bayes", (3, 1, 3, 4), "The best rule for the true classes")
 
 
 def kind_of(name: str) -> RuleKind | Kind:

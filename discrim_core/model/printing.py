@@ -12,6 +12,7 @@ from discrim_core.base.arrays import Floats
 from discrim_core.base.digits import number, within
 from discrim_core.base.wording import counted
 from discrim_core.model.choice import is_zero_one
+from discrim_core.model.clusters import Clusters
 from discrim_core.model.registry import UNDECIDED
 from discrim_core.model.variables import Variables
 
@@ -104,14 +105,29 @@ def problem_summary(
     sizes: Floats | None,
     priors: Floats,
     costs: Floats,
+    clusters: Clusters,
 ) -> Summary:
-    """A problem's shape, priors and means, and its costs unless they are the default."""
+    """A problem's shape, priors and means, and its tails, clusters and costs unless they are the default."""
     headline = f"Problem: {_shape(classes, variables)}"
     if sizes is not None:
         headline += f", fitted to {sizes.sum():,.0f} rows"
     names = variables.names or [f"x{column + 1}" for column in range(variables.count)]
     table = _Table("Priors and means", classes, ["prior", *names], np.column_stack([priors, means]), _rounded)
-    return Summary(headline, [table, *_cost_tables("Costs", classes, costs)])
+    tables = [table]
+    if clusters.heavy:
+        headline += f". Student t: {_tails(classes, clusters.df[clusters.firsts])}"
+    if clusters.split:
+        owners = [classes[owner] for owner in clusters.owners]
+        centres = np.column_stack([clusters.weights, clusters.means])
+        tables.append(_Table("Clusters", owners, ["weight", *names], centres, _rounded))
+    return Summary(headline, [*tables, *_cost_tables("Costs", classes, costs)])
+
+
+def _tails(classes: list[Any], df: Floats) -> str:
+    if (df == df[0]).all():
+        return f"every class (df {df[0]:.10g})"
+    heavy = [f"{_name(classes[i], _AT_A_PROMPT)} (df {df[i]:.10g})" for i in np.flatnonzero(df < np.inf)]
+    return ", ".join(heavy if len(heavy) <= _AT_A_PROMPT.rows else [*heavy[: _AT_A_PROMPT.rows], _GAP])
 
 
 def rule_summary(

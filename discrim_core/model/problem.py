@@ -368,7 +368,13 @@ class Problem(Printable):
 
     def _summary(self) -> Summary:
         return problem_summary(
-            self.classes, self.population.variables, self.means, self.sizes, self.priors, self.costs
+            self.classes,
+            self.population.variables,
+            self.means,
+            self.sizes,
+            self.priors,
+            self.costs,
+            self.clusters,
         )
 
 

@@ -14,7 +14,7 @@ from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.plot.decisions import decisions_of
 from discrim_core.plot.figure import Panel, under
-from discrim_core.plot.style import fade
+from discrim_core.plot.plane import boundary_pen
 from discrim_core.regions.outlines import intervals
 from discrim_core.samples.rows import Rows
 
@@ -129,12 +129,11 @@ def _draw_regions(panel: Panel, rule: Classifier, spans: list[_Span], colours: S
 
 
 def draw_cuts(panel: Panel, rule: Classifier, leading: bool = True, margin: float = 0) -> None:
-    """A line wherever the decision changes. They are fainter unless it is the `leading` rule."""
+    """A line wherever the decision changes."""
     bottom, top = panel.area.y
     edges, _ = intervals(rule, *_reach(panel, margin))
     cuts = [[(x, bottom), (x, top)] for x in edges[1:-1]]
-    colour = fade(panel.look.ink, 1 if leading else 0.7)
-    width = 2 if leading else 1.6
+    colour, width = boundary_pen(panel, rule, leading)
     panel.lines(cuts, colour, width, rule.name, name=f"boundary {rule.name}", group="boundary")
 
 

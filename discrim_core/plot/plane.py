@@ -106,10 +106,16 @@ def grid_across(panel: Panel, columns: int, rows: int, inset: float = 0) -> Floa
     return grid
 
 
+def boundary_pen(panel: Panel, rule: Classifier, leading: bool) -> tuple[str, float]:
+    """A colour and a width. Overlaid rules are fainter than the `leading` one, except for the Bayes rule."""
+    if leading:
+        return panel.look.ink, 2
+    return (panel.look.accent, 2.2) if rule.name == "bayes" else (fade(panel.look.ink, 0.7), 1.6)
+
+
 def draw_boundaries(panel: Panel, rule: Classifier, shapes: Outlines, leading: bool = True) -> None:
-    """The lines between `shapes`, in the rule's dashes. They are fainter unless it is the `leading` rule."""
-    colour = panel.look.ink if leading else fade(panel.look.ink, 0.7)
-    width = 2 if leading else 1.6
+    """The lines between `shapes`, in the rule's dashes."""
+    colour, width = boundary_pen(panel, rule, leading)
     panel.lines(shapes.boundaries, colour, width, rule.name, name=f"boundary {rule.name}", group="boundary")
 
 
