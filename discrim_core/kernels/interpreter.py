@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 # Set by a server until it has compiled or loaded every kernel.
 compiling = threading.Event()
 
-_PATIENCE = 8.0  # seconds for one piece of work
+_PATIENCE = 20.0  # seconds for one piece of work; a 3-D picture takes 3 on an idle core
 _deadline: ContextVar[float | None] = ContextVar("interpreting_deadline", default=None)
 
 
