@@ -2,6 +2,7 @@
 
 import base64
 import html
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -22,6 +23,7 @@ Box = tuple[float, float, float, float]  # left, top, width and height in pixels
 Tracer = Callable[[Classifier, Floats, Floats, Floats, float], Outlines]
 
 _LEAST_SIDE = 20  # pixels
+_MOST_IN_A_ROW = 4
 
 
 def plain(text: str) -> str:
@@ -92,10 +94,17 @@ class Figure:
         return (0, 0, self.width, self.height)
 
     def boxes(self, count: int) -> list[Box]:
-        """Equal parts, side by side or, on a narrow screen, one above another."""
-        if self.width >= self.height:
-            return [(i * self.width / count, 0, self.width / count, self.height) for i in range(count)]
-        return [(0, i * self.height / count, self.width, self.height / count) for i in range(count)]
+        """Equal parts, side by side or, on a narrow screen, one above another. Many form a grid."""
+
+        def shorter_side(columns: int) -> float:
+            return min(self.width / columns, self.height / math.ceil(count / columns))
+
+        columns = count if self.width >= self.height else 1
+        if count > _MOST_IN_A_ROW:
+            columns = max(range(1, count + 1), key=shorter_side)
+        width = self.width / columns
+        height = self.height / math.ceil(count / columns)
+        return [(i % columns * width, i // columns * height, width, height) for i in range(count)]
 
     def domain(self, box: Box) -> dict[str, list[float]]:
         """A box as Plotly wants it: shares of the width under "x", and of the height under "y"."""

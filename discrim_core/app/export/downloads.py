@@ -26,6 +26,7 @@ from discrim_core.app.views.report.page import report_of
 from discrim_core.app.views.report.reported import fit_of, on_columns
 from discrim_core.app.views.report.wording import Report
 from discrim_core.base.errors import InputError
+from discrim_core.model.registry import RULES
 from discrim_core.tables import to_csv
 
 _SAMPLE_BLOCK = 50_000  # rows
@@ -95,7 +96,7 @@ def _script_text(frame: Frame) -> str:
     study = report.study
     if not isinstance(study, ModelStudy):
         return report_script(report, file_name(frame, "regions", extension="html"))
-    fits = {name: fit_of(study, report.summary, name) for name in report.summary.fits}
+    fits = {name: fit_of(study, report.summary, name) for name in report.summary.fits if name in RULES}
     rules = {name: fit.options for name, fit in fits.items() if fit.columns}
     return model_script(study, on_columns(study.truth, report.columns), rules)
 

@@ -20,7 +20,7 @@ from discrim_core.app.views.report.reported import on_columns
 from discrim_core.app.views.report.wording import Report, label_of, opening_with
 from discrim_core.base.errors import InputError
 from discrim_core.model.choice import is_zero_one
-from discrim_core.model.registry import RULES
+from discrim_core.model.kinds import RIVALS, kind_of
 
 _OPENING = '''"""Exported from Discrim's report. Rows of every matrix are true classes."""'''
 # A script imports those that it mentions.
@@ -30,6 +30,7 @@ _IMPORTS = {
     "discrim_core": ["Problem"],
     "discrim_core.model.problem": ["fit_codes"],
     "discrim_core.model.variables": ["Variables"],
+    "discrim_core.rivals.fitting": ["fit_rival"],
     "discrim_core.samples.canonical": ["Canonical"],
     "discrim_core.samples.comparison": ["compare"],
     "discrim_core.samples.folds": ["joined", "make_folds"],
@@ -205,8 +206,8 @@ def _rules(report: Report) -> str:
         recipe = design.recipes[name]
         arguments = [repr(name), *(["stepwise=stepwise"] if recipe.stepwise else [])]
         options = dict(recipe.options) | ({"tuned": True} if recipe.tuned else {})
-        lines.append(f"    {RULES[name].title!r}: {call('Recipe.of', arguments, options)},")
-    subject = report.subject and RULES[report.subject].title
+        lines.append(f"    {kind_of(name).title!r}: {call('Recipe.of', arguments, options)},")
+    subject = report.subject and kind_of(report.subject).title
     lines += ["}", f"reported = {subject!r}", f"seed = {design.settings.seed}", _groups(report), _LEARNING]
     return "\n".join(lines)
 
@@ -243,7 +244,7 @@ def _estimate(report: Report, estimate: Estimate) -> str:
                 share=estimate.percent / 100,
                 seed=report.scenario.testing.seed,
                 groups="np.asarray(groups)[kept]" if report.summary.estimate("groups") else "None",
-                titles=[RULES[name].title for name, score in estimate.scores.items() if score.rows],
+                titles=[kind_of(name).title for name, score in estimate.scores.items() if score.rows],
                 verdict=verdict,
                 heading=heading,
             )
@@ -254,7 +255,7 @@ def _estimate(report: Report, estimate: Estimate) -> str:
 
 def _tables(report: Report) -> list[str]:
     summary = report.summary
-    titles = [RULES[name].title for name in summary.ranking]
+    titles = [kind_of(name).title for name in summary.ranking]
     parts = [_PAIRED.format(ranking=titles, best=titles[0])] if titles else []
     parts.append(_VARIABLES)
     if report.subject and report.scenario.analysis.stepwise:
@@ -277,11 +278,11 @@ def _figure(report: Report, name: str) -> str:
         points = f"rows.points[:, {list(sketch.columns)}]"
     else:
         points = f"(rows.points @ canonical.raw + canonical.constants)[:, :{len(axes)}]"
-    rule = call(
-        "picture.reweighted(basis.priors, basis.costs, basis.tilts).rule",
-        [repr(sketch.rule.name)],
-        sketch.options,
-    )
+    weighted = "picture.reweighted(basis.priors, basis.costs, basis.tilts)"
+    if sketch.rule.name in RIVALS:
+        rule = call("fit_rival", [repr(sketch.rule.name), weighted, "points", "rows.codes"], sketch.options)
+    else:
+        rule = call(f"{weighted}.rule", [repr(sketch.rule.name)], sketch.options)
     lead = (
         f"# The regions, with the rule refitted on the picture's axes.\naxes = {axes!r}\npoints = {points}\n"
     )

@@ -13,6 +13,7 @@ from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.problem import Problem
 from discrim_core.model.registry import RULES
 from discrim_core.model.rule import Rule
+from discrim_core.rivals.neighbours import DEFAULT_K
 
 MOST_NEIGHBOURS = 200
 
@@ -34,13 +35,21 @@ class RuleChoice(Frozen):
     weighted: bool = False
     blend: Share = 0.5
     shrink: Share = 0.0
-    k: Annotated[int, Field(ge=1, le=MOST_NEIGHBOURS)] = 5
+    k: Annotated[int, Field(ge=1, le=MOST_NEIGHBOURS)] = DEFAULT_K
     rivals: Annotated[tuple[Literal["logistic", "neighbours"], ...], Field(max_length=2)] = ()
 
     @property
     def rivals_shown(self) -> list[str]:
         """Those that stand beside the main rules. The chosen rule always does."""
         return [name for name in RIVALS if name in self.rivals or name == self.name]
+
+    @property
+    def of_every_rule(self) -> "RuleChoice":
+        """Without what has no bearing on a comparison of all the rules on show."""
+        shown = self.rivals_shown
+        return self.changed(
+            {"name": "lda", "rivals": shown, "k": self.k if "neighbours" in shown else DEFAULT_K}
+        )
 
     def options(self, name: str, problem: Problem) -> dict[str, Any]:
         """The keywords of `problem.rule(name)`. An option that has no field here keeps its default."""

@@ -40,7 +40,7 @@ class Conditions(Frozen):
             weights=Weights.parse({"priors": priors, "costs": scenario.costs}),
             reject_cost=scenario.reject_cost,
             built_for=scenario.built_for,
-            rule=scenario.rule.changed({"name": "lda"}),  # a summary is of every rule
+            rule=scenario.rule.of_every_rule,
             analysis=scenario.analysis.changed({"rule": None, "model_file": None}),
             testing=scenario.testing,
         )

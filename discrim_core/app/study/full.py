@@ -10,7 +10,6 @@ from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem
 from discrim_core.model.variables import Variables
-from discrim_core.samples.simulate import fit_simulated
 
 
 class FullStudy(Study):
@@ -30,7 +29,7 @@ class FullStudy(Study):
         if isinstance(self.dataset, Dataset):
             fit = self.effort.now(_named_fit, self.dataset, tuple(scenario.names))
             return fit.reweighted(pictured.priors, pictured.costs)
-        return fit_simulated(pictured, scenario.sizes, scenario.seed)
+        return self._simulated.fit(pictured)
 
     @cached_property
     def estimate(self) -> Problem:

@@ -56,5 +56,6 @@ class PairStudy(Study):
             classes=[problem.classes[index] for index in pair],
             sizes=None if problem.sizes is None else problem.sizes[pair],
             variables=problem.population.variables,
+            clusters=None if problem.gaussian else problem.clusters.of_classes(pair),
         )
         return alone if problem.tilts is None else alone.reweighted(tilts=problem.tilts[pair])

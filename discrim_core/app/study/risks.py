@@ -10,10 +10,16 @@ from discrim_core.risk import Risk
 from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds, pooled_until
 from discrim_core.risk.lattice import census_milliseconds
 from discrim_core.risk.rough import rough_risk
+from discrim_core.risk.sampled import ROUGH, USUAL, sampled_risk
+from discrim_core.rivals.neighbours import Neighbours
 
 # Likely times, in milliseconds.
 _QUICK = 8
 _BEARABLE = {2: 250, 3: 75}  # by dimensions
+
+# About a second's work for nearest neighbours: by a tree in few dimensions, and else row by row.
+_VOTES = 2**23
+_DISTANCES = 2**27
 
 # A digit is shown if the tolerance is under half of its unit.
 _TWO_PLACES = 2e-3
@@ -23,6 +29,9 @@ _FOUR_PLACES = 4.9e-5
 
 def settled_risk(truth: Problem, rule: Classifier) -> Risk:
     """An error above 0.01 has at least three right digits, and four where they come cheaply."""
+    if isinstance(rule, Neighbours):
+        affordable = _DISTANCES // len(rule.search.codes) if truth.means.shape[1] > 3 else _VOTES // rule.k
+        return sampled_risk(truth, rule, points=min(max(affordable, ROUGH), USUAL))
     if not isinstance(rule, Rule):
         assert isinstance(rule, BayesRule)
         return pooled_until(truth.population, truth.priors, truth.costs, rule, _shows_enough)
@@ -49,11 +58,20 @@ def _counted_risk(truth: Problem, rule: Rule, dimensions: int) -> Risk:
     return counting.risk()
 
 
+def hasty_risk(truth: Problem, rule: Classifier) -> Risk:
+    """In a few milliseconds, whatever the rule."""
+    return (
+        sampled_risk(truth, rule, points=ROUGH) if isinstance(rule, Neighbours) else rough_risk(truth, rule)
+    )
+
+
 def timely_risk(effort: Effort, truth: Problem, rule: Classifier) -> Risk | Pending:
     """As exact as this pass has time for. Pending only for a rule in more than three dimensions."""
+    if isinstance(rule, Neighbours) and truth.means.shape[1] > 3:
+        return effort.later(settled_risk, truth, rule)
     if not (truth.gaussian and isinstance(rule, Rule)):
         exact = effort.later(settled_risk, truth, rule, slow=True)
-        return effort.now(rough_risk, truth, rule) if isinstance(exact, Pending) else exact
+        return effort.now(hasty_risk, truth, rule) if isinstance(exact, Pending) else exact
     quick = milliseconds(rule) <= _QUICK
     dimensions = rule.means.shape[1]
     if effort.pace is Pace.MOVING and dimensions <= 2 and quick:

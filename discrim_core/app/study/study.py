@@ -10,18 +10,22 @@ from discrim_core.app.state.scenario import MAIN_RULES, Scenario
 from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.study.effort import Effort
 from discrim_core.app.study.risks import timely_risk
+from discrim_core.app.study.rivals import NEEDS_ROWS, RivalFit, fitted_rival
 from discrim_core.app.study.sample import Sample, Simulated, Tabled
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem, weighted_like
 from discrim_core.model.rule import Rule
 from discrim_core.plot.space import build_space
 from discrim_core.regions.outlines import Outlines, outlines
 from discrim_core.regions.surfaces import Space
 from discrim_core.risk import Risk
+from discrim_core.rivals.fitting import built_for
+from discrim_core.rivals.neighbours import Neighbours
 from discrim_core.samples.rows import Rows
-from discrim_core.samples.simulate import fit_simulated
 from discrim_core.samples.tally import Tally, count_errors
 
 _QUICK_TO_TRACE = 6  # classes, with general costs
@@ -36,7 +40,8 @@ class Study:
         self.scenario = scenario
         self.files = files or Files()
         self.effort = effort or Effort()
-        self._rules: dict[str, Rule | Missing] = {}
+        self._rules: dict[str, Classifier | Missing] = {}
+        self._previews: set[str] = set()
 
     @cached_property
     def truth(self) -> Problem:
@@ -53,7 +58,7 @@ class Study:
         """The classes as the rules know them, which may be from the sample. Priors and costs are true."""
         scenario = self.scenario
         if scenario.from_sample and scenario.source is None:
-            return fit_simulated(self.truth, scenario.sizes, scenario.seed)
+            return self._simulated.fit(self.truth)
         return self.truth
 
     @cached_property
@@ -74,58 +79,99 @@ class Study:
 
     @property
     def rule_names(self) -> list[str]:
-        return list(dict.fromkeys([*MAIN_RULES, self.rule_name]))
+        """The rules on show. The rivals come last, and keep their places when one is chosen."""
+        chosen = [] if self.rule_name in RIVALS else [self.rule_name]
+        return list(dict.fromkeys([*MAIN_RULES, *chosen, *self.scenario.rule.rivals_shown]))
 
-    def rule(self, name: str) -> Rule | Missing:
+    def build(self, name: str, basis: Problem) -> Classifier:
+        """Any rule, for the priors and costs of `basis`. A rival learns the rest from the rows."""
+        if name not in RIVALS:
+            return self.scenario.rule.build(name, basis)
+        fit = self._rival(name)
+        if isinstance(fit, Missing):
+            raise InputError(fit.reason)
+        return built_for(fit.with_k(self.scenario.rule.k) if isinstance(fit, Neighbours) else fit, basis)
+
+    def _rival(self, name: str) -> Classifier | Missing:
+        if isinstance(self.sample, Missing):
+            return Missing(NEEDS_ROWS[name])
+        wanted = RivalFit(name, self.sample, self.truth)
+        fit = self.effort.later(fitted_rival, wanted, True, slow=self.has_many_rows)
+        if not isinstance(fit, Pending):
+            return fit
+        self._previews.add(name)
+        return self.effort.now(fitted_rival, wanted, False)
+
+    def is_preview(self, rule: Classifier) -> bool:
+        """Whether it is fitted only to the drawn rows until a thorough pass, and so has no numbers yet."""
+        return rule.name in self._previews
+
+    @cached_property
+    def bayes(self) -> Classifier | None:
+        """The best rule for the true classes, priors and costs. There is none if a class has no density."""
+        try:
+            return self.truth.rule("bayes")
+        except InputError:
+            return None
+
+    @property
+    def floor(self) -> Classifier | None:
+        """`bayes`, where it is shown beside the rules. For Gaussian classes it would only repeat QDA."""
+        return None if self.truth.gaussian else self.bayes
+
+    def rule(self, name: str) -> Classifier | Missing:
         if name not in self._rules:
             try:
-                self._rules[name] = self.scenario.rule.build(name, self.basis)
+                self._rules[name] = self.build(name, self.basis)
             except InputError as reason:
                 self._rules[name] = Missing(str(reason))
         return self._rules[name]
 
     @cached_property
-    def shown(self) -> Rule | Missing:
+    def shown(self) -> Classifier | Missing:
         """The chosen rule or, where that can't be built, LDA."""
         chosen = self.rule(self.rule_name)
-        return chosen if isinstance(chosen, Rule) else self.rule("lda")
+        return self.rule("lda") if isinstance(chosen, Missing) else chosen
 
-    def for_the_truth(self, rule: Rule) -> Rule:
+    def for_the_truth(self, rule: Classifier) -> Classifier:
         """The same rule built for the true priors and costs. Posteriors are always this one's."""
         if self.scenario.built_for is None:
             return rule
-        return self.scenario.rule.build(rule.name, self.estimate)
+        return self.build(rule.name, self.estimate)
 
-    def require(self, name: str) -> Rule:
+    def require(self, name: str) -> Classifier:
         """`rule`, for work that can't go on without it."""
         rule = self.rule(name)
         if isinstance(rule, Missing):
             raise InputError(rule.reason)
         return rule
 
-    def risk(self, rule: Rule) -> Risk | Pending:
-        return timely_risk(self.effort, self.truth, rule)
+    def risk(self, rule: Classifier) -> Risk | Pending:
+        return Pending() if self.is_preview(rule) else timely_risk(self.effort, self.truth, rule)
 
-    def can_trace(self, rule: Rule, general: bool = False) -> bool:
+    def can_trace(self, rule: Classifier, general: bool = False) -> bool:
         """Whether this pass has time for outlines that the picture can do without."""
         slow = (general or rule.choice.general) and len(rule.classes) > _QUICK_TO_TRACE
         return not self.effort.postpones(slow or self.effort.sparing)
 
-    def outlines(self, rule: Rule, window: Floats, origin: Floats, axes: Floats, flatness: float) -> Outlines:
-        """A rule's regions in a plane. Those of many classes are remembered, and coarse at first."""
+    def outlines(
+        self, rule: Classifier, window: Floats, origin: Floats, axes: Floats, flatness: float
+    ) -> Outlines:
+        """A rule's regions in a plane. Those that are slow to trace are remembered, and coarse at first."""
         inputs = (rule, window, origin, axes, flatness)
-        if len(rule.classes) <= (_QUICK_OUTLINES if rule.choice.general else 2 * _QUICK_OUTLINES):
+        quick = _QUICK_OUTLINES if rule.choice.general else 2 * _QUICK_OUTLINES
+        if isinstance(rule, Rule) and len(rule.means) <= quick:
             return outlines(*inputs)
         fine = self.effort.later(outlines, *inputs, True)
         return self.effort.now(outlines, *inputs, False) if isinstance(fine, Pending) else fine
 
-    def space(self, rule: Rule) -> Space:
+    def space(self, rule: Classifier) -> Space:
         """The regions in 3-D of a rule that takes points on the picture's axes.
 
         Curved surfaces are coarse until a thorough pass.
         """
         window = self.scenario.sight_window
-        curved = rule.whiteners is not None or rule.choice.general
+        curved = not isinstance(rule, Rule) or rule.whiteners is not None or rule.choice.general
         fine = self.effort.later(build_space, rule, window, True, slow=curved)
         return self.effort.now(build_space, rule, window, False) if isinstance(fine, Pending) else fine
 
@@ -150,7 +196,11 @@ class Study:
             return Tabled(self.dataset, scenario.axis_names, scenario.source.projected)
         if isinstance(self.dataset, Missing):
             return self.dataset
-        return Simulated(unweighted(scenario.problem), scenario.sizes, scenario.seed)
+        return self._simulated
+
+    @cached_property
+    def _simulated(self) -> Simulated:
+        return Simulated.of(self.scenario, unweighted(self.scenario.problem))
 
     @property
     def drawn(self) -> Rows | None:
@@ -160,14 +210,14 @@ class Study:
     def has_many_rows(self) -> bool:
         return sum(self.scenario.sizes) > _QUICK_ROWS
 
-    def apparent(self, rule: Rule) -> Tally | Absent:
+    def apparent(self, rule: Classifier) -> Tally | Absent:
         if isinstance(self.sample, Missing):
             return self.sample
         slow = self.has_many_rows or self.truth.means.shape[1] > 20 or self.effort.sparing
         return self.effort.later(_count_on, self.sample, self.truth, rule, slow=slow)
 
 
-def _count_on(sample: Sample, truth: Problem, rule: Rule) -> Tally:
+def _count_on(sample: Sample, truth: Problem, rule: Classifier) -> Tally:
     return count_errors(truth, rule, sample.rows)
 
 

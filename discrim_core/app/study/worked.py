@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from discrim_core.base.arrays import Floats
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 
@@ -23,7 +24,7 @@ class Worked:
     decision: int
 
 
-def work_out(problem: Problem, rule: Rule, believed: Rule, point: Floats) -> Worked:
+def work_out(problem: Problem, rule: Rule, believed: Classifier, point: Floats) -> Worked:
     """`rule` scores and decides. Posteriors and risks are those of `believed`, built for the truth."""
     used = problem.population.used
     coordinates = (point - rule.centre) @ rule.projection

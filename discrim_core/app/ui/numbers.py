@@ -11,11 +11,15 @@ from discrim_core.risk.integrals import Method
 _SMALLEST = 1e-300
 
 
+def give_or_take(value: float, tolerance: float) -> str:
+    places = max(-math.floor(math.log10(tolerance or 1)), 0)
+    limit = math.ceil(tolerance * 10**places) / 10**places
+    return f"{value:.{places}f} ± {limit:.{places}f}".replace("-", "−")
+
+
 def _measured(value: float, tolerance: float, method: Method, digits: int) -> str:
     if method == Method.SAMPLED:
-        places = max(-math.floor(math.log10(tolerance or 1)), 0)
-        limit = math.ceil(tolerance * 10**places) / 10**places
-        return f"{value:.{places}f} ± {limit:.{places}f}".replace("-", "−")
+        return give_or_take(value, tolerance)
     if method == Method.CLOSED_FORM and abs(value) < 1e-3:
         return significant(value, min(digits, 7)) if abs(value) > _SMALLEST else "0"
     return within(value, tolerance, digits)

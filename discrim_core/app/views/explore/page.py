@@ -11,7 +11,7 @@ from discrim_core.app.views.shared.panels import PANELS
 from discrim_core.app.views.shared.panels.rule import rule_numbers
 from discrim_core.app.views.shared.stages import concealable, regions_stage
 from discrim_core.app.views.shared.toolbar import dimensions_switch, examples_menu
-from discrim_core.model.registry import RULES
+from discrim_core.model.kinds import kind_of
 
 _TABS = {
     "priors": "Priors, costs",
@@ -52,7 +52,7 @@ def view(frame: Frame) -> Layout:
     rule = frame.study.shown
     if isinstance(rule, Missing):
         return Layout(screen, "Decision regions", stage, lambda: parameters(frame))
-    title = f"{RULES[rule.name].title} decision regions"
+    title = f"{kind_of(rule.name).title} decision regions"
     return Layout(
         screen,
         title,

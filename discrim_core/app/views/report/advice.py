@@ -7,9 +7,11 @@ from discrim_core.app.state.analysis import RuleChoice
 from discrim_core.app.study.study import unweighted
 from discrim_core.app.ui.actions import Action, assign, edit, show
 from discrim_core.app.ui.numbers import listed, number
-from discrim_core.app.views.report.reported import on_columns
+from discrim_core.app.views.report.reported import handed_over, on_columns
 from discrim_core.app.views.report.wording import Report, opening_with, options_of, percent, rule_in_words
 from discrim_core.base.wording import counted
+from discrim_core.model.kinds import RIVALS
+from discrim_core.rivals.logistic import Logistic
 from discrim_core.samples.collinearity import near_collinear
 
 _MOST_NAMED = 4
@@ -46,6 +48,8 @@ def _set_by_hand(report: Report) -> bool:
     usual = RuleChoice()
     if report.scenario.analysis.tune or report.subject is None:
         return False
+    if report.subject == "neighbours":
+        return choice.k != usual.k
     if report.subject == "fisher":
         return choice.rank is not None and choice.rank < min(
             len(report.scenario.classes) - 1, len(report.columns)
@@ -189,5 +193,28 @@ def _variables(report: Report) -> Iterator[Remark]:
         yield Remark(f"{rows:,} rows are few for {len(report.columns)} variables.", tuning)
 
 
+def _rivals(report: Report) -> Iterator[Remark]:
+    rivals = [rule_in_words(name) for name in RIVALS if name in report.summary.fits]
+    if report.findings is None:
+        if rivals and (stand_in := handed_over(report.study, report.summary)):
+            yield Remark(
+                f"This file has the errors of {listed(rivals)}, but not the rows that a rival needs to "
+                f"classify. The picture and new cases are by {rule_in_words(stand_in)}."
+            )
+        return
+    learned = report.findings.learned.get("logistic")
+    if learned and isinstance(learned.rule, Logistic) and learned.rule.separated:
+        yield Remark(
+            "Some classes don't overlap in these rows, so logistic regression takes the widest gap between "
+            "them. Its posteriors are far too sure."
+        )
+
+
 def remarks(report: Report) -> list[Remark]:
-    return [*_unused_estimates(report), *_groups(report), *_classes(report), *_variables(report)]
+    return [
+        *_unused_estimates(report),
+        *_groups(report),
+        *_classes(report),
+        *_rivals(report),
+        *_variables(report),
+    ]

@@ -151,7 +151,8 @@ def _is_light(design: Design) -> bool:
     sizes = design.truth.sizes
     assert sizes is not None
     small = design.truth.means.size <= _LIGHT_CELLS and sizes.sum() <= _LIGHT_ROWS
-    return bool(small and not (settings.tune or settings.stepwise) and settings.validation != "folds")
+    refitted = settings.tune or settings.stepwise or settings.validation == "folds" or design.choice.rivals
+    return bool(small and not refitted)
 
 
 def name_of_work(study: FullStudy) -> str:

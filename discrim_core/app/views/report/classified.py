@@ -12,8 +12,9 @@ from discrim_core.app.study.full import FullStudy
 from discrim_core.app.views.report.batch import Batch, batch_of, recipe_of, typed_row
 from discrim_core.app.views.report.reported import Reported, reported
 from discrim_core.base.errors import InputError
+from discrim_core.model.kinds import kind_of
 from discrim_core.model.problem import Problem
-from discrim_core.model.registry import RULES, UNDECIDED
+from discrim_core.model.registry import UNDECIDED
 from discrim_core.samples.typicality import unlike_every_class
 from discrim_core.tables import PreparedCases, Recipe, prepare_cases
 
@@ -57,7 +58,7 @@ def classify(handed: Reported, cases: PreparedCases) -> Results:
     decisions = {}
     posteriors = {}
     for name, rule in handed.rules.items():
-        title = RULES[name].title
+        title = kind_of(name).title
         decisions[f"{title} decides"] = labels[rule.decide(points)]
         for label, values in zip(classes, handed.believed[name].posterior(points).T, strict=True):
             posteriors[f"{title} P({label})"] = values

@@ -30,7 +30,7 @@ class Design:
     def of(cls, study: FullStudy) -> "Design":
         """It leaves out the settings that change no estimate."""
         assert isinstance(study.sample, Simulated | Tabled)
-        choice = study.scenario.rule.changed({"name": "lda"})
+        choice = study.scenario.rule.of_every_rule
         settings = study.scenario.analysis.changed({"rule": None, "screened": (), "model_file": None})
         return cls(study.truth, study.basis, choice, settings, study.sample)
 
@@ -43,7 +43,7 @@ class Design:
     def recipes(self) -> dict[str, Recipe]:
         count, dimensions = self.truth.means.shape
         recipes = {}
-        for name in RULES:
+        for name in (*RULES, *self.choice.rivals):
             options = self.choice.options(name, self.basis)
             tuned = self.settings.tune and (name != "fisher" or min(count - 1, dimensions) > 1)
             if tuned:

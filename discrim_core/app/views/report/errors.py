@@ -15,12 +15,14 @@ from discrim_core.app.ui.parts import note, section, table, warning
 from discrim_core.app.views.report.analysis import in_parts
 from discrim_core.app.views.report.judging import MOST_HONEST_FIRST
 from discrim_core.app.views.report.misses import Misses
-from discrim_core.app.views.report.reported import on_columns
+from discrim_core.app.views.report.reported import at_hand, on_columns
 from discrim_core.app.views.report.wording import Report, label_of, opening_with, options_of, rule_in_words
 from discrim_core.app.views.shared.matrices import class_names, counts_table, probabilities_table
 from discrim_core.base.wording import counted
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.problem import Problem
-from discrim_core.model.registry import RULES, UNDECIDED
+from discrim_core.model.registry import UNDECIDED
 from discrim_core.risk import Risk
 from discrim_core.samples.tally import Tally
 
@@ -38,21 +40,31 @@ Named = tuple[str, tuple[tuple[str, Any], ...]]  # a rule and its options
 PlugIns = dict[str, Risk | None]  # None while it is pending
 
 
-def _plug_in(job: tuple[Problem, Problem, tuple[Named, ...]], index: int) -> Risk:
+def _plug_in(job: tuple[Problem, Problem, tuple[Named | Classifier, ...]], index: int) -> Risk:
     truth, basis, rules = job
-    name, options = rules[index]
+    rule = rules[index]
+    if isinstance(rule, Classifier):
+        return settled_risk(truth, rule)
+    name, options = rule
     return settled_risk(truth, basis.rule(name, **dict(options)))
+
+
+def _described(report: Report, name: str) -> Named | Classifier:
+    """A rival is the one that was learned, as the classes' means and covariances don't give it."""
+    rival = report.findings.learned[name].rule if name in RIVALS and report.findings else None
+    return rival or (name, tuple(report.summary.fits[name].options.items()))
 
 
 def plug_ins(report: Report) -> PlugIns:
     """There are none for classes that lie flat, as they would part with no error at all."""
     study = report.study
-    fits = {name: fit for name, fit in report.summary.fits.items() if fit.columns}
+    usable = at_hand(study, report.summary)
+    fits = {name: fit for name, fit in report.summary.fits.items() if fit.columns and name in usable}
     truth = on_columns(study.truth, report.columns)
     if truth.population.singular:
         return {}
     names = [name for name, fit in fits.items() if fit.same_as is None]
-    rules = tuple((name, tuple(fits[name].options.items())) for name in names)
+    rules = tuple(_described(report, name) for name in names)
     job = (truth, on_columns(study.basis, report.columns), rules)
     risks = dict(zip(names, in_parts(study.effort, _plug_in, job, len(rules), study.stopped), strict=False))
     return {name: risks.get(fit.same_as or name) for name, fit in fits.items()}
@@ -146,8 +158,8 @@ def comparison(report: Report, risks: PlugIns) -> Node:
 
     def heading(name: str) -> Child:
         fit = summary.fits[name]
-        aside = f"same as {RULES[fit.same_as].title}" if fit.same_as else options_of(fit)
-        return h("span.subject-rule" if name == report.subject else "span", RULES[name].title), aside and h(
+        aside = f"same as {kind_of(fit.same_as).title}" if fit.same_as else options_of(fit)
+        return h("span.subject-rule" if name == report.subject else "span", kind_of(name).title), aside and h(
             "small", aside
         )
 
@@ -170,6 +182,8 @@ def comparison(report: Report, risks: PlugIns) -> Node:
         _gaps(report),
         note(
             "Counted errors are weighted by the priors, with their raw counts and 95% intervals beneath. ",
+            bool(risks.keys() & RIVALS.keys())
+            and "Plug-in errors take the fitted Gaussians as the truth, which favours the Gaussian rules. ",
             not report.with_costs and "With equal costs, the expected cost is the error. ",
             " ".join(filter(None, (_about(report, estimate) for estimate in estimates))),
         ),
@@ -195,7 +209,7 @@ def confusions(frame: Frame, report: Report, risks: PlugIns) -> Child:
     layout = "div.cards" if len(truth.classes) <= _MOST_CLASSES_IN_CARDS else "div.field"
 
     def matrices(name: str) -> Node:
-        title = RULES[name].title
+        title = kind_of(name).title
         tables = {}
         for estimate in _estimates(report):
             if (score := estimate.scores[name]).rows:
@@ -241,5 +255,5 @@ def misses(frame: Frame, report: Report) -> Child:
     explanation = note(
         f"Rows count from 1, below any header. “Left out” is the decision {report.how(validation)}."
     )
-    listings = (_listing(frame, RULES[name].title, found[name]) for name in report.detailed)
+    listings = (_listing(frame, kind_of(name).title, found[name]) for name in report.detailed)
     return explanation, _others(report), h("div.cards.wide", listings)

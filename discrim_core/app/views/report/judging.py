@@ -10,8 +10,10 @@ from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.keys import decide_alike
 from discrim_core.app.views.report.design import Design, Layout
 from discrim_core.base.arrays import Integers
+from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.problem import Problem
-from discrim_core.model.registry import RULES, default_shrink
+from discrim_core.model.registry import default_shrink
+from discrim_core.rivals.neighbours import Neighbours
 from discrim_core.samples.comparison import compare
 from discrim_core.samples.recipes import Learned, baseline_decision
 from discrim_core.samples.stepwise import narrowed
@@ -19,8 +21,8 @@ from discrim_core.samples.tally import Tally
 
 # A split comes last, as it counts only some of the rows that cross-validation counts.
 MOST_HONEST_FIRST: tuple[Kind, ...] = ("test", "groups", "leave-one-out", "folds", "split")
-# For a tie: the usual rules before those that ignore correlations or depend on units.
-_PREFERRED = ("lda", "fisher", "regularised", "qda", "naive", "spherical")
+# For a tie: the usual rules before those that ignore correlations or depend on units, and the rivals last.
+_PREFERRED = ("lda", "fisher", "regularised", "qda", "naive", "spherical", *RIVALS)
 _FEW_SKIPPED = 0.02  # of the rows, beyond those that every rule skips
 
 
@@ -115,8 +117,10 @@ def _fits(design: Design, learned: dict[str, Learned]) -> dict[str, Fit]:
     fits: dict[str, Fit] = {}
     for name, found in learned.items():
         options = dict(found.options)
-        if found.rule and "shrink" in RULES[name].options and "shrink" not in options:
+        if found.rule and "shrink" in kind_of(name).options and "shrink" not in options:
             options["shrink"] = default_shrink(narrowed(design.basis, found.columns).population)
+        if isinstance(found.rule, Neighbours):
+            options["k"] = found.rule.k  # which is no more than the rows
         twins = (
             other
             for other in fits

@@ -6,6 +6,8 @@ import numpy as np
 
 from discrim_core.app.views.report.design import Design
 from discrim_core.base.arrays import Floats, Integers
+from discrim_core.model.kinds import RIVALS
+from discrim_core.rivals.fitting import built_for
 from discrim_core.samples.recipes import Learned
 from discrim_core.samples.stepwise import narrowed
 
@@ -36,7 +38,11 @@ def misses_of(design: Design, name: str, learned: Learned, apparent: Integers, h
     truths = rows.codes[first]
     posteriors = truth.priors[truths]
     if learned.rule and len(first):
-        believed = narrowed(truth, learned.columns).rule(name, **learned.options)
+        believed = (
+            built_for(learned.rule, truth)
+            if name in RIVALS
+            else narrowed(truth, learned.columns).rule(name, **learned.options)
+        )
         posteriors = believed.posterior(rows.points[first][:, learned.columns])[np.arange(len(first)), truths]
     return Misses(
         len(wrong), design.sample.numbers[first], truths, apparent[first], held_out[first], posteriors

@@ -24,8 +24,10 @@ from discrim_core.app.views.report.copying import with_copy_buttons
 from discrim_core.app.views.report.opening import opening
 from discrim_core.app.views.report.wording import Report
 from discrim_core.app.views.shared.about import about
+from discrim_core.app.views.shared.panels.rivals import k_slider, rival_boxes
 from discrim_core.app.views.shared.panels.weights import costs_panel, priors_panel
 from discrim_core.base.errors import InputError
+from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.registry import RULES
 
 
@@ -72,11 +74,21 @@ class _Body:
             write, note("Fitting the rules, and trying them on rows that they haven't seen…")
         )
 
+    def _rivals(self) -> Node:
+        scenario = self.study.scenario
+        has_k = "neighbours" in scenario.rule.rivals_shown and not scenario.analysis.tune
+        return fold(
+            "Rivals: logistic regression and nearest neighbours",
+            h("div.rival-settings", rival_boxes(self.frame), has_k and k_slider(self.frame)),
+            note("They assume no Gaussians. They join the table of errors, on the same folds as the rest."),
+        )
+
     def choosing(self) -> Child:
         frame = self.frame
         study = self.study
         tuned = study.scenario.analysis.tune
         return (
+            not (self.saved or frame.exporting) and self._rivals(),
             self.estimated
             and self._fold(
                 "Validation and paired tests", validating.paired_tests, validating.controls(study)
@@ -120,7 +132,8 @@ class _Body:
     def rule_menu(self) -> Node:
         refused = self.found.summary.refusals if isinstance(self.found, Report) else {}
         wanted = self.study.scenario.analysis.rule
-        rules = [(name, kind.title) for name, kind in RULES.items() if name not in refused or name == wanted]
+        offered = [name for name in (*RULES, *self.study.scenario.rule.rivals_shown) if name not in refused]
+        rules = [(name, kind_of(name).title) for name in (*RULES, *RIVALS) if name in (*offered, wanted)]
         menu = select("Report on", [(None, "The best rule"), *rules], wanted, assign("analysis", "rule"))
         return h("label.pair", h("span.note", "Report on"), menu)
 

@@ -6,26 +6,28 @@ from typing import Any
 import numpy as np
 
 from discrim_core.app.study.absent import Missing
+from discrim_core.app.study.sample import Sample
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import note
-from discrim_core.app.views.report.reported import fit_of
+from discrim_core.app.views.report.reported import fit_of, handed_over
 from discrim_core.app.views.report.verdict import is_overfitted
 from discrim_core.app.views.report.wording import Report, rule_in_words
 from discrim_core.app.views.shared.dots import drawn_numbers, row_dots
 from discrim_core.app.views.shared.matrices import class_names
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.problem import Problem, weighted_like
-from discrim_core.model.registry import RULES
-from discrim_core.model.rule import Rule
 from discrim_core.model.variables import Variables
 from discrim_core.plot.area import widened
 from discrim_core.plot.figure import Figure
 from discrim_core.plot.flat import draw_flat
 from discrim_core.plot.line import rug
 from discrim_core.plot.picture import Picture, default_window
+from discrim_core.rivals.fitting import fit_rival
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.stepwise import variable_table
 
@@ -41,7 +43,7 @@ class Sketch:
     matrix: Floats
     offset: Floats
     problem: Problem
-    rule: Rule | None
+    rule: Classifier | None
     options: dict[str, Any]
 
 
@@ -60,6 +62,12 @@ def _axes(report: Report) -> tuple[int, ...]:
         strength = np.nan_to_num(variable_table(report.study.truth).f)
         shown += sorted(set(used) - set(shown), key=lambda column: -strength[column])
     return tuple(shown[:2])
+
+
+def _refitted(
+    name: str, k: int | None, basis: Problem, sample: Sample, matrix: Floats, offset: Floats
+) -> Classifier:
+    return fit_rival(name, basis, sample.rows.points @ matrix + offset, sample.rows.codes, k=k)
 
 
 def sketch_of(report: Report) -> Sketch:
@@ -82,13 +90,18 @@ def sketch_of(report: Report) -> Sketch:
         sizes=truth.sizes,
         variables=Variables(len(names), names),
     )
-    rule = None
+    rule: Classifier | None = None
+    subject = handed_over(study, report.summary)
     options: dict[str, Any] = {}
-    if report.subject and (fit := fit_of(study, report.summary, report.subject)).columns:
+    if subject and (fit := fit_of(study, report.summary, subject)).columns:
         options = dict(fit.options)
         if "rank" in options:
             options["rank"] = min(options["rank"], len(names))
-        rule = weighted_like(classes, study.basis).rule(report.subject, **options)
+        basis = weighted_like(classes, study.basis)
+        if subject in RIVALS and not isinstance(study.sample, Missing):
+            rule = study.effort.now(_refitted, subject, options.get("k"), basis, study.sample, matrix, offset)
+        else:
+            rule = basis.rule(subject, **options)
     return Sketch(columns, matrix, offset, weighted_like(classes, truth), rule, options)
 
 
@@ -134,7 +147,7 @@ def regions(frame: Frame, report: Report) -> Node:
         sketch = sketch_of(report)
     except InputError as reason:
         return h("div.regions", note(f"There is no picture. {reason}"))
-    title = f"{RULES[sketch.rule.name].title} decision regions" if sketch.rule else "The classes"
+    title = f"{kind_of(sketch.rule.name).title} decision regions" if sketch.rule else "The classes"
     label = f"{title} over {', '.join(sketch.problem.population.variables.names or ())}"
     plot = frame.plot("reported", label, lambda figure: _draw(frame, report, sketch, figure))
     # An export adds a legend of its own.

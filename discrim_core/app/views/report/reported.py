@@ -7,10 +7,12 @@ import numpy as np
 from discrim_core.app.state.summary import Fit, Summary
 from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.study.full import FullStudy, ModelStudy
-from discrim_core.app.views.report.analysis import analyse
+from discrim_core.app.views.report.analysis import Findings, analyse
 from discrim_core.base.errors import InputError
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
+from discrim_core.rivals.fitting import built_for
 from discrim_core.samples.stepwise import narrowed
 
 NO_VARIABLE = "No variable passes the F to enter, so there is no rule."
@@ -20,8 +22,8 @@ NO_VARIABLE = "No variable passes the F to enter, so there is no rule."
 class Reported:
     """Its rules take all the chosen variables, and heed only `columns`. The verdict's rule comes first."""
 
-    rules: dict[str, Rule]
-    believed: dict[str, Rule]  # the same for the true priors and costs, which posteriors are taken from
+    rules: dict[str, Classifier]
+    believed: dict[str, Classifier]  # the same for the true priors and costs, which posteriors are taken from
     columns: tuple[int, ...]
     problem: Problem  # the fit on `columns`
 
@@ -51,22 +53,47 @@ def on_columns(problem: Problem, columns: tuple[int, ...]) -> Problem:
     return problem if len(columns) == problem.means.shape[1] else narrowed(problem, columns)
 
 
-def _widened(problem: Problem, name: str, fit: Fit) -> Rule | Missing:
+def at_hand(study: FullStudy, summary: Summary) -> list[str]:
+    """The rules that can classify, the best first. The rivals can't do without the rows."""
+    names = dict.fromkeys([*summary.ranking, *summary.fits])
+    return [name for name in names if not (name in RIVALS and isinstance(study, ModelStudy))]
+
+
+def handed_over(study: FullStudy, summary: Summary) -> str | None:
+    """The verdict's rule or, if that can't classify, the best that can."""
+    names = at_hand(study, summary)
+    subject = summary.subject(study.scenario.analysis.rule)
+    return subject if subject in names else next(iter(names), None)
+
+
+def _built(study: FullStudy, problem: Problem, name: str, fit: Fit) -> Classifier:
+    if name not in RIVALS:
+        return on_columns(problem, fit.columns).rule(name, **fit.options)
+    findings = analyse(study)
+    assert isinstance(findings, Findings)  # as there is a summary
+    rival = findings.learned[name].rule
+    assert rival is not None  # as it has columns
+    return built_for(rival, problem)
+
+
+def _widened(study: FullStudy, problem: Problem, name: str, fit: Fit) -> Classifier | Missing:
     try:
-        rule = on_columns(problem, fit.columns).rule(name, **fit.options)
+        rule = _built(study, problem, name, fit)
     except InputError as reason:
         return Missing(str(reason))
     population = problem.population
     projection = np.zeros((population.variables.count, rule.projection.shape[1]))
     projection[list(fit.columns)] = rule.projection
-    return replace(rule, variables=population.variables, centre=population.centre, projection=projection)
+    centre = population.centre.copy()
+    centre[list(fit.columns)] = rule.centre
+    return replace(rule, variables=population.variables, centre=centre, projection=projection)
 
 
 def reported(study: FullStudy) -> Reported | Absent:
     summary = summary_of(study)
     if isinstance(summary, Pending):
         return summary
-    subject = summary.subject(study.scenario.analysis.rule)
+    subject = handed_over(study, summary)
     if subject is None:
         return Missing("No rule can be built from these rows.")
     columns = summary.fits[subject].columns
@@ -75,11 +102,11 @@ def reported(study: FullStudy) -> Reported | Absent:
     rules = {}
     believed = {}
     others = [*study.rule_names, *([] if "lda" in summary.fits else ["regularised"])]
-    for name in dict.fromkeys([subject, *(name for name in others if name in summary.fits)]):
+    for name in dict.fromkeys([subject, *(name for name in others if name in at_hand(study, summary))]):
         fit = fit_of(study, summary, name)
-        deciding = _widened(study.basis, name, fit)
-        believing = deciding if study.basis is study.truth else _widened(study.truth, name, fit)
-        if isinstance(deciding, Rule) and isinstance(believing, Rule):
+        deciding = _widened(study, study.basis, name, fit)
+        believing = deciding if study.basis is study.truth else _widened(study, study.truth, name, fit)
+        if isinstance(deciding, Classifier) and isinstance(believing, Classifier):
             rules[name] = deciding
             believed[name] = believing
         elif name == subject:

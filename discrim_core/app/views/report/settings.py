@@ -8,6 +8,7 @@ from discrim_core.app.state.saved_model import model_in
 from discrim_core.app.state.sources import Source
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_VARIABLES
+from discrim_core.model.registry import RULES
 
 
 def _source(draft: Draft) -> Source:
@@ -82,5 +83,6 @@ def restore_saved_settings(draft: Draft) -> None:
     for group, prior in zip(draft.groups, saved.weights.priors, strict=True):
         group["prior"] = prior
     draft.data |= saved.model_dump(exclude={"weights"}) | {"costs": saved.weights.costs}
-    draft.data["rule"]["name"] = before.rule.name
+    if before.rule.name in (*RULES, *saved.rule.rivals):
+        draft.data["rule"]["name"] = before.rule.name
     draft.data["analysis"] |= before.analysis.model_dump(include={"rule", "model_file"})

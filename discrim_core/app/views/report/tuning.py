@@ -1,4 +1,4 @@
-"""Tuning λ, γ and Fisher's rank: the switch, the curves, and what was chosen."""
+"""Tuning λ, γ, k and Fisher's rank: the switch, the curves, and what was chosen."""
 
 import numpy as np
 
@@ -15,18 +15,24 @@ from discrim_core.base.arrays import Floats
 from discrim_core.plot.figure import Figure, Panel
 from discrim_core.samples.tuning import Curve
 
-_TITLES = {"regularised": "The regularised rule", "fisher": "Fisher's rule"}
+_TITLES = {
+    "regularised": "The regularised rule",
+    "fisher": "Fisher's rule",
+    "neighbours": "Nearest neighbours",
+}
+_AXES = {"rank": "Discriminants used", "k": "Neighbours k", "shrink": "γ, shrinkage towards the diagonal"}
 
 
 def controls(study: FullStudy) -> Node:
-    label = "Choose λ, γ and Fisher's rank by cross-validation"
+    k = "k, " if "neighbours" in study.rule_names else ""
+    label = f"Choose {k}λ, γ and Fisher's rank by cross-validation"
     return checkbox(label, study.scenario.analysis.tune, assign("analysis", "tune"))
 
 
 def _lines(curve: Curve) -> list[tuple[str, str, Floats]]:
     """Each line's name, dash pattern and costs. The chosen one comes last."""
-    if "rank" in curve.axes:
-        return [("Each rank", "qda", curve.costs)]
+    if "blend" not in curve.axes:
+        return [("Each value", "qda", curve.costs)]
     blends = list(curve.axes["blend"])
     best = curve.best["blend"]
     ends = {0.0: ("λ = 0, as in QDA", "fisher"), 1.0: ("λ = 1, as in LDA", "lda")}
@@ -37,14 +43,14 @@ def _lines(curve: Curve) -> list[tuple[str, str, Floats]]:
 
 
 def _draw(figure: Figure, curve: Curve, measure: str) -> None:
-    option = "rank" if "rank" in curve.axes else "shrink"
+    option = next(option for option in _AXES if option in curve.axes)
     across = np.array(curve.axes[option], float)
     lines = _lines(curve)
     heights = np.array([costs for _, _, costs in lines])
     pad = 0.04 * (np.ptp(across) or 1)
     span = max(np.nanmax(heights) - min(np.nanmin(heights), 0), 0.01)
     low = min(np.nanmin(heights), 0) - 0.04 * span
-    titles = ("Discriminants used" if option == "rank" else "γ, shrinkage towards the diagonal", measure)
+    titles = (_AXES[option], measure)
     panel = Panel(figure, [(across[0] - pad, across[-1] + pad), (low, low + 1.12 * span)], titles)
     if option == "rank":
         panel.x_axis["dtick"] = 1 + len(across) // 12

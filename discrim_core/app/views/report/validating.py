@@ -12,7 +12,7 @@ from discrim_core.app.ui.parts import note, section, table
 from discrim_core.app.views.report.verdict import tries_of
 from discrim_core.app.views.report.wording import METHODS, Report
 from discrim_core.base.limits import MAX_NAME
-from discrim_core.model.registry import RULES
+from discrim_core.model.kinds import kind_of
 
 _WAYS = {"leave-one-out": "One at a time", "folds": "In k folds"}
 
@@ -56,10 +56,10 @@ def paired_tests(report: Report) -> Child:
     rows = []
     for name in summary.ranking:
         against_best = ["–"] * 3 if name == best else _cells(summary.against_best[name])
-        rows.append((RULES[name].title, [*_cells(summary.against_baseline[name]), *against_best]))
+        rows.append((kind_of(name).title, [*_cells(summary.against_baseline[name]), *against_best]))
     measure = "Cost" if report.with_costs else "Error"
     head = ["Rule"]
-    for rival in ("the baseline's", f"{RULES[best].title}'s"):
+    for rival in ("the baseline's", f"{kind_of(best).title}'s"):
         head += [f"{measure} less {rival}", "Better : worse", "p"]
     tested = [
         *summary.against_baseline.values(),

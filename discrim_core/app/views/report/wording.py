@@ -7,8 +7,8 @@ from discrim_core.app.state.summary import Contest, Estimate, Fit, Score, Summar
 from discrim_core.app.study.full import FullStudy
 from discrim_core.app.ui.numbers import number
 from discrim_core.app.views.report.analysis import Findings
+from discrim_core.app.views.shared.rival_words import called
 from discrim_core.model.choice import is_zero_one
-from discrim_core.model.registry import RULES
 
 METHODS = {"mcnemar": "McNemar's test", "rows": "a bootstrap over rows", "groups": "a bootstrap over groups"}
 _IN_A_SENTENCE = {
@@ -93,7 +93,7 @@ def label_of(estimate: Estimate) -> str:
 
 
 def rule_in_words(name: str) -> str:
-    return _IN_A_SENTENCE.get(name, RULES[name].title)
+    return _IN_A_SENTENCE.get(name) or called(name)
 
 
 def opening_with(words: str) -> str:
@@ -101,7 +101,7 @@ def opening_with(words: str) -> str:
 
 
 def options_of(fit: Fit) -> str:
-    symbols = {"blend": "λ = ", "shrink": "γ = ", "rank": "rank "}
+    symbols = {"blend": "λ = ", "shrink": "γ = ", "rank": "rank ", "k": "k = "}
     return ", ".join(f"{symbols[key]}{number(fit.options[key], 3)}" for key in symbols if key in fit.options)
 
 

@@ -19,14 +19,16 @@ from discrim_core.app.ui.nodes import Child, h
 from discrim_core.app.ui.numbers import error_of, listed, significant
 from discrim_core.app.ui.parts import awaited
 from discrim_core.app.views.shared.about import hint
+from discrim_core.app.views.shared.rival_words import called, rival_remarks
 from discrim_core.app.views.shared.slicing import is_sliced, slice_of
 from discrim_core.app.views.shared.welcome import first_lesson, is_first_visit
 from discrim_core.base.errors import InputError
 from discrim_core.model.choice import is_zero_one
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem
-from discrim_core.model.registry import RULES
-from discrim_core.model.rule import Rule
 from discrim_core.plot.slices import Slice
+from discrim_core.rivals.fitting import fit_rival
 from discrim_core.samples.tally import count_errors
 
 _HINTS = {
@@ -49,14 +51,20 @@ def _point_of_the_preset(scenario: Scenario) -> str:
 
 def _errors_in_full(sample: Sample, truth: Problem, basis: Problem, choice: RuleChoice) -> str:
     lead = ""
+    rows = sample.rows
+    rule: Classifier
     try:
-        rule = choice.build(choice.name, basis)
+        if choice.name in RIVALS:
+            options = choice.options(choice.name, basis)
+            rule = fit_rival(choice.name, basis, rows.points, rows.codes, **options)
+        else:
+            rule = choice.build(choice.name, basis)
     except InputError:
         rule = basis.rule("lda")
-        lead = f"{RULES[choice.name].title} can't be fitted and "
-    apparent = count_errors(truth, rule, sample.rows).outcome.error
+        lead = f"{called(choice.name)} can't be fitted and "
+    apparent = count_errors(truth, rule, rows).outcome.error
     return (
-        f"On all {truth.means.shape[1]}, {lead}{RULES[rule.name].title}'s plug-in error is "
+        f"On all {truth.means.shape[1]}, {lead}{called(rule.name)}'s plug-in error is "
         f"{error_of(settled_risk(truth, rule))} (apparent {significant(apparent)})."
     )
 
@@ -71,16 +79,19 @@ def _full_model(study: Study) -> Child:
         return None
     if full.truth.population.singular:
         count = len(scenario.source.variables)
+        if scenario.rule.name in RIVALS:
+            return f"For the errors on all {count}, see the Report."
         return f"On all {count}, only the regularised rule can be fitted: see the Report."
     errors = study.effort.later(_errors_in_full, full.sample, full.truth, full.basis, scenario.rule)
     return h("span", awaited(errors, str), data_testid="full-model", key="full-model")
 
 
-def _remarks(study: Study, rule: Rule) -> Iterator[Child]:
+def _remarks(study: Study, rule: Classifier) -> Iterator[Child]:
     scenario = study.scenario
     truth = study.truth
     if rule.name != scenario.rule.name:
-        yield f"{RULES[scenario.rule.name].title} can't be built, so LDA is drawn."
+        yield f"{called(scenario.rule.name, opening=True)} can't be built, so LDA is drawn."
+    yield from rival_remarks(study)
     even = is_zero_one(truth.costs) and np.ptp(truth.priors) < 1e-12
     if rule.name == "fisher" and not scenario.rule.weighted and not even:
         yield (
@@ -105,6 +116,8 @@ def _about_the_scene(scenario: Scenario) -> Iterator[str]:
         yield f"The axes are {kind} those variables, which changes no number. "
     if scenario.dimensions < 3:
         return
+    if not scenario.gaussian and view.compare != "side" and not is_sliced(scenario):
+        yield "The Bayes boundary shows on the slice, or side by side. "
     if is_sliced(scenario):
         yield "Points and ellipsoids are projected onto the slice. "
         if {"points", "mistakes"} <= set(view.layers):
@@ -119,7 +132,7 @@ def about_rows(study: Study) -> str:
     return f"A random subsample of {drawn:,} is drawn; all {total:,} points count." if drawn < total else ""
 
 
-def _without_region(study: Study, rule: Rule) -> list[str]:
+def _without_region(study: Study, rule: Classifier) -> list[str]:
     risk = study.risk(rule)
     if isinstance(risk, Pending):
         return []

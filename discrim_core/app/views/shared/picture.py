@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from discrim_core.app.state.scenario import MAIN_RULES, check_window
+from discrim_core.app.state.scenario import check_window
+from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.study import Study
 from discrim_core.app.ui.actions import Action, assign, show
 from discrim_core.app.ui.controls import button
@@ -21,7 +22,8 @@ from discrim_core.app.views.shared.slicing import can_be_sliced, is_sliced, slic
 from discrim_core.app.views.shared.welcome import drag_me, is_first_visit
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
-from discrim_core.model.registry import RULES
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import kind_of
 from discrim_core.model.rule import Rule
 from discrim_core.plot.figure import Figure, Panel
 from discrim_core.plot.flat import draw_flat
@@ -42,31 +44,38 @@ class _Regions:
         self.study = study
         self.scenario = study.scenario
         self.compare = compare
-        self.shown = study.shown if isinstance(study.shown, Rule) else None
+        self.shown = None if isinstance(study.shown, Missing) else study.shown
         self._is_whole = study is frame.study  # rather than two of its classes
         self.selected = min(frame.ui.selected, len(self.scenario.classes) - 1)
 
-    def rules_and_headings(self) -> list[tuple[Rule | None, str]]:
+    def rules_and_headings(self) -> list[tuple[Classifier | None, str]]:
         if self.compare != "side":
             return [(self.shown, "")]
-        found: list[tuple[Rule | None, str]] = []
+        found: list[tuple[Classifier | None, str]] = []
         for name in self.study.rule_names:
             rule = self.study.rule(name)
-            title = RULES[name].title
-            found.append((rule, title) if isinstance(rule, Rule) else (None, f"{title}: none"))
+            title = kind_of(name).title
+            found.append((None, f"{title}: none") if isinstance(rule, Missing) else (rule, title))
+        if floor := self.study.floor:
+            found.append((floor, kind_of(floor.name).title))
         return found
 
-    def _overlaid(self, rule: Rule | None) -> list[Rule]:
-        others = [self.study.rule(name) for name in MAIN_RULES] if self.compare == "overlay" else []
-        traceable = [other for other in others if isinstance(other, Rule) and self.study.can_trace(other)]
+    def _overlaid(self, rule: Classifier | None) -> list[Classifier]:
+        study = self.study
+        others = [study.rule(name) for name in study.rule_names] if self.compare == "overlay" else []
+        if study.floor and self.compare != "side":  # where it has a panel of its own
+            others.insert(0, study.floor)
+        traceable = [other for other in others if not isinstance(other, Missing) and study.can_trace(other)]
         return [self.scenario.sight.rule(other) for other in traceable if other is not rule]
 
-    def _beliefs(self, rule: Rule | None) -> Rule | None:
+    def _beliefs(self, rule: Classifier | None) -> Classifier | None:
         if rule is None or "posterior" not in self.scenario.view.layers:
             return None
-        if not self.study.can_trace(rule, general=self.scenario.dimensions > 1):
+        in_a_plane = self.scenario.dimensions > 1
+        probed = in_a_plane and not isinstance(rule, Rule)  # once for each contour
+        if self.study.effort.postpones(probed) or not self.study.can_trace(rule, general=in_a_plane):
             return None
-        return self.scenario.sight.rule(self.study.for_the_truth(rule))
+        return self.scenario.sight.rule(rule if rule is self.study.floor else self.study.for_the_truth(rule))
 
     def _layers(self) -> Collection[str]:
         layers = self.scenario.view.layers
@@ -77,7 +86,7 @@ class _Regions:
         if self.frame.request.page == "explore":  # which alone has the buttons for it
             figure.look = replace(figure.look, picked=self.scenario.picked)
 
-    def _lit(self, rule: Rule | None) -> tuple[int, int] | None:
+    def _lit(self, rule: Classifier | None) -> tuple[int, int] | None:
         lit = self.frame.ui.lit
         if lit is None or rule is None or rule is not self.shown or not self._is_whole:
             return None
@@ -89,7 +98,7 @@ class _Regions:
             return None
         return dots(self.frame, plot, to_pixels(rows))
 
-    def picture(self, rule: Rule | None, window: Floats, flat: bool = True) -> Picture:
+    def picture(self, rule: Classifier | None, window: Floats, flat: bool = True) -> Picture:
         scenario = self.scenario
         view = scenario.view
         sight = scenario.sight
@@ -248,9 +257,9 @@ def picture(frame: Frame, study: Study, alone: bool = True) -> Node:
     """Beside charts, a picture has room for neither several rules nor a 3-D scene's slice."""
     scenario = study.scenario
     regions = _Regions(frame, study, scenario.view.compare if alone else "one")
-    title = RULES[regions.shown.name].title if regions.shown else "No"
+    title = kind_of(regions.shown.name).title if regions.shown else "No"
     if regions.compare == "side":
-        title = listed([RULES[name].title for name in study.rule_names])
+        title = listed([kind_of(name).title for name in study.rule_names])
     over = ", ".join(scenario.sight.names)
     label = f"{title} decision regions of {len(study.truth.classes)} classes over {over}"
     kind = "several" if regions.compare == "side" else ""

@@ -120,7 +120,8 @@ def _model_file(frame: Frame) -> Child:
         note(
             "This scenario file shows the report's verdict and classifies new cases. Besides what a link "
             f"holds, it reveals every class's means and covariances on all {len(source.variables)} "
-            "variables, and the report's counts of errors."
+            "variables, and the report's counts of errors.",
+            bool(scenario.rule.rivals_shown) and " It holds the rivals' errors too, but not the rivals.",
         ),
         _exposure(scenario, len(source.variables)),
         h("div.actions", button("Scenario file with the model", download("scenario with model"))),

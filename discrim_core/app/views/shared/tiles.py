@@ -4,19 +4,22 @@ from collections.abc import Callable
 
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.keys import decide_alike
-from discrim_core.app.ui.actions import assign
+from discrim_core.app.ui.actions import edit
 from discrim_core.app.ui.controls import button, flag
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import cost_of, error_of, significant, undecided_of
 from discrim_core.app.ui.parts import awaited, dash_sample, text_of
+from discrim_core.app.views.shared.rival_words import is_unequal
 from discrim_core.model.choice import is_zero_one
-from discrim_core.model.registry import RULES
-from discrim_core.model.rule import Rule
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import BAYES, RIVALS, kind_of
 from discrim_core.risk import Risk
+from discrim_core.rivals.neighbours import Neighbours
 from discrim_core.samples.tally import Tally
 
 _LONG_COUNT = 10_000
+_MOST_IN_FULL = 4  # tiles
 
 
 def _counted(tally: Tally) -> Child:
@@ -28,17 +31,18 @@ def _counted(tally: Tally) -> Child:
     return error, h("span.counts", " by priors", tally.rows < _LONG_COUNT and f" (raw {counts})")
 
 
-def _same_as_lda(frame: Frame, rule: Rule) -> bool:
+def _same_as_lda(frame: Frame, rule: Classifier) -> bool:
     return rule.name != "lda" and decide_alike(rule, frame.study.rule("lda"))
 
 
-def _figures(frame: Frame, rule: Rule) -> Child:
+def _figures(frame: Frame, rule: Classifier) -> Child:
     scenario = frame.scenario
     hidden = scenario.view.concealed
     risk = frame.study.risk(rule)
 
-    def shown(write: Callable[[Risk], str]) -> str:
-        return "?" if hidden else text_of(risk, write)
+    def shown(write: Callable[[Risk], str]) -> Child:
+        value, sign, margin = ("?" if hidden else text_of(risk, write)).partition(" ± ")
+        return value, sign and h("small", sign, margin)
 
     def detail(name: str, value: Child) -> Node:
         return h(
@@ -64,19 +68,37 @@ def _figures(frame: Frame, rule: Rule) -> Child:
     return headline, details
 
 
-def _tile(frame: Frame, name: str) -> Node:
+def _meaning(frame: Frame, name: str, brief: bool) -> str:
+    """A brief one says only what a comparison turns on."""
     rule = frame.study.rule(name)
-    kind = RULES[name]
-    meaning = kind.meaning
+    k = f"k = {rule.k}" if isinstance(rule, Neighbours) else ""
+    if is_unequal(frame.study):
+        return ", ".join(filter(None, [k, "from the sample" if name in RIVALS else "from the truth"]))
+    if isinstance(rule, Missing) or frame.scenario.view.concealed or not _same_as_lda(frame, rule):
+        return k or ("" if brief else kind_of(name).meaning)
+    return "Same as LDA here" if brief else "Here, the same rule as LDA"
+
+
+def _heading(name: str, meaning: str, colour: str | None = None) -> Node:
+    return h("span.rule", kind_of(name).title, dash_sample(name, colour), h("span.meaning", meaning))
+
+
+def _floor_tile(frame: Frame, floor: Classifier) -> Node:
+    """It is what the rules are measured against, and no rule to choose."""
+    measure = "error" if is_zero_one(frame.study.truth.costs) else "cost"
+    heading = _heading(floor.name, f"The floor: least {measure}", frame.look.accent)
+    return h("div.tile.floor", heading, _figures(frame, floor), key=floor.name, title=BAYES.meaning)
+
+
+def _tile(frame: Frame, name: str, brief: bool) -> Node:
+    rule = frame.study.rule(name)
     if isinstance(rule, Missing):
         body: Child = h("span.reason", rule.reason, data_testid=f"error-{name}", title=rule.reason)
     else:
         body = _figures(frame, rule)
-        if _same_as_lda(frame, rule) and not frame.scenario.view.concealed:
-            meaning = "Here, the same rule as LDA"
     return button(
-        (h("span.rule", kind.title, dash_sample(name), h("span.meaning", meaning)), body),
-        assign("rule", "name", value=name),
+        (_heading(name, _meaning(frame, name, brief)), body),
+        edit("choose_rule", value=name),
         "tile",
         key=name,
         aria_pressed=flag(name == frame.scenario.rule.name),
@@ -86,12 +108,17 @@ def _tile(frame: Frame, name: str) -> Node:
 def tiles(frame: Frame) -> Node:
     """Their height depends on nothing that a gesture changes, so that the plot holds still."""
     scenario = frame.scenario
-    four = len(frame.study.rule_names) > 3
+    names = frame.study.rule_names
+    floor = frame.study.floor
+    count = len(names) + (floor is not None)
+    four = count == _MOST_IN_FULL
+    many = count > _MOST_IN_FULL
     tall = four or scenario.reject_cost is not None or sum(scenario.sizes) >= 10 * _LONG_COUNT
-    kinds = {"tall": tall, "four": four, "stated": scenario.source is None}
+    kinds = {"tall": tall and not many, "four": four, "many": many, "stated": scenario.source is None}
     return h(
         ".".join(["div.tiles", *(kind for kind, holds in kinds.items() if holds)]),
-        (_tile(frame, name) for name in frame.study.rule_names),
+        (_tile(frame, name, brief=many) for name in names),
+        floor and _floor_tile(frame, floor),
         role="group",
         aria_label="Rules and their errors",
         key="tiles",

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from discrim_core.app.views.tradeoffs.curves import bayes_curve
 from discrim_core.app.views.tradeoffs.lettering import fitting
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.arrays import Floats
@@ -41,11 +40,13 @@ def draw_scores(figure: Figure, pair: Pair) -> Panel:
 def draw_costs(figure: Figure, pair: Pair, true_prior: float) -> Panel:
     look = figure.look
     costs = pair.study.truth.costs
-    score = pair.bayes_score
-    bayes = None if score is None else pair.study.effort.now(bayes_curve, score, costs)
+    bayes = pair.bayes_curve
     floor = min(costs.min(), 0)
     highest = pair.class_risks.max() if bayes is None else bayes[:, 1].max()
     top = floor + 2.2 * (highest - floor) or 1
+    # In steps, so that the axis seldom moves while the threshold slides.
+    while top < min(pair.class_risks.max() + 0.02 * (top - floor), costs.max()):
+        top = min(floor + 2 * (top - floor), floor + 1.04 * (costs.max() - floor))
     first = pair.study.truth.classes[0]
     titles = (fitting(figure, f"True prior of {first}", f"Prior of {first}", "True prior"), "Expected cost")
     panel = Panel(figure, [(0, 1), (floor, top)], titles, heading="Expected cost against the prior")

@@ -2,27 +2,43 @@
 
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.ui.actions import assign, assign_number, edit
-from discrim_core.app.ui.controls import button, choice, entry, field, select, slider
+from discrim_core.app.ui.controls import button, choice, entry, field, segmented, select, slider
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import fold, note, section, warning
+from discrim_core.app.views.shared.panels.rivals import k_slider, rival_boxes
 from discrim_core.app.views.shared.stages import concealable
 from discrim_core.app.views.tradeoffs import edits  # noqa: F401 (it registers the edits named here)
 from discrim_core.app.views.tradeoffs.diagnostic import Diagnostic
 from discrim_core.app.views.tradeoffs.positive import positive_place
 from discrim_core.app.views.tradeoffs.results import value
 from discrim_core.app.views.tradeoffs.threshold import Pair, scored_by
-from discrim_core.model.registry import RULES
+from discrim_core.model.kinds import kind_of
 
 _SCALES = {"posterior": "Posterior", "log": "ln k"}
 _CUTOFF_STEP = 0.005
+_MOST_BUTTONS = 4
 
 
 def rule_picker(frame: Frame) -> Node:
     names = dict.fromkeys(map(scored_by, frame.study.rule_names))
-    titles = {name: RULES[name].title for name in names}
-    return choice("Rule", titles, scored_by(frame.study.rule_name), "rule", "name")
+    titles = {name: kind_of(name).title for name in names}
+    chosen = scored_by(frame.study.rule_name)
+    if len(titles) > _MOST_BUTTONS:
+        return select("Rule", titles.items(), chosen, edit("choose_rule"))
+    return segmented(
+        "Rule", ((text, edit("choose_rule", value=name), name == chosen) for name, text in titles.items())
+    )
+
+
+def rival_controls(frame: Frame) -> Child:
+    on_show = frame.scenario.rule.rivals_shown
+    if frame.exporting:
+        return None
+    return fold(
+        "Rivals", rival_boxes(frame), "neighbours" in on_show and k_slider(frame), opened=bool(on_show)
+    )
 
 
 def stand_in(pair: Pair) -> Child:
@@ -30,7 +46,7 @@ def stand_in(pair: Pair) -> Child:
     chosen = pair.study.rule(pair.study.rule_name)
     if not isinstance(chosen, Missing):
         return None
-    return warning(f"{RULES[pair.rule.name].title} is shown. {chosen.reason}")
+    return warning(f"{kind_of(pair.rule.name).title} is shown. {chosen.reason}")
 
 
 def positive_picker(frame: Frame) -> Node:
@@ -91,7 +107,7 @@ def cost_controls(frame: Frame, opened: bool = False) -> Node:
 
 def _holding(frame: Frame, pair: Pair, held: int) -> Node:
     names = pair.study.truth.classes
-    error = value(("first-error", "second-error")[held], pair.errors[held])
+    error = value(("first-error", "second-error")[held], pair.written(pair.errors[held]))
     action = edit("neyman_pearson", held=held)
     return h(
         "div.row",

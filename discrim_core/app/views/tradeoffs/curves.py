@@ -1,33 +1,44 @@
 """The curves of the Trade-offs page. None depends on the value that the user is dragging along it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from discrim_core.app.state.analysis import RuleChoice
+from discrim_core.app.study.risks import hasty_risk
 from discrim_core.app.study.sample import Sample
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
+from discrim_core.model.bayes import BayesRule
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
-from discrim_core.risk.rough import rough_risk
+from discrim_core.risk.sampled_score import SampledScore
 from discrim_core.risk.tradeoffs import Score, empirical_roc, regrets
 
 _BINS = 140
 _LONGEST_ROC_STEP = 0.025
 _SAMPLE_ROC_POINTS = 150
+_UNANIMOUS = 100.0  # a score beyond this stands for an infinite one, as when all the neighbours agree
+# The points behind a sampled score, and how far its rates may be off, by whether it is settled.
+_SAMPLING = {False: (2**12, 0.01), True: (2**15, 0.002)}
 _PRIOR_GRID = (1 - np.cos(np.linspace(0, np.pi, 61))) / 2
 _REJECT_LEVELS = np.array(
     [0.002, 0.01, 0.025, 0.05, 0.08, 0.12, 0.17, 0.23, 0.3, 0.38, 0.47, 0.58, 0.72, 1.0]
 )
 
 
+AnyScore = Score | SampledScore
+
+
 @dataclass(frozen=True, eq=False)
 class ScoreCurves:
-    score: Score
+    score: AnyScore
     edges: Floats  # of narrow bins
     roc: Floats  # rows (P(1|2), P(1|1))
     auc: float
+    tolerance: float = 0  # of the rates of a sampled score
 
     @property
     def scores(self) -> Floats:
@@ -37,7 +48,12 @@ class ScoreCurves:
     @cached_property
     def densities(self) -> Floats:
         """(2, bins): each class's mass in a bin, over its width. They take as long as all the rest."""
-        masses = [form.between(self.edges)[1:-1] for form in (self.score.first, self.score.second)]
+        score = self.score
+        if isinstance(score, SampledScore):
+            values = np.clip(score.values, self.scores[1], self.scores[-2])  # so that unanimous votes show
+            masses = [np.histogram(values, self.edges, weights=own)[0] for own in np.diff(score.below)]
+        else:
+            masses = [form.between(self.edges)[1:-1] for form in (score.first, score.second)]
         return np.array(masses) / np.diff(self.edges)
 
 
@@ -52,11 +68,26 @@ def score_curves(score: Score) -> ScoreCurves:
         errors = np.insert(errors, wide + 1, score.errors(middles), 0)
     # A quadratic score has a long tail on one side, which would squeeze the rest.
     low, high = np.interp([0.012, 1.988], errors[:, 0] + 1 - errors[:, 1], thresholds)
+    roc = np.vstack([[1, 1], np.column_stack([errors[:, 1], 1 - errors[:, 0]]), [0, 0]])
+    return ScoreCurves(score, _edges(low, high), roc, score.auc)
+
+
+def _edges(low: float, high: float) -> Floats:
     low = min(low, -1.0)
     high = max(high, 1.0)
-    edges = np.linspace(low - 0.08 * (high - low), high + 0.08 * (high - low), _BINS + 1)
-    roc = np.vstack([[1, 1], np.column_stack([errors[:, 1], 1 - errors[:, 0]]), [0, 0]])
-    return ScoreCurves(score, edges, roc, score.auc)
+    return np.linspace(low - 0.08 * (high - low), high + 0.08 * (high - low), _BINS + 1)
+
+
+def awaited_curves(classes: Problem, rule: Classifier, settled: bool) -> ScoreCurves:
+    """For a rival or for classes that aren't Gaussian. They are exact once `settled`, if they can be."""
+    if settled and isinstance(rule, Rule) and not isinstance(rule, BayesRule):
+        return score_curves(Score.of(classes, rule))
+    points, tolerance = _SAMPLING[settled]
+    score = SampledScore.of(classes, rule, points)
+    reached = score.below.sum(axis=0)
+    usual = (reached[1:] > 0.012) & (reached[:-1] < 1.988) & (np.abs(score.values) < _UNANIMOUS)
+    edges = _edges(score.values[usual].min(initial=0), score.values[usual].max(initial=0))
+    return ScoreCurves(score, edges, score.roc, score.auc, tolerance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +96,7 @@ class SampleRoc:
     auc: float
 
 
-def sample_roc(sample: Sample, rule: Rule) -> SampleRoc:
+def sample_roc(sample: Sample, rule: Classifier) -> SampleRoc:
     rows = sample.rows
     first, second = rule.log_densities(rows.points)
     scores = first - second
@@ -77,7 +108,7 @@ def class_risks(errors: Floats, costs: Floats) -> Floats:
     return (1 - errors) * np.diag(costs) + errors * np.array([costs[0, 1], costs[1, 0]])
 
 
-def bayes_costs(score: Score, costs: Floats, first_priors: Floats) -> Floats:
+def bayes_costs(score: AnyScore, costs: Floats, first_priors: Floats) -> Floats:
     """The expected cost of the rule that is right for each prior of the first class."""
     priors = np.column_stack([first_priors, 1 - first_priors])
     with np.errstate(divide="ignore"):
@@ -85,7 +116,7 @@ def bayes_costs(score: Score, costs: Floats, first_priors: Floats) -> Floats:
     return (priors * class_risks(score.errors(thresholds), costs)).sum(axis=1)
 
 
-def bayes_curve(score: Score, costs: Floats) -> Floats:
+def bayes_curve(score: AnyScore, costs: Floats) -> Floats:
     """Rows (the first class's prior, the least expected cost)."""
     return np.column_stack([_PRIOR_GRID, bayes_costs(score, costs, _PRIOR_GRID)])
 
@@ -95,7 +126,15 @@ def rejection_curve(truth: Problem, basis: Problem, choice: RuleChoice, name: st
 
     Neither problem has a column of costs for not deciding.
     """
-    costs = basis.costs
+    return _rejections(truth, basis.costs, lambda costs: choice.build(name, basis.reweighted(costs=costs)))
+
+
+def rivals_rejection_curve(truth: Problem, rival: Classifier) -> Floats:
+    """The same for a fitted rival, which always decides."""
+    return _rejections(truth, rival.costs, rival.with_costs)
+
+
+def _rejections(truth: Problem, costs: Floats, rule_for: Callable[[Floats], Classifier]) -> Floats:
     least = costs.min()
     most = costs.max(axis=0).min()
     count, dimensions = truth.means.shape
@@ -103,7 +142,8 @@ def rejection_curve(truth: Problem, basis: Problem, choice: RuleChoice, name: st
     points = []
     for level in _REJECT_LEVELS[::-1]:
         priced = np.column_stack([costs, np.full(count, least + level * (most - least))])
-        doubting = choice.build(name, basis.reweighted(costs=priced))
-        risk = rough_risk(truth, doubting) if crowded else truth.risk(doubting, 1e-4)
+        doubting = rule_for(priced)
+        quick = truth.gaussian and isinstance(doubting, Rule) and not crowded
+        risk = truth.risk(doubting, 1e-4) if quick else hasty_risk(truth, doubting)
         points.append((risk.undecided, risk.error))
     return np.array(points)

@@ -7,6 +7,7 @@ from discrim_core.app.ui.parts import dash_sample
 from discrim_core.app.views.shared.handles import area_of, knob
 from discrim_core.app.views.shared.key import key
 from discrim_core.app.views.shared.picture import picture
+from discrim_core.app.views.shared.rival_words import called
 from discrim_core.app.views.shared.stages import board, stage
 from discrim_core.app.views.tradeoffs import controls
 from discrim_core.app.views.tradeoffs.bounds import equation_and_bounds
@@ -14,7 +15,6 @@ from discrim_core.app.views.tradeoffs.diagnostic import Diagnostic
 from discrim_core.app.views.tradeoffs.diagnostic_charts import draw_errors, draw_roc, error_names
 from discrim_core.app.views.tradeoffs.results import counts, pair_caption, rates
 from discrim_core.app.views.tradeoffs.threshold import Pair
-from discrim_core.model.registry import RULES
 from discrim_core.plot.figure import Figure
 
 _KNOB_HEIGHT = 0.85
@@ -46,7 +46,7 @@ def _decision(test: Diagnostic) -> str:
         condition = f"its posterior passes {number(test.cutoff, 4)}"
     else:
         condition = f"ln f₁ / f₂ {'<' if test.positive else '≥'} {number(pair.threshold, 4)}"
-    return f"{RULES[pair.rule.name].title} decides {test.positive_name} where {condition}. "
+    return f"{called(pair.rule.name, opening=True)} decides {test.positive_name} where {condition}. "
 
 
 def topic(frame: Frame, pair: Pair) -> tuple[Node, Child]:

@@ -8,12 +8,12 @@ from discrim_core.app.views.tradeoffs.positive import positive_place
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
-from discrim_core.model.rule import Rule
+from discrim_core.model.classifier import Classifier
 from discrim_core.risk.tradeoffs import Diagnosis, cutoff_at
 from discrim_core.samples.tally import Tally
 
 
-def _sorted_scores(sample: Sample, rule: Rule) -> tuple[Floats, Floats]:
+def _sorted_scores(sample: Sample, rule: Classifier) -> tuple[Floats, Floats]:
     """The scores of each class's rows."""
     rows = sample.rows
     first, second = rule.log_densities(rows.points)
@@ -52,12 +52,19 @@ class Diagnostic:
     def modelled(self) -> Diagnosis:
         return Diagnosis.of(self.pair.score.confusion(self.pair.threshold), self.priors, self.positive)
 
+    def magnification(self, predictive_value: str) -> float:
+        """A predictive value is a ratio, so it errs the more, the rarer its decision is."""
+        decision = self.positive if predictive_value.startswith("positive") else 1 - self.positive
+        confusion = self.pair.score.confusion(self.pair.threshold)
+        joint = self.priors * confusion[:, decision]
+        return float(self.priors @ joint[::-1] / joint.sum() ** 2) if joint.any() else 1
+
     @cached_property
     def tally(self) -> Tally | Absent:
         """Many rows are too slow to classify in mid-drag, but their sorted scores are quick to cut."""
         study = self.study
         tally = study.apparent(self.pair.rule)
-        if isinstance(study.sample, Absent) or not study.has_many_rows:
+        if isinstance(study.sample, Absent) or not study.has_many_rows or study.is_preview(self.pair.rule):
             return tally
         scores = study.effort.later(_sorted_scores, study.sample, self.pair.scoring)
         if isinstance(scores, Pending) or not isinstance(tally, Pending):

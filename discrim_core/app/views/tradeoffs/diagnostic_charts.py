@@ -10,9 +10,10 @@ from discrim_core.app.views.tradeoffs.curves import ScoreCurves
 from discrim_core.app.views.tradeoffs.diagnostic import Diagnostic
 from discrim_core.app.views.tradeoffs.lettering import fits, fitting
 from discrim_core.base.arrays import Floats
-from discrim_core.model.registry import RULES
+from discrim_core.base.digits import within
+from discrim_core.model.kinds import kind_of
 from discrim_core.plot.figure import Figure, Panel, under
-from discrim_core.risk.tradeoffs import Diagnosis, Score, thresholds_at
+from discrim_core.risk.tradeoffs import Diagnosis, thresholds_at
 
 # Closer together at the ends, where a rare class's error changes fastest.
 _CUTOFFS = np.clip((1 - np.cos(np.linspace(0, np.pi, 45))) / 2, 1e-12, 1 - 1e-12)
@@ -75,7 +76,7 @@ def draw_errors(figure: Figure, test: Diagnostic) -> tuple[Panel, float]:
     if not test.by_posterior:
         _shade_scores(panel, test)
 
-    errors = test.study.effort.now(Score.errors, pair.score, thresholds)
+    errors = pair.errors_at(thresholds)
     cut = float(np.clip(now, x[0], x[-1]))
     panel.lines([[(cut, 0), (cut, 1)]], look.ink, 1.6, name="cut-off")
     inset = 4 * panel.area.scale[0]
@@ -95,7 +96,7 @@ def draw_errors(figure: Figure, test: Diagnostic) -> tuple[Panel, float]:
 class _Roc(NamedTuple):
     title: str
     points: Floats  # rows (P(1|2), P(1|1))
-    auc: float
+    auc: str
     colour: str
     width: float
     dashes: str  # the rule whose pattern it has
@@ -104,7 +105,7 @@ class _Roc(NamedTuple):
 def _rules_by_curve(test: Diagnostic) -> list[tuple[list[str], ScoreCurves]]:
     """Rules that rank all points alike share a curve, as LDA and Fisher always do."""
     groups: list[tuple[list[str], ScoreCurves]] = []
-    for name in test.study.rule_names:
+    for name in (*test.study.rule_names, *(["bayes"] if test.study.floor else [])):
         curves = test.pair.curves_of(name)
         if curves is None:
             continue
@@ -125,13 +126,23 @@ def _rocs(figure: Figure, test: Diagnostic) -> list[_Roc]:
     chosen = test.pair.rule.name
     rocs = []
     for names, curves in _rules_by_curve(test):
-        title = ", ".join(RULES[name].title for name in names)
+        title = ", ".join(kind_of(name).title for name in names)
         leading = chosen if chosen in names else names[0]
         width = 2.6 if chosen in names else 1.6
-        rocs.append(_Roc(title, curves.roc, curves.auc, look.rule_colour(leading), width, leading))
+        area = within(curves.auc, curves.tolerance) if curves.tolerance else significant(curves.auc)
+        rocs.append(_Roc(title, curves.roc, area, look.rule_colour(leading), width, leading))
     sample = test.pair.sample_roc
     if test.study.scenario.source and not isinstance(sample, Absent):
-        rocs.append(_Roc(f"{RULES[chosen].title} on the rows", sample.roc, sample.auc, look.muted, 1, "qda"))
+        rocs.append(
+            _Roc(
+                f"{kind_of(chosen).title} on the rows",
+                sample.roc,
+                significant(sample.auc),
+                look.muted,
+                1,
+                "qda",
+            )
+        )
     return rocs
 
 
@@ -141,7 +152,7 @@ def _draw_key(panel: Panel, rocs: list[_Roc], with_areas: bool) -> None:
     start = 1 - _KEY_LINE * across
     for row, roc in enumerate(reversed(rocs)):
         y = (row + 0.4) * _KEY_ROW * up
-        text = f"{roc.title}: area {significant(roc.auc)}" if with_areas else roc.title
+        text = f"{roc.title}: area {roc.auc}" if with_areas else roc.title
         panel.lines([[(start, y), (1, y)]], roc.colour, roc.width, roc.dashes)
         panel.labels([(start - 5 * across, y)], [text], "middle left", roc.colour)
 

@@ -8,7 +8,7 @@ from discrim_core.app.state.edits.draft import Draft, edit
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.edits.weights import Whose, priors_of, set_costs, set_priors, weights_of
 from discrim_core.app.study.study import Study
-from discrim_core.app.views.tradeoffs.diagnostic import Diagnostic
+from discrim_core.app.views.tradeoffs.positive import positive_place
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.errors import InputError
 from discrim_core.plot.area import Area, Pixel
@@ -53,10 +53,11 @@ def cutoff(draft: Draft, value: Number, sliding: bool = False) -> None:
     """Decide the positive class wherever its posterior, under the true priors, passes this."""
     if not 0 < value < 1:
         raise InputError("A cut-off is a probability above 0 and below 1, such as 0.2.")
-    test = Diagnostic(Pair(Study(draft.before)))
-    if not test.has_posterior:
+    scenario = draft.before
+    priors = scenario.problem.priors[list(scenario.classroom.pair)]
+    if not priors.all():
         raise InputError("A class with prior 0 has no posterior to cut. Set the cut-off as ln k.")
-    _set_threshold(draft, float(thresholds_at(value, test.priors, test.positive)), "rule")
+    _set_threshold(draft, float(thresholds_at(value, priors, positive_place(scenario))), "rule")
 
 
 @edit
@@ -66,7 +67,7 @@ def drag_cutoff(draft: Draft, area: Area, end: Pixel) -> None:
 
 
 def _minimax_threshold(draft: Draft) -> float:
-    pair = Pair(Study(draft.before))
+    pair = Pair(Study(draft.before, draft.files))
     return pair.score.minimax(pair.study.truth.costs)
 
 
@@ -84,5 +85,5 @@ def least_favourable_priors(draft: Draft) -> None:
 
 @edit
 def neyman_pearson(draft: Draft, held: Literal[0, 1]) -> None:
-    score = Pair(Study(draft.before)).score
+    score = Pair(Study(draft.before, draft.files)).score
     _set_threshold(draft, score.neyman_pearson(draft.before.classroom.level, held), "rule")

@@ -11,6 +11,7 @@ from discrim_core.app.ui.numbers import number, significant
 from discrim_core.app.ui.parts import awaited, class_name, note, readings, section, table, text_of
 from discrim_core.app.views.shared.about import about, hint
 from discrim_core.app.views.shared.matrices import corner
+from discrim_core.app.views.shared.rival_words import rival_remarks
 from discrim_core.app.views.tradeoffs.diagnostic import Diagnostic
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.model.choice import is_zero_one
@@ -27,15 +28,16 @@ _RATES = {
 _LONGEST_HEADING = 10  # letters of a class's name that fit over a column of counts
 
 
-def value(name: str, shown: float) -> Node:
+def value(name: str, shown: str) -> Node:
     """A number that tests and scripts can find by `name`."""
-    return h("span", significant(shown), data_testid=name)
+    return h("span", shown, data_testid=name)
 
 
 def pair_caption(frame: Frame, pair: Pair, words: str, invitation: str) -> Node:
     """On screen, the notice of a rule built for other priors takes all the room."""
     crowded = frame.scenario.built_for is not None and not frame.exporting
-    return about(pair.study, not crowded and words, hint(frame, invitation))
+    remarks = [h("span.remark", remark) for remark in rival_remarks(pair.study)]
+    return about(pair.study, not crowded and (words, remarks), not remarks and hint(frame, invitation))
 
 
 def _rate(frame: Frame, test: Diagnostic, name: str) -> Node:
@@ -48,7 +50,7 @@ def _rate(frame: Frame, test: Diagnostic, name: str) -> Node:
         shown = h("span", "?" if scenario.view.concealed else text, data_testid=test_id)
         return h(tag, shown, " ", h("small", source))
 
-    modelled = significant(read(test.modelled))
+    modelled = test.pair.written(read(test.modelled), test.magnification(name) if _RATES[name] else 1)
     if scenario.source is None:
         lines = [line("dd", modelled, "true", test_id)]
     elif isinstance(test.counted, Missing):
@@ -97,11 +99,11 @@ def counts(frame: Frame, test: Diagnostic) -> Child:
     prevalence = h("span", number(test.prevalence, 4), data_testid="prevalence")
     numbers: list[tuple[Child, Child]] = [
         (term("prevalence", "Prevalence"), prevalence),
-        (term(error, error.capitalize()), value("pair-error", test.modelled.error)),
+        (term(error, error.capitalize()), value("pair-error", test.pair.written(test.modelled.error))),
     ]
     if not is_zero_one(truth.costs):
         title = "Plug-in expected cost" if from_table else "Expected cost"
-        cost = value("pair-cost", test.pair.cost_under(truth.priors[0]))
+        cost = value("pair-cost", test.pair.written_cost(test.pair.cost_under(truth.priors[0])))
         numbers.append((term("expected cost", title), cost))
     return section(
         "Counts on the rows" if from_table else "Counts on the simulated sample",

@@ -1,13 +1,22 @@
 """A pair's likelihood-ratio rule: its score, and the threshold that it is cut at."""
 
+from typing import TypeGuard
+
 import numpy as np
 
-from discrim_core.app.study.absent import Absent, Missing
+from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.study.pair import PairStudy
+from discrim_core.app.study.risks import timely_risk
 from discrim_core.app.study.study import Study, unweighted
+from discrim_core.app.ui.numbers import cost_of, give_or_take, significant
+from discrim_core.app.ui.parts import text_of
 from discrim_core.app.views.tradeoffs.curves import (
+    AnyScore,
     SampleRoc,
     ScoreCurves,
+    awaited_curves,
+    bayes_costs,
+    bayes_curve,
     class_risks,
     sample_roc,
     score_curves,
@@ -15,6 +24,7 @@ from discrim_core.app.views.tradeoffs.curves import (
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.rule import Rule
 from discrim_core.risk.tradeoffs import Score, log_threshold
 
@@ -29,26 +39,62 @@ class Pair:
         self.study = PairStudy(whole, scored_by(whole.rule_name))
         if isinstance(self.study.shown, Missing):
             raise InputError(self.study.shown.reason)
-        self.rule: Rule = self.study.shown
+        self.rule: Classifier = self.study.shown
         # The score has no part for priors or costs, so its curves last through a drag of the threshold.
         self._classes = unweighted(self.study.truth)
         self.scoring = self._scoring(self.rule.name)
 
-    def _scoring(self, name: str) -> Rule:
-        return self.study.scenario.rule.build(name, unweighted(self.study.estimate))
+    def _scoring(self, name: str) -> Classifier:
+        return self.study.build(name, unweighted(self.study.estimate))
+
+    def _is_quick(self, rule: Classifier) -> TypeGuard[Rule]:
+        """Whether its score's exact distribution can follow a drag."""
+        return self._classes.gaussian and isinstance(rule, Rule)
+
+    def _score(self, rule: Classifier) -> AnyScore:
+        if self._is_quick(rule):
+            return self.study.effort.now(Score.of, self._classes, rule)
+        return self._curves(rule).score
+
+    def _curves(self, rule: Classifier) -> ScoreCurves:
+        effort = self.study.effort
+        if self._is_quick(rule):
+            return effort.now(score_curves, effort.now(Score.of, self._classes, rule))
+        settled = effort.later(awaited_curves, self._classes, rule, True)
+        if isinstance(settled, Pending):
+            return effort.now(awaited_curves, self._classes, rule, False)
+        return settled
 
     @cached_property
-    def score(self) -> Score:
-        return self.study.effort.now(Score.of, self._classes, self.scoring)
+    def score(self) -> AnyScore:
+        return self._score(self.scoring)
+
+    def written(self, value: float, scale: float = 1) -> str:
+        """A number that errs by `scale` times as much as the score's rates, with its ± if they are sampled."""
+        if self.study.is_preview(self.rule):
+            return "…"
+        tolerance = 0 if self._is_quick(self.scoring) else self.curves.tolerance * scale
+        return give_or_take(value, tolerance) if tolerance and np.isfinite(value) else significant(value)
+
+    def written_cost(self, cost: float) -> str:
+        return self.written(cost, self._cost_scale)
+
+    @property
+    def _cost_scale(self) -> float:
+        return float(np.ptp(self.study.truth.costs, axis=1).max())
+
+    def errors_at(self, thresholds: Floats) -> Floats:
+        """P(2|1) and P(1|2) at each of `thresholds` (n,), as (n, 2)."""
+        if isinstance(self.score, Score):
+            return self.study.effort.now(Score.errors, self.score, thresholds)
+        return self.score.errors(thresholds)
 
     def curves_of(self, name: str) -> ScoreCurves | None:
         """The curves of any rule, or None if it has no score for these classes."""
-        effort = self.study.effort
         try:
-            score = effort.now(Score.of, self._classes, self._scoring(scored_by(name)))
+            return self._curves(self._bayes if name == "bayes" else self._scoring(scored_by(name)))
         except InputError:
             return None
-        return effort.now(score_curves, score)
 
     @cached_property
     def threshold(self) -> float:
@@ -71,16 +117,39 @@ class Pair:
         return float(self.class_risks @ [first_prior, 1 - first_prior])
 
     @cached_property
-    def bayes_score(self) -> Score | None:
+    def _bayes(self) -> Classifier:
+        return self._classes.rule("bayes")
+
+    @cached_property
+    def bayes_score(self) -> AnyScore | None:
         """The true likelihood ratio, or None where a class has no density."""
         try:
-            return self.study.effort.now(Score.of, self._classes, self._classes.rule("qda"))
+            return self._score(self._bayes)
         except InputError:
             return None
 
     @property
+    def bayes_curve(self) -> Floats | None:
+        """Rows (the first class's prior, the least expected cost)."""
+        score = self.bayes_score
+        costs = self.study.truth.costs
+        if isinstance(score, Score):
+            return self.study.effort.now(bayes_curve, score, costs)
+        return score and bayes_curve(score, costs)
+
+    def written_bayes_cost(self, first_prior: float) -> str:
+        """The least expected cost if the first class's prior is really this."""
+        if self.bayes_score is None:
+            return "–"
+        truth = self.study.truth
+        if truth.gaussian:
+            return significant(bayes_costs(self.bayes_score, truth.costs, np.array([first_prior]))[0])
+        supposed = truth.reweighted([first_prior, 1 - first_prior])
+        return text_of(timely_risk(self.study.effort, supposed, supposed.rule("bayes")), cost_of)
+
+    @property
     def curves(self) -> ScoreCurves:
-        return self.study.effort.now(score_curves, self.score)
+        return self._curves(self.scoring)
 
     @property
     def sample_roc(self) -> SampleRoc | Absent:

@@ -6,23 +6,22 @@ from discrim_core.app.ui.actions import assign_number
 from discrim_core.app.ui.controls import field, slider
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
-from discrim_core.app.ui.numbers import number, significant
+from discrim_core.app.ui.numbers import number
 from discrim_core.app.ui.parts import dash_sample
 from discrim_core.app.views.shared.handles import area_of, knob
 from discrim_core.app.views.shared.key import key
 from discrim_core.app.views.shared.picture import picture
+from discrim_core.app.views.shared.rival_words import called
 from discrim_core.app.views.shared.stages import board, stage, stats
 from discrim_core.app.views.tradeoffs import charts, controls
 from discrim_core.app.views.tradeoffs.bounds import equation_and_bounds
-from discrim_core.app.views.tradeoffs.curves import bayes_costs
 from discrim_core.app.views.tradeoffs.results import pair_caption
 from discrim_core.app.views.tradeoffs.threshold import Pair
-from discrim_core.model.registry import RULES
 from discrim_core.plot.figure import Figure
 
 
 def _about(frame: Frame, pair: Pair, invitation: str) -> Node:
-    return pair_caption(frame, pair, f"Classified by {RULES[pair.rule.name].title}'s score. ", invitation)
+    return pair_caption(frame, pair, f"Classified by {called(pair.rule.name)}'s score. ", invitation)
 
 
 def _scores(pair: Pair, figure: Figure) -> Node:
@@ -37,10 +36,10 @@ def threshold_stage(frame: Frame, pair: Pair) -> Node:
     first, second = truth.classes
     numbers = stats(
         frame,
-        (f"P(decide {second} | {first})", "first-error", significant(pair.errors[0])),
-        (f"P(decide {first} | {second})", "second-error", significant(pair.errors[1])),
-        ("Expected cost", "pair-cost", significant(pair.cost_under(truth.priors[0]))),
-        ("Area under ROC", "auc", significant(pair.curves.auc)),
+        (f"P(decide {second} | {first})", "first-error", pair.written(pair.errors[0])),
+        (f"P(decide {first} | {second})", "second-error", pair.written(pair.errors[1])),
+        ("Expected cost", "pair-cost", pair.written_cost(pair.cost_under(truth.priors[0]))),
+        ("Area under ROC", "auc", pair.written(pair.curves.auc)),
     )
     plots = board(
         frame,
@@ -77,13 +76,11 @@ def _costs_key(frame: Frame, pair: Pair) -> Node:
 
 def priors_stage(frame: Frame, pair: Pair) -> Node:
     supposed = frame.scenario.classroom.true_prior
-    score = pair.bayes_score
-    least = bayes_costs(score, pair.study.truth.costs, np.array([supposed]))[0] if score else np.nan
     numbers = stats(
         frame,
-        ("The fixed rule's cost", "fixed-cost", significant(pair.cost_under(supposed))),
-        ("The Bayes rule's cost", "bayes-cost", significant(least)),
-        ("The fixed rule at worst", "worst-cost", significant(pair.class_risks.max())),
+        ("The fixed rule's cost", "fixed-cost", pair.written_cost(pair.cost_under(supposed))),
+        ("The Bayes rule's cost", "bayes-cost", pair.written_bayes_cost(supposed)),
+        ("The fixed rule at worst", "worst-cost", pair.written_cost(pair.class_risks.max())),
     )
     plots = board(
         frame,
@@ -91,7 +88,9 @@ def priors_stage(frame: Frame, pair: Pair) -> Node:
         frame.plot("costs", "Expected cost against the prior", lambda figure: _costs(pair, supposed, figure)),
         _costs_key(frame, pair),
     )
-    explanation = "A fixed rule's cost is a straight line in the true prior. The minimax rule's is level."
+    explanation = "A fixed rule's cost is a straight line in the true prior."
+    if pair.rule.name != "neighbours":  # whose few scores seldom allow that
+        explanation += " The minimax rule's is level."
     return stage(numbers, plots, key(frame), _about(frame, pair, explanation))
 
 

@@ -19,8 +19,11 @@ from discrim_core.app.views.shared.matrices import (
     probabilities_table,
 )
 from discrim_core.app.views.shared.panels.equations import equations
+from discrim_core.app.views.shared.panels.rivals import errors_against_k, k_slider, rival_boxes
 from discrim_core.app.views.shared.panels.weights import costs_panel, priors_panel
 from discrim_core.model.choice import is_zero_one
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.registry import RULES
 from discrim_core.model.rule import Rule
 from discrim_core.plot.style import shorten
@@ -28,11 +31,11 @@ from discrim_core.risk import Risk
 
 
 def rule_menu(frame: Frame, label: str) -> Node:
-    titles = ((name, kind.title) for name, kind in RULES.items())
-    return select(label, titles, frame.scenario.rule.name, assign("rule", "name"))
+    titles = ((name, kind_of(name).title) for name in (*RULES, *RIVALS))
+    return select(label, titles, frame.scenario.rule.name, edit("choose_rule"))
 
 
-def _blend(frame: Frame) -> Node:
+def blend_slider(frame: Frame) -> Node:
     action = assign_number("rule", "blend")
     return field("blend", slider("λ, pooling", "Pooling λ", frame.scenario.rule.blend, (0, 1), action))
 
@@ -61,7 +64,7 @@ def _weighted(frame: Frame) -> Node:
 _OPTIONS: dict[str, Callable[[Frame], Child]] = {
     "rank": _rank,
     "weighted": _weighted,
-    "blend": _blend,
+    "blend": blend_slider,
     "shrink": shrink_slider,
 }
 
@@ -92,7 +95,7 @@ def _in_full(frame: Frame, risk: Risk, kind: str) -> Node:
     )
 
 
-def rule_numbers(frame: Frame, rule: Rule) -> Child:
+def rule_numbers(frame: Frame, rule: Classifier) -> Child:
     """The rule's confusion matrices and equations."""
     risk = frame.study.risk(rule)
     kind = "Plug-in" if frame.scenario.source else "True"
@@ -105,7 +108,9 @@ def rule_numbers(frame: Frame, rule: Rule) -> Child:
     exact = "…" if isinstance(risk, Pending) else _probabilities(frame, risk, f"{kind} confusion matrix")
     folds = h(
         "div.folds",
-        fold("The boundaries' equations", equations(frame, rule), opened=bool(frame.exporting)),
+        isinstance(rule, Rule)
+        and not frame.study.is_preview(rule)
+        and fold("The boundaries' equations", equations(frame, rule), opened=bool(frame.exporting)),
         not isinstance(risk, Pending) and _in_full(frame, risk, kind),
         key="folds",
     )
@@ -124,7 +129,10 @@ def rule_panel(frame: Frame) -> Child:
     choosing = h(
         "section",
         rule_menu(frame, "Rule"),
-        (_OPTIONS[option](frame) for option in RULES[name].options if option in _OPTIONS),
+        (_OPTIONS[option](frame) for option in kind_of(name).options if option in _OPTIONS),
+        rival_boxes(frame),
+        "neighbours" in frame.study.rule_names
+        and h("div", k_slider(frame), errors_against_k(frame), key="k"),
         checkbox("Build the rules for other priors or costs", fixed, edit("build_for_others")),
         key="choice",
     )
