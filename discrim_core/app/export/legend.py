@@ -7,6 +7,7 @@ from discrim_core.app.export.colours import colours_in, rgb_of
 from discrim_core.app.export.page import Page
 from discrim_core.app.export.tree import classes_of, elements, of_class, of_tag, words_of
 from discrim_core.app.ui.nodes import Node
+from discrim_core.model.kinds import RIVALS
 from discrim_core.model.registry import RULES
 from discrim_core.plot.style import fade
 
@@ -58,7 +59,7 @@ def _rule_entries(page: Page, plot: str) -> list[Entry]:
             page.frame.look.ink,
             tuple(2 * length for length in kind.dashes),
         )
-        for name, kind in RULES.items()
+        for name, kind in (RULES | RIVALS).items()
         if f"boundary {name}" in drawn
     ]
 
@@ -101,5 +102,7 @@ def _sign_entries(page: Page, plot: str) -> list[Entry]:
 
 def entries_of(page: Page, plot: str) -> list[Entry]:
     # Where the page's own key has lines, it has the better words for a boundary.
-    lines = _series_entries(page, plot) or _rule_entries(page, plot)
+    lines = _series_entries(page, plot)
+    if not lines or of_class(page.body, "tile"):
+        lines = _rule_entries(page, plot) + lines
     return class_entries(page, plot) + lines + _sign_entries(page, plot)

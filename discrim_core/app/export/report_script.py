@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from discrim_core.app.export.code import call, literal
-from discrim_core.app.export.script import built_for, stated_problem
+from discrim_core.app.export.script import built_for, moved_rows, stated_problem
 from discrim_core.app.locations import ASSETS
 from discrim_core.app.state import carried
 from discrim_core.app.state.dataset import Dataset
@@ -150,6 +150,7 @@ def _rows(study: FullStudy) -> str:
             "# The stated classes, and the sample that is simulated from them.\n"
             f"{stated_problem(scenario.problem)}\n"
             f"rows = Rows(*simulate(problem, sizes={list(scenario.sizes)}, seed={scenario.seed}))\n"
+            f"{moved_rows(scenario, 'rows.points')}"
             f"names = {scenario.axis_names!r}"
         )
     if has_no_file(source):

@@ -4,9 +4,11 @@ import math
 from typing import Any
 
 from discrim_core.app.export.code import call, literal
+from discrim_core.app.export.rivals_script import RIVALS_IMPORT, rivals_and_floor, rivals_in
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.study import Study
 from discrim_core.model.problem import Problem
+from discrim_core.model.registry import RULES
 from discrim_core.model.rule import Rule
 
 _OPENING = '''"""Exported from Discrim. Rows of every matrix are true classes."""
@@ -99,14 +101,15 @@ def script(study: Study) -> str:
     scenario = study.scenario
     truth = study.truth
     stated = truth.sizes is None
-    text = f"{_OPENING}{_SAMPLING_IMPORTS if stated else ''}\n{stated_problem(truth)}\n"
+    opening = _OPENING + (RIVALS_IMPORT if rivals_in(study) else "")
+    text = f"{opening}{_SAMPLING_IMPORTS if stated else ''}\n{stated_problem(truth)}\n"
     if stated:
         text += _SAMPLE.format(sizes=list(scenario.sizes), seed=scenario.seed) + moved_rows(scenario)
     text += _basis(scenario)
     # The page says why any other rule can't be built.
-    built = [name for name in study.rule_names if isinstance(study.rule(name), Rule)]
+    built = [name for name in study.rule_names if name in RULES and isinstance(study.rule(name), Rule)]
     text += built_for(study) + _risks(truth, {name: scenario.rule.options(name, truth) for name in built})
-    return text + _APPARENT if stated else text
+    return (text + _APPARENT if stated else text) + rivals_and_floor(study)
 
 
 def model_script(study: Study, model: Problem, rules: dict[str, dict[str, Any]]) -> str:

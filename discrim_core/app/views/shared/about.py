@@ -13,10 +13,10 @@ from discrim_core.app.ui.numbers import cost_of, error_of, listed, number
 from discrim_core.app.ui.parts import text_of
 from discrim_core.app.views.shared.prepared import narrowing
 from discrim_core.app.views.shared.reported_elsewhere import left_to_the_report
+from discrim_core.app.views.shared.rival_words import called, is_unequal
 from discrim_core.app.views.shared.shape_words import shapes_in_brief
 from discrim_core.base.wording import counted
 from discrim_core.model.choice import is_zero_one
-from discrim_core.model.kinds import kind_of
 
 _COUNTS = {1: "one", 2: "two", 3: "three"}
 MOST_NAMED = 4
@@ -31,6 +31,8 @@ def _stated(study: Study, rules: str) -> str:
     if isinstance(study, FullStudy):
         return f"Classes fitted to {sample}, on {variables}."
     known = "parameters" if scenario.gaussian else "overall means and covariances"
+    if not rules and is_unequal(study):
+        rules = f"built from their {known}, and rivals fitted to {sample}"
     rules = rules or (f"fitted to {sample}" if scenario.from_sample else f"built from their {known}")
     return f"True classes on {variables}{shapes_in_brief(scenario)}, with rules {rules}."
 
@@ -88,7 +90,7 @@ def _price(study: Study) -> str:
         measure = f"plug-in {measure}"
     before = text_of(study.risk(study.for_the_truth(rule)), write)
     after = text_of(study.risk(rule), write)
-    return f"That takes {kind_of(rule.name).title}'s {measure} from {before} to {after}. "
+    return f"That takes {called(rule.name)}'s {measure} from {before} to {after}. "
 
 
 def _built_for(study: Study) -> Child:

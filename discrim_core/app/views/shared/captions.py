@@ -19,6 +19,7 @@ from discrim_core.app.ui.nodes import Child, h
 from discrim_core.app.ui.numbers import error_of, listed, significant
 from discrim_core.app.ui.parts import awaited
 from discrim_core.app.views.shared.about import hint
+from discrim_core.app.views.shared.moved import effect_of_moving
 from discrim_core.app.views.shared.rival_words import called, rival_remarks
 from discrim_core.app.views.shared.slicing import is_sliced, slice_of
 from discrim_core.app.views.shared.welcome import first_lesson, is_first_visit
@@ -42,6 +43,10 @@ def _point_of_the_preset(scenario: Scenario) -> str:
     """It goes away with any change that could make it false."""
     preset = presets().get(scenario.preset or "")
     if preset is None or scenario.built_for:
+        return ""
+    if [group.departures for group in scenario.classes] != [
+        one.departures for one in preset.scenario.classes
+    ]:
         return ""
     parts = ("means", "covariances", "priors", "costs")
     now = (getattr(scenario.problem, part) for part in parts)
@@ -150,9 +155,12 @@ def caption(frame: Frame) -> Child:
     advice = "Drag to turn the scene." if scenario.pulled_apart else _HINTS[scenario.dimensions]
     return (
         h("span", frame.whole.lesson is None and _point_of_the_preset(scenario)),
+        effect_of_moving(frame),
         _full_model(study),
         h("span", about_rows(study)),
         remarks,
         h("span", _about_the_scene(scenario)),
-        first_lesson() if is_first_visit(frame) else not remarks and hint(frame, advice),
+        first_lesson()
+        if is_first_visit(frame)
+        else not (remarks or scenario.moved_count) and hint(frame, advice),
     )

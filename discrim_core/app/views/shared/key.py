@@ -8,6 +8,7 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.views.shared.matrices import class_names
+from discrim_core.app.views.shared.rival_words import floor_key
 from discrim_core.plot.plane import ALWAYS_NAMED
 
 
@@ -69,4 +70,12 @@ def key(frame: Frame, picking: bool = False) -> Node:
     )
     crowded = len(frame.scenario.classes) > ALWAYS_NAMED or frame.scenario.view.compare == "side"
     listed = picking and (crowded or picked is not None)
-    return h("div.key.small", listed and _classes(frame), entries, role="group", aria_label="Key", key="key")
+    return h(
+        "div.key.small",
+        listed and _classes(frame),
+        entries,
+        floor_key(frame),
+        role="group",
+        aria_label="Key",
+        key="key",
+    )

@@ -9,14 +9,16 @@ from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, h
 from discrim_core.app.ui.numbers import error_of
 from discrim_core.app.ui.parts import text_of
+from discrim_core.app.views.shared.rival_words import called
 from discrim_core.app.views.shared.shape_words import kind_of_classes
-from discrim_core.model.kinds import kind_of
 from discrim_core.risk import Risk
 
 _DEFINED_AS = {
     "lda": "linear discriminant analysis",
     "qda": "quadratic discriminant analysis",
     "fisher": "Fisher's discriminant",
+    "logistic": "logistic regression",
+    "neighbours": "nearest neighbours",
 }
 
 
@@ -33,7 +35,7 @@ def _sentence(frame: Frame) -> Child:
     rule = study.shown
     if isinstance(rule, Missing):
         return f"No rule can be built for these {classes}."
-    title = kind_of(rule.name).title
+    title = called(rule.name)
     error = "?" if scenario.view.concealed else text_of(study.risk(rule), _percentage)
     return (
         "These are ",

@@ -8,6 +8,7 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import integrated, number
 from discrim_core.app.ui.parts import class_name, matrix_table, section, table
+from discrim_core.app.views.shared.true_shapes import true_shapes
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.model.problem import Problem
 from discrim_core.model.registry import UNDECIDED
@@ -130,4 +131,4 @@ def parameters(frame: Frame) -> Node:
         for name, label, covariance in zip(names, truth.classes, truth.covariances, strict=True)
     )
     means = section("Means", matrix_table(names, axes, truth.means, "Means"))
-    return h("div.cards", weights(frame), means, covariances)
+    return h("div.cards", weights(frame), means, covariances, true_shapes(frame))

@@ -16,7 +16,8 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import listed
 from discrim_core.app.views.shared import handles
-from discrim_core.app.views.shared.dots import dots
+from discrim_core.app.views.shared.dots import picture_dots
+from discrim_core.app.views.shared.handles import Surface
 from discrim_core.app.views.shared.scene_bar import scene_bar
 from discrim_core.app.views.shared.slicing import can_be_sliced, is_sliced, slice_controls, slice_of
 from discrim_core.app.views.shared.welcome import drag_me, is_first_visit
@@ -27,7 +28,7 @@ from discrim_core.model.kinds import kind_of
 from discrim_core.model.rule import Rule
 from discrim_core.plot.figure import Figure, Panel
 from discrim_core.plot.flat import draw_flat
-from discrim_core.plot.line import heights, peaks, rug
+from discrim_core.plot.line import heights, rug
 from discrim_core.plot.picture import MARGIN, Picture
 from discrim_core.plot.slices import Slice, draw_slice
 from discrim_core.plot.space import draw_space
@@ -92,11 +93,13 @@ class _Regions:
             return None
         return lit if np.less(lit, rule.costs.shape).all() else None
 
-    def dots(self, picture: Picture, plot: str, to_pixels: Callable[[Rows], Floats]) -> Child:
+    def dots(
+        self, picture: Picture, plot: str, to_pixels: Callable[[Rows], Floats], surface: Surface
+    ) -> Child:
         rows = picture.shown_rows
-        if rows is None or not self._is_whole or self.frame.request.moving:
+        if rows is None or not self._is_whole:
             return None
-        return dots(self.frame, plot, to_pixels(rows))
+        return picture_dots(self.frame, plot, rows, to_pixels, surface)
 
     def picture(self, rule: Classifier | None, window: Floats, flat: bool = True) -> Picture:
         scenario = self.scenario
@@ -172,14 +175,12 @@ class _Regions:
     def class_handles(self, panel: Panel, picture: Picture) -> Child:
         problem = picture.problem
         if self.scenario.dimensions == 1:
-            tops = np.column_stack([problem.means, peaks(problem)])
-            means = handles.mean_handles(panel, problem.classes, picture.colours, tops, [0])
-            return handles.spread_handles(panel, picture), means
+            return handles.line_handles(panel, picture)
         shapes = "ellipses" in picture.layers and (
             handles.rims(panel, picture, self.frame.request.moving),
             handles.axis_handles(panel, picture, self.selected),
         )
-        means = handles.mean_handles(panel, problem.classes, picture.colours, problem.means, [0, 1])
+        means = handles.centre_handles(panel, problem, picture.colours)
         return shapes, means, is_first_visit(self.frame) and drag_me(panel.area.to_pixels(problem.means[0]))
 
     def flat(self, figure: Figure) -> Child:
@@ -204,9 +205,10 @@ class _Regions:
                 rug(panels[0], rows, len(picture.colours)) if on_a_line else rows.points
             )
 
+        surface = Surface.of_panel(panels[0], np.eye(self.scenario.dimensions, 2))
         return (
             self.class_handles(panels[0], picture),
-            self.dots(picture, "regions", to_pixels),
+            self.dots(picture, "regions", to_pixels, surface),
             self.probing(panels, place),
             self.zoom_buttons(figure.panels[0]),
         )
@@ -229,7 +231,7 @@ class _Regions:
             not leading.pulled_apart
             and (
                 handles.scene_handles(lens, picture, figure.look, self.selected),
-                self.dots(picture, "scene", lambda rows: lens.to_pixels(rows.points)),
+                self.dots(picture, "scene", lambda rows: lens.to_pixels(rows.points), Surface.of_scene(lens)),
             ),
         )
 
@@ -241,15 +243,19 @@ class _Regions:
         problem = picture.problem
         means: Child = None
         if cut.free:
-            names = [f"{name} on the slice" for name in problem.classes]
-            means = handles.mean_handles(
-                panel, names, picture.colours, plane.project(problem.means), cut.free
+            means = handles.centre_handles(
+                panel, problem, picture.colours, cut.free, lambda _, at: plane.project(at), " on the slice"
             )
         place = None if picture.probe is None else plane.project(picture.probe)
         return (
             means,
             self.probing([panel], place, plane=np.vstack([plane.axes.T, plane.origin]).tolist()),
-            self.dots(picture, "slice", lambda rows: panel.area.to_pixels(plane.project(rows.points))),
+            self.dots(
+                picture,
+                "slice",
+                lambda rows: panel.area.to_pixels(plane.project(rows.points)),
+                Surface.of_panel(panel, plane.axes),
+            ),
         )
 
 

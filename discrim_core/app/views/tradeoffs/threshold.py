@@ -70,7 +70,7 @@ class Pair:
         return self._score(self.scoring)
 
     def written(self, value: float, scale: float = 1) -> str:
-        """A number that errs by `scale` times as much as the score's rates, with its ± if they are sampled."""
+        """With its ±, if the score is sampled. It errs by `scale` times as much as a rate."""
         if self.study.is_preview(self.rule):
             return "…"
         tolerance = 0 if self._is_quick(self.scoring) else self.curves.tolerance * scale

@@ -15,8 +15,10 @@ from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import number
 from discrim_core.app.ui.parts import fold, note, section, table
 from discrim_core.app.views.shared.matrices import class_names
+from discrim_core.app.views.shared.panels.rival_point import rival_working
 from discrim_core.base.arrays import Floats
 from discrim_core.model.classifier import weigh
+from discrim_core.model.kinds import RIVALS
 from discrim_core.model.registry import RULES, UNDECIDED
 from discrim_core.model.rule import Rule
 
@@ -102,6 +104,8 @@ def _working(frame: Frame, point: tuple[float, ...]) -> Child:
     rule = study.shown
     if isinstance(rule, Missing):
         return None
+    if rule.name in RIVALS or not isinstance(rule, Rule):
+        return rival_working(frame, rule, point)
     worked = work_out(study.basis, rule, study.for_the_truth(rule), np.array(point))
     decided = h("strong", [*class_names(frame), UNDECIDED][worked.decision])
     coordinates = ", ".join(number(value, _MORE_DIGITS) for value in worked.coordinates)

@@ -9,6 +9,7 @@ from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import note, section
 from discrim_core.app.views.shared.matrices import class_names
+from discrim_core.app.views.shared.moved import moved_section
 from discrim_core.base.wording import counted
 
 _BASES = {False: "The true parameters", True: "The sample"}
@@ -55,4 +56,5 @@ def sample_panel(frame: Frame) -> Child:
         ),
         key="basis",
     )
-    return basis, section(("Sample sizes ", h("i", "n")), sizes, seed_field(frame), key="sizes")
+    drawing = section(("Sample sizes ", h("i", "n")), sizes, seed_field(frame), key="sizes")
+    return basis, drawing, moved_section(frame)
