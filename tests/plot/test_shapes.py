@@ -18,10 +18,6 @@ def with_outliers(dimensions, df=None):
     return Problem.mixture(classes, df=df)
 
 
-def named(figure, name):
-    return [trace for trace in figure.data if trace.name == name]
-
-
 @pytest.mark.parametrize("df", [None, 3])
 def test_contours_enclose_the_probabilities_of_a_gaussians(df):
     problem = with_outliers(2, df)
@@ -43,7 +39,9 @@ def test_the_window_takes_in_a_far_cluster():
 def test_each_cluster_is_marked_under_the_bayes_rule(df, dimensions):
     problem = with_outliers(dimensions, df)
     figure = problem.plot("bayes")
-    marks = np.vstack([points_of(trace) for trace in named(figure, "mean")])
+    marks = np.vstack(
+        [points_of(trace) for trace in figure.data if trace.name in ("A", "B") and trace.showlegend]
+    )
     np.testing.assert_allclose(marks[:, :dimensions], problem.clusters.means, atol=1e-3)
     assert "Bayes" in figure.layout.title.text
 
@@ -51,7 +49,7 @@ def test_each_cluster_is_marked_under_the_bayes_rule(df, dimensions):
 @pytest.mark.parametrize("df", [None, {"A": 4}])
 def test_the_drawn_bayes_boundary_is_where_the_posteriors_tie(df):
     problem = with_outliers(2, df)
-    (trace,) = named(problem.plot("bayes"), "boundary bayes")
+    (trace,) = problem.plot("bayes").select_traces({"name": "Boundary"})
     points = np.vstack(pieces_of_trace(trace))
     near = points[np.abs(points).max(axis=1) < 8]
     np.testing.assert_allclose(problem.rule("bayes").posterior(near), 0.5, atol=0.03)
