@@ -14,6 +14,8 @@ _ON_A_LINE = Fineness(cells=1024, halvings=2, bisections=8)
 _IN_A_DRAG = Fineness(cells=36, halvings=2, bisections=3)
 _AT_REST = Fineness(cells=128, halvings=2, bisections=4)
 _FOR_ZOOMING = Fineness(cells=512, halvings=2, bisections=4)
+_STRAIGHT = 0.06  # of a cell
+_THINNINGS = 6
 
 # Points (n, 2), the decisions on the right and left, and the numbers of the first and last vertex.
 Stretch = tuple[Floats, int, int, tuple[int, int]]
@@ -47,7 +49,20 @@ def probed_stretches(
             is_kept = np.abs(places).min(axis=1) == 1
             is_kept[[0, -1]] = True
             places = places[is_kept]
+        elif fineness is not _IN_A_DRAG:
+            places = _thinned(places, _STRAIGHT * 2 / (fineness.cells << fineness.halvings))
         yield middle + half * places, right, left, (chain[0], chain[-1])
+
+
+def _thinned(places: Floats, slack: float) -> Floats:
+    """A path (n, 2) without the points that lie within `slack` of the line between their neighbours."""
+    for turn in range(_THINNINGS if len(places) > 8 else 0):
+        middles = np.arange(1 + turn % 2, len(places) - 1, 2)
+        chords = places[middles + 1] - places[middles - 1]
+        reaches = places[middles] - places[middles - 1]
+        areas = np.abs(chords[:, 0] * reaches[:, 1] - chords[:, 1] * reaches[:, 0])
+        places = np.delete(places, middles[areas < slack * np.hypot(*chords.T)], axis=0)
+    return places
 
 
 def _chains(segments: list[list[int]], is_junction: list[bool]) -> Iterator[tuple[int, list[int]]]:

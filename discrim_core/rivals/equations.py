@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import issparse
 from sklearn import decomposition, preprocessing
+from sklearn.base import RegressorMixin
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.frozen import FrozenEstimator
 from sklearn.naive_bayes import GaussianNB
@@ -49,6 +50,11 @@ class _Affine(NamedTuple):
 def final_step(model: Any) -> Any:
     """The estimator that decides, within any searches and pipelines."""
     return _steps(model)[-1]
+
+
+def is_regression(model: Any) -> bool:
+    """Whether it is one of scikit-learn's regressors."""
+    return isinstance(final_step(model), RegressorMixin)
 
 
 def exact_rule(foreign: Any, places: Floats) -> Rule | None:
@@ -178,8 +184,5 @@ def _agrees(rule: Rule, foreign: Any, places: Floats) -> bool:
     nudges = _BESIDE * (ends - starts)
     trials = np.vstack([places, crossings - nudges, crossings + nudges])
     expected = rule.label(rule.decide(trials)).astype(object)
-    try:
-        predicted = np.asarray(foreign.model.predict(foreign.table(trials)), object)
-    except ValueError:  # the same failure comes again as a refusal, when the model is next asked
-        return False
+    predicted = np.asarray(foreign.model.predict(foreign.table(trials)), object)
     return bool(np.array_equal(expected, predicted))

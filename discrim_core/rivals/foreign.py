@@ -54,10 +54,13 @@ class Foreign(Classifier):
     def decide_at(self, places: Floats) -> Integers:
         """`decide`, for (n, d) places in its own coordinates."""
         import pandas as pd
+        from sklearn.exceptions import NotFittedError
 
         try:
             labels = np.asarray(self.model.predict(self.table(places)))
-        except (TypeError, ValueError, IndexError, KeyError) as error:
+        except NotFittedError as error:
+            raise InputError(f"This {self.name} is not fitted yet. Call its fit(X, y) first.") from error
+        except (TypeError, ValueError, LookupError, AttributeError) as error:
             raise InputError(f"{self.name} can't classify points of this problem: {error}") from error
         if labels.shape not in ((len(places),), (len(places), 1)):
             raise InputError(
@@ -105,34 +108,21 @@ def as_classifier(model: Any, truth: Problem) -> Classifier:
     """
     if isinstance(model, Classifier):
         return model
-    if isinstance(model, type) or not callable(getattr(type(model), "predict", getattr(model, "predict", 0))):
+    if isinstance(model, type) or not callable(getattr(model, "predict", None)):
         found = f"the class {model.__name__}" if isinstance(model, type) else f"a {type(model).__name__}"
         raise InputError(
             f'A rule such as problem.rule("lda") is needed, or a fitted object with predict, not {found}.'
         )
-    from discrim_core.rivals.equations import exact_rule, final_step
+    from discrim_core.rivals.equations import exact_rule, final_step, is_regression
 
-    _check_fitted(model)
-    foreign = _wrapped(model, type(final_step(model)).__name__, truth)
-    decision_columns(truth.population, foreign)  # it refuses other classes or variables
-    aligned = on_true_variables(truth.population, foreign)
-    return exact_rule(foreign, aligned.coordinates(_trial_points(truth))) or foreign
-
-
-def _check_fitted(model: Any) -> None:
-    from sklearn.base import BaseEstimator, is_regressor
-    from sklearn.exceptions import NotFittedError
-    from sklearn.utils.validation import check_is_fitted
-
-    if not (isinstance(model, BaseEstimator) and hasattr(model, "fit")):
-        return
-    name = type(model).__name__
-    if is_regressor(model):
+    name = type(final_step(model)).__name__
+    if is_regression(model):
         raise InputError(f"{name} predicts numbers, not classes. Give a classifier.")
-    try:
-        check_is_fitted(model)
-    except NotFittedError as error:
-        raise InputError(f"This {name} is not fitted yet. Call its fit(X, y) first.") from error
+    foreign = _wrapped(model, name, truth)
+    decision_columns(truth.population, foreign)  # it refuses other classes or variables
+    places = on_true_variables(truth.population, foreign).coordinates(_trial_points(truth))
+    foreign.decide_at(places)  # and this, a model that can't classify them
+    return exact_rule(foreign, places) or foreign
 
 
 def _wrapped(model: Any, name: str, truth: Problem) -> Foreign:

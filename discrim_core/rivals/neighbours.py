@@ -12,12 +12,11 @@ from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.model.classifier import Classifier
 from discrim_core.rivals.scaling import standardising
-from discrim_core.rivals.search import Search
+from discrim_core.rivals.search import FEW_VARIABLES, Search
 
 DEFAULT_K = 5
 MAX_NEIGHBOUR_ROWS = 20_000
 MAX_NEIGHBOUR_ROWS_IF_FEW = 200_000
-FEW_VARIABLES = 5  # in which a tree finds neighbours quickly
 _NO_VOTE = 1e-100  # keeps logarithms finite, and lets the priors decide if only an impossible class has votes
 _LEAST_LOG_WEIGHT = -400.0  # which, times no vote, is still a float
 _TIE = 1 + 1e-9

@@ -15,7 +15,7 @@ from discrim_core.base.arrays import Floats, Integers, identity, row_blocks
 from discrim_core.base.cached import cached_property
 from discrim_core.base.pausing import checkpoint
 
-_MOST_FOR_A_TREE = 12  # variables; with more, a tree visits most of the rows anyway
+FEW_VARIABLES = 5  # with more, a tree is slower than trying every row
 _ROWS_A_NEIGHBOUR = 50  # with fewer, measuring the distance to every row is quicker than a search
 _NUMBERS_A_TURN = 2**15  # which stay in the processor's cache
 
@@ -64,7 +64,7 @@ class Search:
         counts = np.zeros((len(self.sizes), np.count_nonzero(is_new)))
         np.add.at(counts, (self.codes[order], is_new.cumsum() - 1), 1)
         checkpoint()
-        if points.shape[1] <= _MOST_FOR_A_TREE:  # the estimator's own checks take longer than a small search
+        if points.shape[1] <= FEW_VARIABLES:  # the estimator's own checks take longer than a small search
             return KDTree(points[is_new], leaf_size=15).query, counts
         return NearestNeighbors(algorithm="brute").fit(points[is_new]).kneighbors, counts
 
@@ -74,7 +74,7 @@ class Search:
         classes, distinct = counts.shape
         reach = min(reach, distinct)
         votes = np.empty((classes, len(ks), len(places)))
-        visited = distinct if places.shape[1] > 5 else 0
+        visited = distinct if places.shape[1] > FEW_VARIABLES else 0
         for block in row_blocks(len(places), max(classes * max(reach, len(ks)), visited // 16)):
             own = places[block]
             distances, nearest = search(own, reach)

@@ -29,6 +29,7 @@ from discrim_core.samples.training import Training
 SHARES = tuple(step / 10 for step in range(11))
 NEIGHBOURS = (1, 3, 5, 7, 9, 11, 15, 21, 31, 45, 65, 101)
 MOST_SCORED = 4000  # rows of one fold; more would hardly move the best point
+MOST_SEARCHED = 600  # the same for neighbours, where a row costs far more
 _LEAST_EIGENVALUE = 1e-12
 _BATCH = 2**17  # numbers in the temporaries of the values of λ that are taken together
 
@@ -135,7 +136,7 @@ def tune(
 def _count_fold(inner: Training, columns: tuple[int, ...], axes: Axes, weighted: bool) -> tuple[Floats, Any]:
     """Each grid point's counts (k, g, m) on the held rows, and whether it could be fitted (k,)."""
     fit = inner.fit(columns)
-    held, stand_for = _scored_rows(inner)
+    held, stand_for = _scored_rows(inner, MOST_SEARCHED if "k" in axes else MOST_SCORED)
     points = take_rows(inner.table.points, held)[:, columns]
     cells = inner.table.codes[held].astype(np.intp) * inner.model.costs.shape[1]
     blocks: Iterable[_Decided]
@@ -171,18 +172,18 @@ def _decided(weights: Problem | Rule, blocks: Iterator[tuple[int, slice, Floats]
         yield first, rows, decisions, ~np.isnan(scores[:, :, 0]).any(axis=0)
 
 
-def _scored_rows(inner: Training) -> tuple[Integers, Floats]:
+def _scored_rows(inner: Training, most: int) -> tuple[Integers, Floats]:
     """The held rows to classify, and for each class how many rows each of them stands for."""
     assert inner.held is not None
     classes = len(inner.model.means)
     held = inner.held
     if len(inner.present) < classes:
         held = held[np.isin(inner.table.codes[held], inner.present)]
-    if len(held) <= MOST_SCORED:
+    if len(held) <= most:
         return held, np.ones(classes)
     codes = inner.table.codes[held]
     sizes = np.bincount(codes, minlength=classes)
-    drawn = share_out(sizes, MOST_SCORED)
+    drawn = share_out(sizes, most)
     return held[draw_rows(codes, drawn, inner.seed)], sizes / np.maximum(drawn, 1)
 
 

@@ -22,7 +22,7 @@ from discrim_core.samples.rows import Rows
 from discrim_core.samples.stepwise import Thresholds
 from discrim_core.samples.tally import Tally
 from discrim_core.samples.training import INNER_FOLDS, Training
-from discrim_core.samples.tuning import MOST_SCORED, SHARES
+from discrim_core.samples.tuning import MOST_SCORED, MOST_SEARCHED, SHARES
 
 _FEW_FOLDS = 10
 _MOST_BATCHES = 50
@@ -285,7 +285,7 @@ def _seconds(learner: Learner, problem: Problem, rows: int) -> float:
         return fit + 4e-3 + rows * (3e-6 + 1.5e-9 * coefficients**2) + 5e-9 * coefficients**3
     if learner.rule == "neighbours":
         fit += 5e-4 + rows * (1e-6 + 5e-8 * dimensions)
-        return fit + learner.tuned * (INNER_FOLDS * fit + 2e-5 * min(rows, INNER_FOLDS * MOST_SCORED))
+        return fit + learner.tuned * (INNER_FOLDS * fit + 5e-5 * min(rows, INNER_FOLDS * MOST_SEARCHED))
     if not learner.tuned:
         return fit
     lines = len(SHARES) if learner.rule == "regularised" else 1
