@@ -112,7 +112,7 @@ def _class_names() -> Iterator[str]:
         yield from (f"{letter}{number}" for letter in ascii_uppercase)
 
 
-def free_spot(scenario: Scenario) -> list[float]:
+def _free_spot(scenario: Scenario) -> list[float]:
     """Of some places spread over the window, the one farthest from every class and cluster."""
     steps = np.arange(1, 200)
     turns = steps * _GOLDEN_ANGLE
@@ -142,8 +142,8 @@ def add_class(draft: Draft) -> None:
         variances = np.diag(before.pooled_within)
         shape = np.diag([float(f"{variance:.3g}") for variance in variances]).tolist()
     name = next(name for name in _class_names() if name not in before.names)
-    draft.groups.append({"name": name, "covariance": shape, "size": min(last["size"], 100)})
-    draft.set_mean(total, free_spot(before))
+    draft.groups.append({"name": name, "covariance": shape, "size": min(last["size"], 100), "clusters": []})
+    draft.set_mean(total, _free_spot(before))
     for whose, priors, costs in grown:
         set_priors(draft, whose, priors)
         set_costs(draft, whose, costs)

@@ -74,7 +74,7 @@ class Draft:
     def clusters(self, index: int) -> list[dict[str, Any]]:
         """Whatever in a class has a mean and a covariance. The first is the class itself."""
         group = self.group(index)
-        return [group, *group.get("clusters", ())]
+        return [group, *group["clusters"]]
 
     def cluster(self, index: int, cluster: int) -> dict[str, Any]:
         clusters = self.clusters(index)

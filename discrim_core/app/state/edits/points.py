@@ -10,8 +10,6 @@ from discrim_core.base.errors import InputError
 from discrim_core.plot.area import Pixel
 from discrim_core.samples.simulate import simulate
 
-_NOW_FROM_THE_SAMPLE = "The rules are now built from the sample, so that they follow its points."
-
 
 def _locate(draft: Draft, row: int) -> tuple[int, int]:
     """Its class, and its place among that class's points."""
@@ -26,8 +24,7 @@ def _locate(draft: Draft, row: int) -> tuple[int, int]:
 def _position(draft: Draft, index: int, place: int) -> Floats:
     scenario = draft.before
     if point := scenario.classes[index].moved_in_sample.get(place):
-        kept = {other["index"]: other["to"] for other in draft.group(index)["moved"]}
-        return np.array(kept.get(point.index, point.to))
+        return np.array(point.to)
     sizes = [place + 1 if other == index else 0 for other in range(len(scenario.classes))]
     return np.array(simulate(scenario.problem, sizes, scenario.seed)[0][-1])
 
@@ -44,9 +41,7 @@ def _put(draft: Draft, index: int, place: int, to: list[float]) -> None:
         raise InputError(f"Up to {MAX_MOVED} points of a class can be moved. Put one back first.")
     draft.alter_classes()
     draft.group(index)["moved"] = [*others, {"index": place, "to": to}]
-    if not draft.data["from_sample"]:
-        draft.data["from_sample"] = True
-        draft.notice = _NOW_FROM_THE_SAMPLE
+    draft.data["from_sample"] = True  # or no rule would follow
 
 
 def _rounded(point: Floats, steps: Floats) -> list[float]:
@@ -74,7 +69,8 @@ def move_point(draft: Draft, row: int, per_pixel: tuple[Point, Point], start: Pi
 def hold_point(draft: Draft, index: int) -> None:
     """Give a handle and boxes to the first point of a class that has none, for those with no pointer."""
     draft.check_stated()
-    draft.check_classes(index)
+    if not 0 <= index < len(draft.before.classes):
+        raise StaleControl
     group = draft.before.classes[index]
     moved = group.moved_in_sample
     place = next((place for place in range(group.size) if place not in moved), None)

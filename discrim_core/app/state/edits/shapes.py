@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from discrim_core.app.state.edits.classes import free_spot, keep_in_sight
+from discrim_core.app.state.edits.classes import keep_in_sight
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.scenario import Scenario
@@ -12,8 +12,9 @@ from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
 
 _USUAL_DF = 4
+_CLUSTER_DISTANCE = 3.5  # standard deviations
 _OUTLIERS_WEIGHT = 0.05
-_OUTLIERS_DISTANCE = 6  # standard deviations
+_OUTLIERS_DISTANCE = 6
 _OUTLIERS_SPREAD = 0.5  # as a share of their class's
 _LEAST_WEIGHT = 1e-6
 
@@ -38,7 +39,7 @@ def heavy_tails(draft: Draft, index: int, value: bool) -> None:
 @edit
 def same_tails(draft: Draft, index: int) -> None:
     """Give every class the tails of this one."""
-    df = draft.group(index)["df"]
+    df = draft.group(index).get("df")
     for other in range(len(draft.groups)):
         tails(draft, other, df)
 
@@ -63,24 +64,27 @@ def _add(draft: Draft, index: int, weight: float, mean: list[float], covariance:
     keep_in_sight(draft, index, len(weights) - 1, sliding=False)
 
 
-@edit
-def add_cluster(draft: Draft, index: int) -> None:
-    """It has the shape of the class's first, and the average weight."""
-    draft.check_stated()
-    _add(draft, index, 1 / (len(draft.clusters(index)) + 1), free_spot(draft.before), draft.covariance(index))
-
-
-def _far_spot(scenario: Scenario, index: int) -> list[float]:
-    """Of some places far from the class, the one farthest from everything else."""
+def _far_spot(scenario: Scenario, index: int, distance: float) -> list[float]:
+    """Of some places that many standard deviations from the class, the one farthest from everything else."""
+    if index >= len(scenario.classes):  # it was added by the same request
+        raise StaleControl
     group = scenario.classes[index]
     deviations = np.sqrt(np.diag(group.covariance))
     steps = np.array(list(np.ndindex(*[3] * scenario.dimensions))) - 1
     steps = steps[steps.any(axis=1)]
-    spots = group.mean + _OUTLIERS_DISTANCE * deviations * steps / np.linalg.norm(steps, axis=1)[:, None]
+    spots = group.mean + distance * deviations * steps / np.linalg.norm(steps, axis=1)[:, None]
     distances = np.linalg.norm((spots[:, None] - scenario.problem.clusters.means) / deviations, axis=2)
     spot = spots[distances.min(axis=1).round(6).argmax()]
     places = 1 - np.floor(np.log10(deviations)).astype(int)
     return list(map(round, spot.tolist(), places.tolist()))
+
+
+@edit
+def add_cluster(draft: Draft, index: int) -> None:
+    """It has the shape of the class's first, and the average weight."""
+    draft.check_stated()
+    weight = 1 / (len(draft.clusters(index)) + 1)
+    _add(draft, index, weight, _far_spot(draft.before, index, _CLUSTER_DISTANCE), draft.covariance(index))
 
 
 @edit
@@ -89,7 +93,7 @@ def add_outliers(draft: Draft, index: int) -> None:
     draft.check_stated()
     spread = _OUTLIERS_SPREAD if draft.data["tie"] == "own" else 1
     covariance = draft.covariance(index) * spread**2
-    _add(draft, index, _OUTLIERS_WEIGHT, _far_spot(draft.before, index), covariance)
+    _add(draft, index, _OUTLIERS_WEIGHT, _far_spot(draft.before, index, _OUTLIERS_DISTANCE), covariance)
 
 
 def _remove(group: dict[str, Any], cluster: int) -> None:

@@ -7,9 +7,10 @@ import numpy as np
 from discrim_core.app.views.fisher.projection import Projection
 from discrim_core.app.views.fisher.ranks import AtRank
 from discrim_core.base.arrays import Floats
+from discrim_core.model import student
 from discrim_core.model.problem import Problem
 from discrim_core.plot.figure import Figure, Panel, packed, under
-from discrim_core.plot.line import draw_densities, heights, peaks
+from discrim_core.plot.line import draw_densities, heights, tops
 from discrim_core.plot.plane import (
     draw_boundaries,
     draw_centres,
@@ -29,9 +30,10 @@ _BINS = 36
 
 
 def window_around(problem: Problem) -> Floats:
-    variances = np.diagonal(problem.covariances, axis1=1, axis2=2)
+    clusters = problem.clusters
+    variances = np.diagonal(clusters.covariances, axis1=1, axis2=2)
     reach = 3 * np.sqrt(variances + 0.05 * np.diag(problem.population.pooled))
-    return np.column_stack([(problem.means - reach).min(axis=0), (problem.means + reach).max(axis=0)])
+    return np.column_stack([(clusters.means - reach).min(axis=0), (clusters.means + reach).max(axis=0)])
 
 
 def draw_direction(panel: Panel, projection: Projection) -> None:
@@ -58,10 +60,12 @@ def draw_projected(figure: Figure, projection: Projection) -> None:
     """The axes are the same at every angle, so that what changes is the classes."""
     flat = projection.flat
     study = projection.study
+    clusters = flat.clusters
     narrowest = 0.01 * np.linalg.eigvalsh(flat.population.pooled)[0]
-    extremes = np.sqrt(np.maximum(np.linalg.eigvalsh(flat.covariances), narrowest))
-    reach = np.linalg.norm(flat.means - projection.middle, axis=1).max() + 2.6 * extremes.max()
-    top = 1.1 * (flat.priors / extremes[:, 0]).max() / np.sqrt(2 * np.pi)
+    extremes = np.sqrt(np.maximum(np.linalg.eigvalsh(clusters.covariances), narrowest))
+    reach = np.linalg.norm(clusters.means - projection.middle, axis=1).max() + 2.6 * extremes.max()
+    standard_peaks = np.exp([student.log_density(np.zeros(1), df, 1)[0] for df in clusters.df.tolist()])
+    top = 1.1 * (flat.priors * (clusters.shares @ (standard_peaks / extremes[:, 0]))).max()
     window = [(-reach, reach), (0, top)]
     panel = Panel(figure, window, ("y − m", ""), heading="The classes along the direction")
     panel.y_axis |= {"showticklabels": False, "showgrid": False}
@@ -111,7 +115,7 @@ def draw_coordinates(figure: Figure, scores: Problem, weighted: bool, rows: Rows
         window = [window_around(scores)[0], (0, heights(scores)[1])]
         panel = Panel(figure, window, ("Discriminant 1", "Prior × density"))
         draw_densities(panel, scores, rule, colours)
-        draw_means(panel, np.column_stack([scores.means, peaks(scores)]), scores.classes, colours)
+        draw_centres(panel, scores, np.column_stack([scores.clusters.means, tops(scores)]), colours)
         return panel
     panel = Panel(figure, window_around(scores), ("Discriminant 1", "Discriminant 2"), equal=True)
     shapes = trace_outlines(panel, rule, margin=0)

@@ -20,6 +20,7 @@ from discrim_core.plot.figure import Figure
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.tally import Tally
 
+_FITTED_CURVES = " The curves are Gaussians fitted to the sample, not the true densities."
 _FOR_A_TEST = "For test errors, choose a test on the Report page."
 
 
@@ -111,6 +112,7 @@ def topic(frame: Frame) -> tuple[Node, Child]:
         f" of {counted(study.truth.means.shape[1], 'variable')} onto ",
         term("Fisher's discriminant", counted(min(len(eigenvalues), 2), "discriminant")),
         ", with Fisher's regions at that rank.",
+        study.basis.gaussian and not study.truth.gaussian and len(eigenvalues) == 1 and _FITTED_CURVES,
     )
     spectrum = (
         (str(rank), (number(value, 7), f"{share:.1%}"))

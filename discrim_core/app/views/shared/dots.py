@@ -155,10 +155,6 @@ def row_dots(
     return listing, h("span", spots, key="spots"), _tip(story, pixels[dot], frame.request.sizes[plot])
 
 
-def dots(frame: Frame, plot: str, pixels: Floats) -> Child:
-    return row_dots(frame, plot, pixels, drawn_numbers(frame.study.sample), partial(_verdict, frame))
-
-
 def picture_dots(
     frame: Frame, plot: str, rows: Rows, to_pixels: Callable[[Rows], Floats], surface: Surface
 ) -> Child:

@@ -100,12 +100,14 @@ def _clusters(problem: Problem, colours: Sequence[int]) -> list[_Cluster]:
 def _centres(problem: Problem, colours: Sequence[int]) -> list[tuple[_Cluster, Floats, str]]:
     """Each mean that can be dragged, and its kind of handle. A class's overall one moves all its clusters."""
     clusters = _clusters(problem, colours)
-    found = [(cluster, mean, "mean") for cluster, mean in zip(clusters, problem.clusters.means, strict=True)]
     split = {cluster.index for cluster in clusters if not cluster.whole}
-    for name, index, mean in zip(problem.classes, colours, problem.means, strict=True):
-        if index in split:
-            found.append((_Cluster(name, index, {"index": index}), mean, "overall"))
-    return found
+    overall = [
+        (_Cluster(name, index, {"index": index}), mean, "overall")
+        for name, index, mean in zip(problem.classes, colours, problem.means, strict=True)
+        if index in split
+    ]
+    own = [(cluster, mean, "mean") for cluster, mean in zip(clusters, problem.clusters.means, strict=True)]
+    return overall + own  # the later ones lie on top
 
 
 def _dragging(cluster: _Cluster, op: str, **arguments: object) -> Action:
@@ -154,10 +156,6 @@ def mean_handles(
         )
         for place, name, index in zip(places, names, colours, strict=True)
     ]
-
-
-def spread_handles(panel: Panel, picture: Picture) -> list[Node]:
-    return line_handles(panel, picture)[: len(picture.problem.clusters.owners)]
 
 
 def _heights(problem: Problem, owner: int, x: Floats) -> Floats:

@@ -8,6 +8,7 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.views.shared.matrices import class_names
+from discrim_core.app.views.shared.moved import moved_key
 from discrim_core.app.views.shared.rival_words import floor_key
 from discrim_core.plot.plane import ALWAYS_NAMED
 
@@ -24,8 +25,6 @@ def _entries(frame: Frame) -> Iterator[tuple[str, Child]]:
             yield "dot", "a row" if scenario.source else "a sample point"
             if "mistakes" in view.layers:
                 yield "ring", "misclassified"
-            if scenario.moved_count and not frame.exporting:
-                yield "moved", "moved"
         if dimensions == 1:
             yield "ellipse.bell", "a class's prior × density"
         elif "ellipses" in view.layers or look == "ellipsoids":
@@ -75,6 +74,7 @@ def key(frame: Frame, picking: bool = False) -> Node:
         listed and _classes(frame),
         entries,
         floor_key(frame),
+        moved_key(frame),
         role="group",
         aria_label="Key",
         key="key",

@@ -14,10 +14,15 @@ from discrim_core.app.ui.controls import button, entry, field
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import error_of
-from discrim_core.app.ui.parts import class_name, note, section, text_of
+from discrim_core.app.ui.parts import class_name, dash_sample, note, section, text_of
 from discrim_core.app.views.shared.handles import Surface, handle_at
 from discrim_core.base.arrays import Floats
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import kind_of
+from discrim_core.plot.figure import Panel
+from discrim_core.plot.plane import trace_outlines
+from discrim_core.plot.style import fade
+from discrim_core.regions.outlines import intervals
 from discrim_core.samples.rows import Rows
 
 _MOST_GRABBED = 1000  # with more points than this, a press that is meant to pan would land on one
@@ -119,6 +124,44 @@ def _unmoved(study: Study) -> Study:
     return Study(Scenario.model_construct(**parts), study.files, study.effort)
 
 
+def _moving_otherwise(frame: Frame) -> bool:
+    """Whether a gesture is changing the sample itself, when a comparison would double its cost."""
+    request = frame.request
+    return request.moving and any(change.get("op") != "move_point" for change in request.edits)
+
+
+def _has_earlier_boundary(scenario: Scenario) -> bool:
+    return bool(scenario.moved_count and scenario.from_sample and scenario.dimensions < 3)
+
+
+def _earlier_colour(frame: Frame) -> str:
+    return fade(frame.look.muted, 0.4)
+
+
+def draw_earlier_boundary(frame: Frame, panel: Panel, rule: Classifier | None) -> None:
+    """Where a rule's boundary would be if no point were moved."""
+    if not _has_earlier_boundary(frame.scenario) or _moving_otherwise(frame):
+        return
+    if rule is None or rule is frame.study.floor:
+        return
+    earlier = _unmoved(frame.study).rule(rule.name)
+    if isinstance(earlier, Missing):
+        return
+    if frame.scenario.dimensions == 1:
+        edges, _ = intervals(earlier, *panel.area.x)
+        pieces = [np.column_stack([(edge, edge), panel.area.y]) for edge in edges[1:-1]]
+    else:
+        pieces = list(trace_outlines(panel, earlier).boundaries)
+    panel.lines(pieces, _earlier_colour(frame), 4, name="before the move")
+
+
+def moved_key(frame: Frame) -> Child:
+    """It waits for the end of a gesture, since a longer key could resize the plot."""
+    if not _has_earlier_boundary(frame.steady):
+        return None
+    return h("span", dash_sample("qda", _earlier_colour(frame)), "before the move")
+
+
 def _changes(study: Study) -> str:
     """Each rule's true error before the move and after it."""
     before = _unmoved(study)
@@ -137,17 +180,15 @@ def effect_of_moving(frame: Frame) -> Child:
     count = scenario.moved_count
     if not count:
         return None
-    subject, them = ("The moved point", "it") if count == 1 else (f"The {count} moved points", "them")
-    request = frame.request
-    busy = request.moving and any(change.get("op") != "move_point" for change in request.edits)
-    words: Child = f"{subject} {'is' if count == 1 else 'are'} in the sample. "
+    subject, them = ("the moved point", "it") if count == 1 else (f"the {count} moved points", "them")
+    words: Child = f"The rules are built from the sample, with {subject}. "
     if not scenario.from_sample:
         words = (
-            f"{subject} can't affect rules that are built from the true parameters. ",
+            f"Rules that are built from the true parameters ignore {subject}. ",
             button("Build them from the sample", assign("from_sample", value=True), "link"),
-            " ",
+            " · ",
         )
-    elif not (busy or scenario.view.concealed) and (changes := _changes(frame.study)):
-        words = f"{subject} {'takes' if count == 1 else 'take'} the true errors: {changes}. "
+    elif not (_moving_otherwise(frame) or scenario.view.concealed) and (changes := _changes(frame.study)):
+        words = f"The rules now follow the sample. True errors without and with {subject}: {changes}. "
     way_back = button(f"Put {them} back", edit("put_back"), "link")
     return h("span.moved-effect", words, way_back, data_testid="moved", key="moved")

@@ -27,8 +27,8 @@ def kind_of_classes(scenario: Scenario) -> str:
 
 def _shape(group: Group) -> str:
     clusters = [f"{len(group.all_clusters)} clusters"] if group.clusters else []
-    tails = [f"t, ν = {number(group.df, 7)}"] if group.df else []
-    return ", ".join(clusters + tails)
+    tails = [f"heavy tails, ν = {number(group.df, 7)}"] if group.df else []
+    return " and ".join(clusters + tails)
 
 
 def shapes_in_brief(scenario: Scenario) -> str:
@@ -41,7 +41,7 @@ def shapes_in_brief(scenario: Scenario) -> str:
             named.setdefault(_shape(group), []).append(group.name)
     count = sum(map(len, named.values()))
     if len(named) == 1 and count == len(scenario.classes):
-        return f" (each {next(iter(named))})"
+        return f" (each with {next(iter(named))})"
     if count > _MOST_DESCRIBED:
         return f" ({count} not Gaussian)"
     return f" ({'; '.join(f'{listed(names)}: {shape}' for shape, names in named.items())})"

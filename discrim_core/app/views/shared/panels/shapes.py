@@ -44,7 +44,7 @@ def other_shapes(frame: Frame, index: int) -> Node:
     group = scenario.classes[index]
     mean = ", ".join(number(value, 4) for value in scenario.problem.means[index])
     overall = bool(group.clusters) and note(
-        f"LDA, QDA and Fisher see only the class's overall mean, ({mean}), and overall covariance."
+        f"LDA, QDA and Fisher see only the class's overall covariance and overall mean ({mean})."
     )
     controls = (_tails(frame, index), _adding(frame, index), overall)
     return fold("Heavy tails, clusters and outliers", controls, opened=not scenario.gaussian)
