@@ -73,8 +73,8 @@ def _is_light(request: Request) -> bool:
         return True
     scenario = whole.on_page(request.page).shown
     small = len(scenario.classes) <= 5 and scenario.dimensions < 3 and sum(scenario.sizes) <= 20_000
-    # A rival takes some 50 ms a frame.
-    return small and scenario.cluster_count <= 6 and not (whole.private or scenario.rule.rivals_shown)
+    plain = scenario.gaussian and not scenario.moved_count and not scenario.rule.rivals_shown
+    return small and plain and not whole.private
 
 
 def _in_thread(lane: ThreadPoolExecutor, work: Callable[..., str], *arguments: Any) -> asyncio.Future[str]:
