@@ -5,7 +5,7 @@ import random
 import pytest
 
 from discrim_core import InputError
-from discrim_core.app.state.presets import preset, presets
+from discrim_core.app.state.presets import opening, preset, presets
 from discrim_core.app.views import PAGE_TITLES
 from tests.app.monkey import prod, visit
 from tests.app.tab import Tab
@@ -38,6 +38,14 @@ def wander(tab, seed, steps):
 @pytest.mark.parametrize("key", list(presets())[::2])
 def test_from_a_preset(key):
     wander(Tab(preset(key)), key, 30)
+
+
+@pytest.mark.parametrize("name", ["logistic", "neighbours"])
+def test_with_the_rivals(name):
+    choice = {"name": name, "rivals": ["logistic", "neighbours"]}
+    wander(Tab(opening().changed({"rule": choice})), name, 15)
+    tab = Tab.of_table(AWKWARD_TABLES["constant"], "g", ["x", "y", "z"])
+    wander(tab.refresh([{"op": "choose_rule", "value": name}]), name, 25)
 
 
 @pytest.mark.parametrize("key", AWKWARD_TABLES)

@@ -7,7 +7,7 @@ import numpy as np
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import integrated, number
-from discrim_core.app.ui.parts import class_name, matrix_table, section, table
+from discrim_core.app.ui.parts import class_name, matrix_table, note, section, table
 from discrim_core.app.views.shared.true_shapes import true_shapes
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.model.problem import Problem
@@ -93,7 +93,16 @@ def _heat_map(
 
 
 def probabilities_table(frame: Frame, risk: Risk, label: str, beside_the_picture: bool = False) -> Node:
-    return _heat_map(frame, risk.confusion, lambda value: integrated(value, risk), label, beside_the_picture)
+    """A sampled matrix has one ± for all its entries, which goes beneath."""
+    heat_map = _heat_map(
+        frame,
+        risk.confusion,
+        lambda value: integrated(value, risk).partition(" ± ")[0],
+        label,
+        beside_the_picture,
+    )
+    margin = integrated(0, risk).partition(" ± ")[2]
+    return h("div.field", heat_map, note(f"Each is within ± {margin}.")) if margin else heat_map
 
 
 def percentages_table(frame: Frame, risk: Risk, label: str) -> Node:
@@ -126,9 +135,12 @@ def parameters(frame: Frame) -> Node:
     truth = frame.study.truth
     axes = frame.scenario.axis_names
     names = class_names(frame)
+    overall = ", over all clusters" if truth.clusters.split else ""
     covariances = (
-        section(("Covariance of ", name), matrix_table(axes, axes, covariance, f"Covariance of {label}"))
+        section(
+            ("Covariance of ", name, overall), matrix_table(axes, axes, covariance, f"Covariance of {label}")
+        )
         for name, label, covariance in zip(names, truth.classes, truth.covariances, strict=True)
     )
-    means = section("Means", matrix_table(names, axes, truth.means, "Means"))
+    means = section(f"Means{overall}", matrix_table(names, axes, truth.means, "Means"))
     return h("div.cards", weights(frame), means, covariances, true_shapes(frame))

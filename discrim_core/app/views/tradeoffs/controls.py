@@ -32,13 +32,12 @@ def rule_picker(frame: Frame) -> Node:
     )
 
 
-def rival_controls(frame: Frame) -> Child:
-    on_show = frame.scenario.rule.rivals_shown
-    if frame.exporting:
-        return None
-    return fold(
-        "Rivals", rival_boxes(frame), "neighbours" in on_show and k_slider(frame), opened=bool(on_show)
-    )
+def k_of_chosen(frame: Frame) -> Child:
+    return frame.study.rule_name == "neighbours" and k_slider(frame)
+
+
+def rivals_fold(frame: Frame) -> Child:
+    return not frame.exporting and fold("Rivals", rival_boxes(frame))
 
 
 def stand_in(pair: Pair) -> Child:

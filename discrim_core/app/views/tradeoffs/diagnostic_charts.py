@@ -13,10 +13,11 @@ from discrim_core.base.arrays import Floats
 from discrim_core.base.digits import within
 from discrim_core.model.kinds import kind_of
 from discrim_core.plot.figure import Figure, Panel, under
-from discrim_core.risk.tradeoffs import Diagnosis, thresholds_at
+from discrim_core.risk.tradeoffs import Diagnosis, Score, thresholds_at
 
 # Closer together at the ends, where a rare class's error changes fastest.
 _CUTOFFS = np.clip((1 - np.cos(np.linspace(0, np.pi, 45))) / 2, 1e-12, 1 - 1e-12)
+_FINE_CUTOFFS = np.linspace(1e-12, 1 - 1e-12, 300)  # for errors that move in steps
 _THRESHOLDS = 70
 _TICKS = {"tickvals": [0, 0.5, 1]}
 _DENSITY_HEIGHT = 0.6
@@ -59,8 +60,9 @@ def draw_errors(figure: Figure, test: Diagnostic) -> tuple[Panel, float]:
     look = figure.look
     pair = test.pair
     heading = "Both errors, by the model" if test.study.scenario.source else "Both errors"
+    exact = isinstance(pair.score, Score)
     if test.by_posterior:
-        x = _CUTOFFS
+        x = _CUTOFFS if exact else _FINE_CUTOFFS
         thresholds = thresholds_at(x, test.priors, test.positive)
         now = test.cutoff
         sought = test.positive_name
@@ -68,7 +70,8 @@ def draw_errors(figure: Figure, test: Diagnostic) -> tuple[Panel, float]:
             figure, f"Posterior cut-off for {sought}", f"Cut-off for {sought}", "Posterior cut-off"
         )
     else:
-        x = thresholds = np.linspace(pair.curves.scores[0], pair.curves.scores[-1], _THRESHOLDS)
+        count = _THRESHOLDS if exact else len(_FINE_CUTOFFS)
+        x = thresholds = np.linspace(pair.curves.scores[0], pair.curves.scores[-1], count)
         now = float(np.clip(pair.threshold, -1e6, 1e6))
         title = "ln k (scores are shaded)"
     panel = Panel(figure, [(x[0], x[-1]), (-0.05, _ceiling(figure))], (title, "Probability"), heading=heading)

@@ -5,7 +5,7 @@ from discrim_core.app.ui.frame import Frame, Layout
 from discrim_core.app.ui.nodes import Child, Node
 from discrim_core.app.views.shared.stages import empty_stage, pair_picker, teaching_page
 from discrim_core.app.views.tradeoffs import cutting, rejecting, two_classes
-from discrim_core.app.views.tradeoffs.controls import cost_controls, rival_controls, rule_picker
+from discrim_core.app.views.tradeoffs.controls import cost_controls, k_of_chosen, rivals_fold, rule_picker
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.errors import InputError
 
@@ -20,7 +20,7 @@ def _about_a_pair(frame: Frame, chosen: str) -> tuple[Node, Child]:
     except InputError as reason:
         stage = empty_stage(frame, str(reason))
         controls = cost_controls(frame, opened=True)
-    return stage, (pair_picker(frame), rule_picker(frame), controls, rival_controls(frame))
+    return stage, (pair_picker(frame), rule_picker(frame), k_of_chosen(frame), controls, rivals_fold(frame))
 
 
 def view(frame: Frame) -> Layout:

@@ -12,13 +12,13 @@ from discrim_core.app.ui.parts import note, section, text_of
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.class_key import class_key
 from discrim_core.app.views.shared.key import key
-from discrim_core.app.views.shared.panels.rivals import k_slider
 from discrim_core.app.views.shared.panels.rule import rule_menu
 from discrim_core.app.views.shared.panels.weights import priors_panel, reject_controls
 from discrim_core.app.views.shared.picture import picture
 from discrim_core.app.views.shared.rival_words import called
 from discrim_core.app.views.shared.stages import board, empty_stage, stage, stats
 from discrim_core.app.views.tradeoffs.charts import draw_rejection
+from discrim_core.app.views.tradeoffs.controls import k_of_chosen
 from discrim_core.app.views.tradeoffs.curves import rejection_curve, rivals_rejection_curve
 from discrim_core.base.arrays import Floats
 from discrim_core.model.classifier import Classifier
@@ -85,7 +85,7 @@ def topic(frame: Frame) -> tuple[Node, Child]:
     controls = (
         rule_menu(frame, "Rule"),
         section(term("don't decide", "Not deciding"), reject_controls(frame), explanation, key="reject"),
-        frame.study.rule_name == "neighbours" and k_slider(frame),
+        k_of_chosen(frame),
         priors_panel(frame),
     )
     return empty_stage(frame, rule.reason) if isinstance(rule, Missing) else _stage(frame, rule), controls

@@ -6,7 +6,7 @@ import numpy as np
 
 from discrim_core.app.study.absent import Missing, Pending
 from discrim_core.app.ui.actions import assign, assign_number, edit
-from discrim_core.app.ui.controls import checkbox, field, select, slider
+from discrim_core.app.ui.controls import checkbox, field, select, slider, titled
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
@@ -130,10 +130,10 @@ def rule_panel(frame: Frame) -> Child:
         "section",
         rule_menu(frame, "Rule"),
         (_OPTIONS[option](frame) for option in kind_of(name).options if option in _OPTIONS),
-        rival_boxes(frame),
+        checkbox("Build the rules for other priors or costs", fixed, edit("build_for_others")),
+        titled("Rivals, fitted to the rows", rival_boxes(frame)),
         "neighbours" in frame.study.rule_names
         and h("div", k_slider(frame), errors_against_k(frame), key="k"),
-        checkbox("Build the rules for other priors or costs", fixed, edit("build_for_others")),
         key="choice",
     )
     if isinstance(rule, Missing):

@@ -1,0 +1,229 @@
+"""Logistic regression, nearest neighbours and the Bayes floor, on every page and in every download."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from discrim_core.app.study.study import Study
+from tests.app.reports import opened, overlapping, written
+from tests.app.tab import Tab, as_number, stated
+from tests.app.test_handover import classified, run, saved
+
+BOTH = ["logistic", "neighbours"]
+
+
+def two_classes(name="lda", rivals=BOTH, dimensions=2, size=30, df=None, **rest):
+    """Their means are 2 apart along the first variable."""
+    means = [np.zeros(dimensions), 2 * np.eye(dimensions)[0]]
+    scenario = stated(means, [np.eye(dimensions)] * 2, rule={"name": name, "rivals": rivals}, **rest)
+    classes = [group.model_dump() | {"size": size, "df": df} for group in scenario.classes]
+    return scenario.changed({"classes": classes})
+
+
+def reference(name, k=5):
+    model = LogisticRegression(C=np.inf, tol=1e-10) if name == "logistic" else KNeighborsClassifier(k)
+    return make_pipeline(StandardScaler(), model)
+
+
+def fitted(name, scenario, k=5):
+    rows = Study(scenario).sample.rows
+    return reference(name, k).fit(rows.points, rows.codes)
+
+
+def with_margin(text):
+    value, margin = text.split(" ± ")
+    return pytest.approx(float(value), abs=1.5 * float(margin))
+
+
+def with_rivals(tab):
+    return tab.refresh([{"op": "show_rival", "name": name, "value": True} for name in BOTH])
+
+
+def test_the_first_screen_has_neither_rival_nor_floor():
+    tab = Tab()
+    errors = [node[1]["data-testid"] for node in tab.nodes if node[1].get("data-testid", "")[:6] == "error-"]
+    assert errors == ["error-lda", "error-qda", "error-fisher"]
+    assert "Bayes" not in tab.read("Key")
+
+
+def test_a_chosen_rival_keeps_its_tile_until_it_is_taken_off():
+    tab = Tab(two_classes(rivals=[]), ui={"tab": "rule"}).enter("Rule", "logistic").click("QDA")
+    assert tab.scenario.rule.rivals == ("logistic",)
+    tab.refresh([{"op": "choose_rule", "value": "logistic"}])
+    tab.refresh([{"op": "show_rival", "name": "logistic", "value": False}])
+    assert (tab.scenario.rule.name, tab.scenario.rule.rivals_shown) == ("lda", [])
+    assert tab.undo().scenario.rule.name == "logistic"
+
+
+def test_the_true_error_of_logistic_regression_is_that_of_its_line():
+    scenario = two_classes("logistic", ["logistic"])
+    scaler, model = fitted("logistic", scenario)
+    slopes = model.coef_[0] / scaler.scale_
+    scores = (scenario.problem.means - scaler.mean_) @ slopes + model.intercept_
+    error = stats.norm.cdf(scores * [1, -1] / np.linalg.norm(slopes)).mean()
+    assert as_number(Tab(scenario).read("error-logistic")) == pytest.approx(error, abs=6e-5)
+
+
+def test_k_moves_the_error_along_a_chart_that_stays():
+    scenario = two_classes("neighbours", [])
+    tab = Tab(scenario, ui={"tab": "rule"})
+    curve = tab.shapes("by-k", "true error")
+    codes = np.arange(100_000) % 2
+    points = np.random.default_rng(0).normal(size=(len(codes), 2)) + scenario.problem.means[codes]
+    for k in (1, 15):
+        error = np.mean(fitted("neighbours", scenario, k).predict(points) != codes)
+        value, margin = map(float, tab.enter("Neighbours k", k).read("error-neighbours").split(" ± "))
+        assert value == pytest.approx(error, abs=margin + 0.004)
+        assert tab.shapes("by-k", "true error") == curve != []
+    assert tab.enter("Neighbours k", 1).read("apparent-neighbours").startswith("0 ")
+    assert "only 60 rows" in tab.enter("Neighbours k, typed", "150").text
+    assert tab.refusal("Neighbours k, typed", "0")
+
+
+def test_an_unequal_match_is_owned_up_to_and_can_be_evened():
+    tab = Tab(two_classes(rivals=["logistic"]))
+    logistic = tab.read("error-logistic")
+    assert "Not a fair match" in tab.text
+    tab.click("Fit them all to the sample")
+    assert "Not a fair match" not in tab.text
+    assert tab.read("error-logistic") == logistic
+    assert as_number(tab.read("error-lda")) > stats.norm.cdf(-1)
+
+
+def test_perfect_separation_is_remarked_on():
+    tab = Tab(two_classes("logistic", []))
+    assert "perfect separation" not in tab.text
+    assert (
+        "perfect separation"
+        in tab.refresh([{"op": "assign", "path": ["classes", 1, "mean"], "value": [20, 0]}]).text
+    )
+
+
+@pytest.mark.parametrize("name", BOTH)
+def test_a_points_posteriors_follow_the_true_priors(name):
+    scenario = two_classes(name, [], view={"probe": [1.2, 0.3]})
+    tab = Tab(scenario).enter("Prior of A", "0.8").act({"ui": {"tab": "point"}})
+    odds = fitted(name, scenario).predict_proba([[1.2, 0.3]])[0] * [0.8, 0.2]
+    assert tab.numbers("Posteriors and risks at the point")[:, 1] == pytest.approx(
+        odds / odds.sum(), abs=2e-4
+    )
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 3])
+def test_the_rivals_and_the_floor_stand_side_by_side(dimensions):
+    tab = Tab(two_classes("neighbours", dimensions=dimensions, df=5, view={"compare": "side"}))
+    (figure,) = tab.reply["figures"].values()
+    headings = {note["text"] for note in figure["layout"]["annotations"]}
+    assert headings >= {"LDA", "QDA", "Fisher", "Logistic", "Neighbours", "Bayes"}
+    # With one ν and one Σ, the Bayes boundary is LDA's.
+    floor = stats.t.cdf(-np.sqrt(5 / 3), 5)
+    assert as_number(tab.read("error-bayes")) == pytest.approx(floor, abs=6e-4)
+
+
+def test_downloads_name_and_repeat_what_is_on_screen():
+    tab = Tab(two_classes("neighbours", df=5, view={"compare": "overlay"}, costs=[[0, 1], [2, 0]]))
+    assert all(tab.shapes("regions", f"boundary {name}") for name in (*BOTH, "bayes"))
+    picture = json.dumps(tab.download("png", "regions"))
+    for words in ("Logistic boundary", "Neighbours boundary", "the Bayes boundary", "Not a fair match"):
+        assert words in picture
+    printed = dict(re.findall(r"^(\w+): error (\S+),", run(tab)[1], re.M))
+    assert float(printed["neighbours"]) == with_margin(tab.read("error-neighbours"))
+    for name in ("logistic", "bayes"):
+        assert float(printed[name]) == pytest.approx(as_number(tab.read(f"error-{name}")), abs=1e-4)
+
+
+def test_the_cutoff_of_nearest_neighbours_gives_the_tiles_error():
+    tab = Tab(two_classes("neighbours"), page="tradeoffs").enter("Posterior cut-off", 0.3)
+    assert len(tab.shapes("roc", "ROC of")) == 3  # the Gaussian rules share one
+    error = with_margin(tab.read("pair-error"))
+    assert float(tab.go("explore").read("error-neighbours").split(" ± ")[0]) == error
+
+
+def test_trade_offs_keeps_the_shapes_of_a_pair():
+    tab = Tab(two_classes(rivals=[], df=5), page="tradeoffs")
+    floor = stats.t.cdf(-np.sqrt(5 / 3), 5)
+    assert as_number(tab.read("pair-error")) == pytest.approx(floor, abs=1e-4)
+    assert "bounds need Gaussian classes" in tab.text
+    assert as_number(tab.click("No priors").read("bayes-cost")) == pytest.approx(floor, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", BOTH)
+def test_a_rival_can_decline_to_decide(name):
+    tab = Tab(two_classes(name, [], reject_cost=0.25, classroom={"tradeoff_tab": "reject"}), page="tradeoffs")
+    assert 0.1 < float(tab.read("undecided").split(" ± ")[0]) < 0.5
+    assert "rejection" in tab.reply["figures"]
+
+
+def test_many_rows_have_no_number_until_all_are_fitted():
+    tab = Tab(two_classes("logistic", [], size=4000))
+    thorough = tab.read("error-logistic")
+    tab.reply = tab.ask(edits=[{"op": "assign", "path": ["seed"], "value": 2}])
+    assert (tab.read("error-logistic"), tab.reply["unfinished"]) == ("…", True)
+    assert tab.shapes("regions", "boundary logistic")
+    assert as_number(thorough) == pytest.approx(stats.norm.cdf(-1), abs=1e-3)
+
+
+@pytest.fixture(scope="module")
+def table():
+    """Six clumps in a row, whose classes take turns. Only nearest neighbours can follow that."""
+    X, y = overlapping(25, 3, gap=0)
+    X[:, 0] = np.where(y == "a", 0, 8) + 16 * (np.arange(50) % 6 // 2) + X[:, 0] / 2
+    X[:, 1:] = X[:, :1] + X[:, 1:] / 2
+    return X.round(4), y
+
+
+@pytest.fixture(scope="module")
+def report(table):
+    return with_rivals(opened(written(*table)))
+
+
+def test_the_report_validates_the_rivals_on_the_same_folds(table, report):
+    X, y = table
+    for name in BOTH:
+        error = np.mean(cross_val_predict(reference(name), X, y, cv=LeaveOneOut()) != y)
+        assert as_number(report.read(f"leave-one-out-{name}")) == pytest.approx(error, abs=1e-4)
+    assert report.read("short-answer").startswith("The nearest-neighbour rule does best")
+    assert "Logistic" in report.read("Paired tests")
+
+
+def test_the_rivals_classify_new_cases_and_run_in_the_script(table, report, tmp_path, monkeypatch):
+    X, y = table
+    new = (X[:9] + 1.7).round(4)
+    cases = classified(report.reloaded(), written(new, y[:9]))
+    for name in BOTH:
+        expected = reference(name).fit(X, y).predict_proba(new)[:, 0]
+        assert cases[f"{name.capitalize()} P(a)"].tolist() == pytest.approx(expected, abs=1e-4)
+    monkeypatch.chdir(tmp_path)
+    saved(written(X, y))
+    variables, printed = run(report)
+    assert variables["rule"].name == "neighbours"
+    error = re.search(r"Leave-one-out.*?Neighbours +error (\S+)", printed, re.S)[1]
+    assert float(error) == pytest.approx(as_number(report.read("leave-one-out-neighbours")), abs=1e-4)
+
+
+def test_without_the_rows_a_rival_says_so_and_nothing_leaks(table, report):
+    X, y = table
+    sender = report.reloaded().go("explore").refresh([{"op": "choose_rule", "value": "neighbours"}])
+    recipient = Tab.following(sender.link())
+    assert "need the table's rows" in recipient.read("error-neighbours")
+    assert "so LDA is drawn" in recipient.text
+    assert "need the table's rows" in recipient.go("tradeoffs").text
+    assert Tab.following(sender.link(with_rows=True)).read("error-neighbours") == sender.read(
+        "error-neighbours"
+    )
+
+    file = sender.download("scenario with model")
+    assert not any(f"{value:.4f}," in file for value in X[:, 0])
+    recipient = opened(file, "model.json")
+    assert recipient.read("leave-one-out-neighbours") == report.read("leave-one-out-neighbours")
+    assert "not the rows that a rival needs" in recipient.text
+    assert "Neighbours decides" not in classified(recipient, written(X[:3], y[:3]))
+    assert "qda: error" in run(recipient)[1]
