@@ -20,7 +20,7 @@ from discrim_core.risk.integrals import TOLERANCES, Integrator, Masses, Method
 from discrim_core.risk.lattice import Census, census_milliseconds
 from discrim_core.risk.many_dimensions import sampled_masses
 from discrim_core.risk.outcome import Limits, Risk
-from discrim_core.risk.pooled import FEWEST_POINTS, Pool
+from discrim_core.risk.pooled import Pool, quick_points
 from discrim_core.risk.sharing import WORTH_SHARING, shared_if_long
 
 _CROWD = 12  # scores; with more, the usual tolerance can take a minute
@@ -83,7 +83,7 @@ def pooled_until(
     """`pooled_risk` with ever more points, until that is `enough` or no more can be afforded."""
     count, dimensions = truth.clusters.means.shape
     most = min(_MOST_POOLED_WORK / (count * len(rule.clusters.means)), _MOST_POOLED_NUMBERS) / dimensions
-    points = FEWEST_POINTS
+    points = quick_points(truth.clusters)
     while not enough(risk := pooled_risk(truth, priors, costs, rule, points)) and 4 * points <= most:
         points *= 4
     return risk

@@ -16,11 +16,17 @@ from discrim_core.model.clusters import Clusters
 from discrim_core.risk.lattice import GENERATOR, REPLICATES, confidence_limit
 from discrim_core.risk.many_dimensions import normal_points
 
-FEWEST_POINTS = 1024  # of one cluster, in one replicate
+_QUICK_POINTS = (32, 1024)  # the fewest and most, of one cluster in one replicate
+_QUICK_WORK = 10_000  # points times clusters squared; some 3 ms
 _SHIFTS = np.random.RandomState(7).random_sample((REPLICATES, 1, 3))
 # A region that holds this many points on average is hardly ever missed. Every class's points meet a mistake.
 _UNSEEN_REGION = 10.0
 _UNSEEN_MISTAKES = 4.0
+
+
+def quick_points(clusters: Clusters) -> int:
+    """A `Pool`'s count that is quick enough for a drag."""
+    return int(np.clip(2 ** np.floor(np.log2(_QUICK_WORK / len(clusters.owners) ** 2)), *_QUICK_POINTS))
 
 
 class Pool:
@@ -75,7 +81,7 @@ class Pool:
 
 def _blocks(count: int, dimensions: int) -> Iterator[tuple[Integers, Floats]]:
     """Standard normal points (n, p), some at a time, with the replicate (n,) that each is in."""
-    points = (_kept_points if count == FEWEST_POINTS else _points)(count, dimensions)
+    points = (_kept_points if count <= max(_QUICK_POINTS) else _points)(count, dimensions)
     for block in row_blocks(len(points), 8):
         yield np.arange(*block.indices(len(points))) // count, points[block].astype(float)
 

@@ -9,7 +9,7 @@ from discrim_core.model.rule import Rule
 from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds, pooled_risk
 from discrim_core.risk.lattice import batch_milliseconds
 from discrim_core.risk.outcome import Risk
-from discrim_core.risk.pooled import FEWEST_POINTS
+from discrim_core.risk.pooled import quick_points
 from discrim_core.risk.sampled import ROUGH, sampled_risk
 
 _TOLERANCE = 4.9e-4  # three places, where quadrature fits the budget
@@ -28,7 +28,7 @@ def rough_risk(truth: Problem, rule: Classifier) -> Risk:
     population = truth.population
     if not isinstance(rule, Rule):
         if isinstance(rule, BayesRule):
-            return pooled_risk(population, truth.priors, truth.costs, rule, FEWEST_POINTS)
+            return pooled_risk(population, truth.priors, truth.costs, rule, quick_points(truth.clusters))
         return sampled_risk(truth, rule, points=ROUGH)
     budget = _BUDGET if truth.gaussian else _SHAPED_BUDGET
     if dimensions_integrated(rule) not in (2, 3) or milliseconds(rule, _TOLERANCE, population) <= budget:
