@@ -8,9 +8,9 @@ from scipy.special import stdtrit
 
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.cached import cached_property
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.matching import costs_of_decisions, decision_columns, on_true_variables
 from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
 from discrim_core.risk.outcome import Outcome
 from discrim_core.samples.rows import Rows
 
@@ -177,7 +177,7 @@ def _worth(codes: Integers, wrong: NDArray[np.bool_], groups: Integers, classes:
     return worth
 
 
-def tally_decisions(problem: Problem, rule: Rule, codes: Integers, decisions: Integers) -> Tally:
+def tally_decisions(problem: Problem, rule: Classifier, codes: Integers, decisions: Integers) -> Tally:
     """`count_errors` for decisions (n,) that `rule` has already made."""
     columns = decision_columns(problem.population, rule)
     if columns != sorted(columns):
@@ -186,14 +186,14 @@ def tally_decisions(problem: Problem, rule: Rule, codes: Integers, decisions: In
     return Tally.of(codes, decisions, problem.priors, costs)
 
 
-def count_errors(problem: Problem, rule: Rule, rows: Rows) -> Tally:
+def count_errors(problem: Problem, rule: Classifier, rows: Rows) -> Tally:
     """Classify rows whose classes are known, and count the results.
 
     Parameters
     ----------
     problem : Problem
         Its priors and costs weight the counts, whatever the rule was built for.
-    rule : Rule
+    rule : Classifier
     rows : Rows
         Their codes index `problem.classes`.
 

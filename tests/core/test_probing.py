@@ -111,7 +111,7 @@ def test_every_row_is_in_its_own_region_when_k_is_1():
     X, y = simulate(problem, [60] * 3, 0)
     drawn = outlines(fit_rival("neighbours", problem, X, y, k=1), np.array([[-5.0, 7], [-5, 7]]))
     turns = np.array([winding(drawn.rings(decision), X) for decision in range(3)]).round()
-    assert (turns.T == np.eye(3)[y]).all()
+    assert (np.eye(3)[y] == turns.T).all()
     close(sum(areas(drawn).values()), 144)
 
 
