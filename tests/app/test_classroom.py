@@ -7,6 +7,7 @@ from scipy.stats import norm
 from discrim_core.app.state.presets import preset
 from discrim_core.app.study.study import Study
 from discrim_core.app.views.sampling.run import Design, Results, one_repeat
+from discrim_core.app.views.sampling.verdicts import verdict
 from tests.app.tab import Tab, as_number
 
 SHARED = np.array([[1.5, 1], [1, 1.2]])
@@ -70,7 +71,7 @@ def test_not_deciding_follows_chows_rule_here_and_in_explore():
 def results_of(key, repeats):
     design = Design.of(Study(preset(key)))
     done = [one_repeat(design, index) for index in range(repeats)]
-    return Results.of(design, done), done
+    return Results(design, done), done
 
 
 def test_the_experiment_is_seeded_and_shows_the_known_biases():
@@ -85,7 +86,7 @@ def test_the_experiment_is_seeded_and_shows_the_known_biases():
 
 
 def test_lda_stays_ahead_where_its_assumption_holds():
-    assert results_of("shared", 20)[0].crossover().startswith("LDA is still ahead")
+    assert verdict(results_of("shared", 30)[0]).words.startswith("LDA is still ahead")
 
 
 def test_a_stopped_experiment_does_no_more_work_and_another_starts_afresh():

@@ -7,13 +7,14 @@ from discrim_core.app.views.sampling.run import Results
 from discrim_core.app.views.shared.slicing import slice_of
 from discrim_core.base.arrays import Floats
 from discrim_core.base.pausing import checkpoint
-from discrim_core.model.rule import Rule
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import kind_of
 from discrim_core.plot.figure import Figure, Panel
-from discrim_core.plot.line import draw_densities, heights, peaks
+from discrim_core.plot.line import draw_densities, heights, tops
 from discrim_core.plot.plane import (
     FLAT,
+    draw_centres,
     draw_ellipses,
-    draw_means,
     draw_regions,
     trace_outlines,
 )
@@ -21,12 +22,18 @@ from discrim_core.plot.style import Look, fade
 from discrim_core.regions.outlines import intervals
 from discrim_core.samples import experiment
 
+_BAND_OPACITY = 0.13
+_FOR_NAMES = 50  # pixels, beyond those for ticks
+_THICKEST_BOX = 52  # pixels
 
-def _band(panel: Panel, x: Floats, summary: Floats, rule: str, colour: str) -> None:
+
+def _band(
+    panel: Panel, x: Floats, summary: Floats, rule: str, colour: str, opacity: float = _BAND_OPACITY
+) -> None:
     known = np.isfinite(summary[0])
     x = x[known]
     mean, low, high = summary[:, known]
-    panel.fill([np.column_stack([np.r_[x, x[::-1]], np.r_[low, high[::-1]]])], colour, 0.13)
+    panel.fill([np.column_stack([np.r_[x, x[::-1]], np.r_[low, high[::-1]]])], colour, opacity)
     panel.lines([np.column_stack([x, mean])], colour, 2.4, rule)
 
 
@@ -59,9 +66,53 @@ def draw_learning_curves(
     panel = Panel(figure, window, ("Points a class", f"{estimate.capitalize()} {measure}"))
     panel.x_axis |= {"tickvals": x[::2].tolist(), "ticktext": [str(size) for size in sizes[::2]]}
     costs = results.costs[..., experiment.ESTIMATES.index(estimate)]
-    for index, rule in enumerate(experiment.RULES):
-        _band(panel, x, costs[:, :, index], rule, figure.look.rule_colour(rule))
+    names = results.design.names
+    opacity = _BAND_OPACITY * min(1, 3 / len(names))  # many bands would add up to mud
+    for index, rule in enumerate(names):
+        _band(panel, x, costs[:, :, index], rule, figure.look.rule_colour(rule), opacity)
     _floor(panel, floor)
+
+
+def _box(panel: Panel, costs: Floats, level: float, half: float, colour: str) -> None:
+    """Tukey's: the quartiles, whiskers to the last costs within 1.5 boxes of them, and dots beyond."""
+    first, median, third = np.percentile(costs, (25, 50, 75))
+    reach = 1.5 * (third - first)
+    is_near = (first - reach <= costs) & (costs <= third + reach)
+    low, high = level - half, level + half
+    outline = np.array([(first, low), (third, low), (third, high), (first, high), (first, low)])
+    whiskers = [
+        [(costs[is_near].min(), level), (first, level)],
+        [(third, level), (costs[is_near].max(), level)],
+    ]
+    panel.fill([outline], colour, 0.2)
+    panel.lines([outline], colour, 1.5, name="box")
+    panel.lines(whiskers, colour, 1.5, name="whiskers")
+    panel.lines([[(median, low), (median, high)]], colour, 3, name="median")
+    panel.marks([(cost, level) for cost in costs[~is_near]], fade(colour, 0.6), 4.5, name="far")
+    panel.dots([(costs.mean(), level)], panel.look.ink, 9, "diamond", name="average")
+
+
+def draw_boxes(figure: Figure, results: Results, floor: float | None, measure: str) -> None:
+    """One box a rule, lying down so that its name has room."""
+    names = results.design.names
+    costs = results.true_costs[:, 0]
+    window = [_range(costs, floor, from_zero=False), (-0.5, len(names) - 0.5)]
+    for_names = _FOR_NAMES * figure.look.scale
+    box = (for_names, 0, figure.width - for_names, figure.height)
+    panel = Panel(figure, window, (f"True {measure}", ""), box)
+    levels = list(reversed(range(len(names))))
+    titles = [kind_of(name).title for name in names]
+    panel.x_axis |= {"nticks": 6}
+    panel.y_axis |= {"tickvals": levels, "ticktext": titles, "tickfont": {"color": figure.look.ink}}
+    panel.y_axis |= {"showgrid": False, "ticklabelstandoff": 6}
+    if floor is not None:
+        panel.upright(floor, figure.look.ink, 1)
+    half = min(0.3, _THICKEST_BOX * figure.look.scale * panel.area.scale[1] / 2)
+    for name, level, own in zip(names, levels, costs.T, strict=True):
+        if np.isfinite(own).any():
+            _box(panel, own[np.isfinite(own)], level, half, figure.look.rule_colour(name))
+        else:
+            panel.labels([(sum(panel.area.x) / 2, level)], ["Too few points"], colour=figure.look.muted)
 
 
 def draw_regularisation(figure: Figure, results: Results, floor: float | None, measure: str) -> None:
@@ -72,10 +123,11 @@ def draw_regularisation(figure: Figure, results: Results, floor: float | None, m
 
 
 def fan_colour(look: Look, rule: str) -> str:
-    return fade(look.rule_colour(rule), 0.45)
+    """The neighbours' fan has few boundaries, so each can be stronger."""
+    return fade(look.rule_colour(rule), 0.8 if rule == "neighbours" else 0.45)
 
 
-def draw_fan(figure: Figure, study: Study, fitted: list[Rule], bayes: Rule | None) -> None:
+def draw_fan(figure: Figure, study: Study, fitted: list[Classifier], bayes: Classifier | None) -> None:
     scenario = study.scenario
     truth = study.truth
     colour = fan_colour(figure.look, scenario.rule.name)
@@ -86,7 +138,7 @@ def draw_fan(figure: Figure, study: Study, fitted: list[Rule], bayes: Rule | Non
         cuts = [x for rule in fitted for x in intervals(rule, *panel.area.x)[0][1:-1]]
         panel.lines([[(x, 0), (x, panel.area.y[1])] for x in cuts], colour, 1)
         draw_densities(panel, truth, bayes, study.colours)
-        draw_means(panel, np.column_stack([truth.means, peaks(truth)]), truth.classes, study.colours)
+        draw_centres(panel, truth, np.column_stack([truth.clusters.means, tops(truth)]), study.colours)
         return
     if scenario.dimensions == 3:
         sight = scenario.sight
@@ -106,10 +158,13 @@ def draw_fan(figure: Figure, study: Study, fitted: list[Rule], bayes: Rule | Non
         best = shapes.boundaries
     if scenario.dimensions == 2:
         draw_ellipses(panel, truth, study.colours, 1)
+        for index, group in enumerate(scenario.classes):
+            places = [point.to for point in group.moved]
+            panel.dots(places, figure.look.colour(index), 12, "diamond-open", name="moved")
     curves = []
     for rule in fitted:
         checkpoint()
         curves += trace_outlines(panel, rule, plane, margin=0).boundaries
     panel.lines(curves, colour, 1)
     panel.lines(best, figure.look.ink, 2.4)
-    draw_means(panel, plane.project(truth.means), truth.classes, study.colours)
+    draw_centres(panel, truth, plane.project(truth.clusters.means), study.colours)

@@ -1,72 +1,94 @@
-"""The experiment's charts, its verdict and its settings."""
+"""The experiment's charts and its verdict."""
 
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Pending
-from discrim_core.app.ui.actions import assign_number, show
-from discrim_core.app.ui.controls import button, choice, entry, field, slider
+from discrim_core.app.ui.actions import show
+from discrim_core.app.ui.controls import button, choice
 from discrim_core.app.ui.frame import Frame, Layout
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
-from discrim_core.app.ui.numbers import listed, number
-from discrim_core.app.ui.parts import dash_sample, note, section
-from discrim_core.app.views.sampling import charts
-from discrim_core.app.views.sampling.run import Design, Repeat, Results, bayes_rule, fitted_rules, one_repeat
+from discrim_core.app.ui.numbers import listed
+from discrim_core.app.ui.parts import dash_sample, section
+from discrim_core.app.views.sampling import charts, controls, verdicts
+from discrim_core.app.views.sampling.run import Design, Repeat, Results, fitted_rules, one_repeat
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.class_key import class_key
-from discrim_core.app.views.shared.panels.rule import rule_menu, shrink_slider
 from discrim_core.app.views.shared.panels.sample import seed_field
 from discrim_core.app.views.shared.slicing import slice_of
 from discrim_core.app.views.shared.stages import board, concealable, stage, teaching_page
+from discrim_core.base.digits import within
 from discrim_core.base.wording import counted
 from discrim_core.model.choice import is_zero_one
-from discrim_core.model.registry import RULES
-from discrim_core.model.rule import Rule
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.plot.figure import Figure
-from discrim_core.samples import experiment
+from discrim_core.risk import Risk
 
 _QUICK_TO_FIT = 5  # classes
-_FEWEST_FOR_A_VERDICT = 5  # samples
-_PLOTS = {"true": "True", "apparent": "Apparent", "leave-one-out": "Leave-one-out", "pooling": "Pooling"}
+_PLOTS = {
+    "true": "True",
+    "apparent": "Apparent",
+    "leave-one-out": "Leave-one-out",
+    "pooling": "Pooling",
+    "boxes": "Boxes",
+}
 
 
-def _errors_key(frame: Frame, floor: float | None) -> Node:
+def _title(scenario: Scenario, name: str) -> str:
+    title = kind_of(name).title
+    return f"{title} (k = {scenario.rule.k})" if name == "neighbours" else title
+
+
+def _series(frame: Frame, design: Design, results: Results | None) -> list[Node]:
+    """The key's entries for the rules. Beside the boxes, they give each one's mean."""
     look = frame.look
-    classroom = frame.scenario.classroom
-    if classroom.sampling_plot == "pooling":
-        words = f"Regularised, with {classroom.fan_size} points a class"
-        entries = [h("span", dash_sample("regularised", look.accent), words)]
-    else:
-        entries = [
-            h("span", dash_sample(name, look.rule_colour(name)), RULES[name].title)
-            for name in experiment.RULES
-        ]
-    if floor is not None:
-        least = concealable(frame, f": {number(floor, 2)}")
-        entries.append(h("span", dash_sample("qda"), h("span", term("Bayes error", "Bayes rule"), least)))
-    return h("p.key", entries, data_plot="learning")
+    scenario = frame.scenario
+    plot = scenario.classroom.sampling_plot
+    if plot == "pooling":
+        words = f"Regularised, with {scenario.classroom.fan_size} points a class"
+        return [h("span", dash_sample("regularised", look.accent), words)]
+    entries = []
+    for name in design.names:
+        mean = None
+        if results and plot == "boxes":
+            mean = concealable(frame, ": ", h("span", results.mean_text(name), data_testid=f"mean-{name}"))
+        line = dash_sample("qda" if plot == "boxes" else name, look.rule_colour(name))
+        entries.append(h("span", line, h("span", _title(scenario, name), mean)))
+    return entries
 
 
-def _errors(frame: Frame, results: Results | None, bayes: Rule | None) -> Node:
+def _floor_entry(frame: Frame, least: Risk) -> Node:
+    value = h("span", within(least.expected_cost, least.cost_tolerance, 3), data_testid="floor")
+    words = h("span", term("Bayes error", "Bayes rule"), concealable(frame, ": ", value))
+    return h("span", dash_sample("qda"), words)
+
+
+def _errors(frame: Frame, design: Design, results: Results | None, bayes: Classifier | None) -> Node:
     """The one plot of errors, under its key."""
-    truth = frame.study.truth
-    chosen = frame.scenario.classroom.sampling_plot
-    measure = "error" if is_zero_one(truth.costs) else "expected cost"
-    slow = len(truth.classes) > _QUICK_TO_FIT
-    least = frame.study.effort.later(experiment.true_cost, truth, bayes, slow=slow) if bayes else None
-    floor = None if isinstance(least, Pending) else least
+    classroom = frame.scenario.classroom
+    chosen = classroom.sampling_plot
+    measure = "error" if is_zero_one(design.truth.costs) else "expected cost"
+    least = bayes and frame.study.risk(bayes)
+    floor = least.expected_cost if isinstance(least, Risk) else None
 
     def draw(figure: Figure) -> None:
-        if results and chosen == "pooling":
+        if results and chosen == "boxes":
+            charts.draw_boxes(figure, results, floor, measure)
+        elif results and chosen == "pooling":
             charts.draw_regularisation(figure, results, floor, measure)
         elif results:
             charts.draw_learning_curves(figure, results, floor, chosen, measure)
 
-    label = f"{_PLOTS[chosen]} {measure} against sample size"
-    if chosen == "pooling":
-        label = f"True {measure} against pooling"
-    return h("div.charts", _errors_key(frame, floor), frame.plot("learning", label, draw))
+    labels = {
+        "pooling": f"True {measure} against pooling",
+        "boxes": f"Box plots of each rule's true {measure}, with {classroom.fan_size} points a class",
+    }
+    label = labels.get(chosen, f"{_PLOTS[chosen]} {measure} against sample size")
+    entries = (_series(frame, design, results), isinstance(least, Risk) and _floor_entry(frame, least))
+    return h("div.charts", h("p.key", entries, data_plot="learning"), frame.plot("learning", label, draw))
 
 
-def _fan(frame: Frame, fitted: list[Rule] | Pending, bayes: Rule | None) -> Node:
+def _fan(frame: Frame, fitted: list[Classifier] | Pending, bayes: Classifier | None) -> Node:
     """Its heading is a key outside the figure, where long words can wrap."""
     scenario = frame.scenario
     rule = scenario.rule.name
@@ -76,7 +98,7 @@ def _fan(frame: Frame, fitted: list[Rule] | Pending, bayes: Rule | None) -> Node
             charts.draw_fan(figure, frame.study, fitted, bayes)
 
     count = "…" if isinstance(fitted, Pending) else len(fitted)
-    fits = f"{count} {RULES[rule].title} fits, to {scenario.classroom.fan_size} points a class"
+    fits = f"{count} {kind_of(rule).title} fits, to {scenario.classroom.fan_size} points a class"
     key = h(
         "p.key",
         h("span", dash_sample("qda", charts.fan_colour(frame.look, rule)), fits),
@@ -86,35 +108,59 @@ def _fan(frame: Frame, fitted: list[Rule] | Pending, bayes: Rule | None) -> Node
     return h("div.charts", key, frame.plot("fan", "Fitted boundaries around the Bayes boundary", draw))
 
 
-def _stage(frame: Frame, results: Results | None, completed: int, fitted: list[Rule] | Pending) -> Node:
-    study = frame.study
+def _caption(frame: Frame, design: Design, completed: int) -> Child:
     scenario = frame.scenario
-    bayes = bayes_rule(study.truth)
-    plots = h("div.charts.across", _errors(frame, results, bayes), _fan(frame, fitted, bayes))
-    estimate = scenario.classroom.sampling_plot
-    words = about(
-        study,
-        scenario.source and "These classes are taken as the truth. ",
-        "The curves are the mean ",
-        term("true error" if estimate == "pooling" else f"{estimate} error"),
-        not is_zero_one(study.truth.costs) and (", weighed as an ", term("expected cost"), ","),
-        f" over {counted(completed, 'sample')} of equal class sizes; bands hold the middle 80%.",
-        scenario.dimensions == 3 and f" The boundaries are sliced at {slice_of(study).description}.",
-        rules="fitted to repeated samples",
+    plot = scenario.classroom.sampling_plot
+    error = (
+        term(f"{plot if plot in ('apparent', 'leave-one-out') else 'true'} error"),
+        not is_zero_one(design.truth.costs) and (", weighed as an ", term("expected cost"), ","),
     )
-    switch = choice("Errors plotted", _PLOTS, estimate, "classroom", "sampling_plot")
+    samples = counted(completed, "sample")
+    if plot == "boxes":
+        size = scenario.classroom.fan_size
+        over = f" over {samples} of {size} points a class. A box holds the middle half, and ◆ is the mean."
+        words = ("Each rule's ", error, over)
+    else:
+        words = (
+            "The curves are the mean ",
+            error,
+            f" over {samples} of equal class sizes; bands hold the middle 80%.",
+        )
+    moved = len(design.planted)
+    return (
+        scenario.source and "These classes are taken as the truth. ",
+        words,
+        moved > 0 and f" Every sample has the {'moved point' if moved == 1 else f'{moved} moved points'}.",
+        scenario.dimensions == 3 and f" The boundaries are sliced at {slice_of(frame.study).description}.",
+    )
+
+
+def _stage(frame: Frame, design: Design, results: Results | None, fitted: list[Classifier] | Pending) -> Node:
+    bayes = frame.study.bayes
+    plots = h("div.charts.across", _errors(frame, design, results, bayes), _fan(frame, fitted, bayes))
+    caption = _caption(frame, design, len(results.repeats) if results else 0)
+    words = about(frame.study, caption, rules="fitted to repeated samples")
+    plot = frame.scenario.classroom.sampling_plot
+    switch = choice("Errors plotted", _PLOTS, plot, "classroom", "sampling_plot")
     return stage(h("div.actions", switch), board(frame, plots), class_key(frame), words)
 
 
-def _verdict(frame: Frame, results: Results | None, completed: int) -> Child:
+def _question(design: Design) -> Child:
+    if not verdicts.is_a_duel(design):
+        return "Which rule does best, on average?"
+    qda = term("quadratic discriminant analysis", "QDA")
+    return "When does ", qda, " beat ", term("linear discriminant analysis", "LDA"), "?"
+
+
+def _verdict(frame: Frame, results: Results | None) -> Child:
     scenario = frame.scenario
-    words = "Too few samples to say yet."
-    if results and completed >= _FEWEST_FOR_A_VERDICT:
-        words = results.crossover()
-        source = scenario.source
-        if source and len(source.variables) > scenario.dimensions:
-            words = f"On {listed(list(scenario.axis_names))} alone, {words}"
-    return concealable(frame, h("p.verdict", h("strong", words), data_testid="crossover"))
+    words, is_firm = found = verdicts.verdict(results) if results else verdicts.TOO_FEW
+    source = scenario.source
+    if source and len(source.variables) > scenario.dimensions and found != verdicts.TOO_FEW:
+        words = verdicts.qualified(f"On {listed(list(scenario.axis_names))} alone", words)
+    return concealable(
+        frame, h("p.verdict", h("strong", words) if is_firm else words, data_testid="crossover")
+    )
 
 
 def _progress(completed: int, repeats: int, design: Design, stopped: bool) -> Child:
@@ -137,35 +183,21 @@ def _repeats(frame: Frame, design: Design, stopped: bool) -> list[Repeat]:
 
 def view(frame: Frame) -> Layout:
     scenario = frame.scenario
-    classroom = scenario.classroom
-    effort = frame.study.effort
-    design = Design.of(frame.study)
+    study = frame.study
+    design = Design.of(study)
     stopped = frame.ui.stopped == design.name
     done = _repeats(frame, design, stopped)
-    results = Results.of(design, done) if done else None
-    fitted = effort.later(fitted_rules, design, scenario.rule, slow=len(scenario.classes) > _QUICK_TO_FIT)
-    repeats = entry("Number of samples", classroom.repeats, assign_number("classroom", "repeats"))
+    results = Results(design, done) if done else None
+    is_slow = len(scenario.classes) > _QUICK_TO_FIT or scenario.rule.name in RIVALS
+    fitted = study.effort.later(fitted_rules, Design.of_the_fan(study), slow=is_slow)
     running = section(
-        (
-            "When does ",
-            term("quadratic discriminant analysis", "QDA"),
-            " beat ",
-            term("linear discriminant analysis", "LDA"),
-            "?",
-        ),
-        _verdict(frame, results, len(done)),
-        _progress(len(done), classroom.repeats, design, stopped),
-        field("repeats", h("div.row", h("span.title", "Samples"), repeats)),
+        _question(design),
+        _verdict(frame, results),
+        _progress(len(done), scenario.classroom.repeats, design, stopped),
+        controls.repeats_field(frame),
         seed_field(frame),
         key="run",
     )
-    resizing = assign_number("classroom", "fan_size")
-    fitting = section(
-        ("The fitted boundaries, and ", term("pooled covariance", "pooling")),
-        field("fan size", slider("Points", "Points a class", classroom.fan_size, (2, 100), resizing, step=1)),
-        rule_menu(frame, "Rule in the fan"),
-        shrink_slider(frame),
-        fitted == [] and note("That rule can't be fitted to so few points."),
-        key="fan",
-    )
-    return teaching_page(frame, _stage(frame, results, len(done), fitted), None, running, fitting)
+    fitting = controls.fitting_section(frame, has_no_fit=fitted == [])
+    shown = _stage(frame, design, results, fitted)
+    return teaching_page(frame, shown, None, running, fitting, controls.rules_fold(frame))

@@ -3,22 +3,42 @@
 import warnings
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from discrim_core.app.state.analysis import RuleChoice
+from discrim_core.app.state.scenario import MAIN_RULES, Scenario
 from discrim_core.app.study.keys import key_of
 from discrim_core.app.study.study import Study
 from discrim_core.base.arrays import Floats
+from discrim_core.base.cached import cached_property
+from discrim_core.base.digits import within
 from discrim_core.base.errors import InputError
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem
-from discrim_core.model.rule import Rule
+from discrim_core.model.registry import RULES
 from discrim_core.samples import experiment
+from discrim_core.samples.experiment import ESTIMATES, Entrant, Planted, Trial
+
+COMPARABLE = tuple(dict.fromkeys([*MAIN_RULES, *RULES, *RIVALS]))
 
 _SIZES = (5, 7, 10, 15, 25, 40, 70, 120, 200)  # points a class
 _FAN = 20
+_THIN_FAN = 5  # for boundaries that are slow to trace, and would hide each other
+_MOST_FOR_A_FULL_FAN = 6  # classes
 _BAND = (10, 90)  # percentiles
+_MEAN_TOLERANCE = 4.9e-4  # of a mistake's cost; the samples' own errors of integration average out
+
+
+def compared(scenario: Scenario) -> list[str]:
+    """The rule in the fan is always among them, and the rivals are those of every other page."""
+    chosen = {*scenario.classroom.compared, *scenario.rule.rivals, scenario.rule.name}
+    return [name for name in COMPARABLE if name in chosen]
+
+
+def _entrant(study: Study, name: str) -> Entrant:
+    return Entrant(name, tuple(study.scenario.rule.options(name, study.truth).items()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,19 +46,45 @@ class Design:
     truth: Problem
     built_for: Problem  # with the priors and costs that the fitted rules are built for
     seed: int
-    shrink: float
-    fan_size: int
+    planted: Planted
+    rules: tuple[Entrant, ...]
+    sizes: tuple[int, ...]
+    estimates: tuple[str, ...] = ("true",)
+    pooling: tuple[int, float] | None = None  # the size, and the γ, at which each λ is tried
+
+    @classmethod
+    def at_one_size(cls, study: Study) -> "Design":
+        """That of the box plots."""
+        scenario = study.scenario
+        planted = [(index, point.to) for index, group in enumerate(scenario.classes) for point in group.moved]
+        rules = tuple(_entrant(study, name) for name in compared(scenario))
+        size = scenario.classroom.fan_size
+        return cls(study.truth, study.assumed, scenario.seed, planted, rules, (size,))
 
     @classmethod
     def of(cls, study: Study) -> "Design":
+        """That of the plot on show. The curves share one run, so that switching between them is instant."""
         scenario = study.scenario
-        return cls(
-            study.truth, study.assumed, scenario.seed, scenario.rule.shrink, scenario.classroom.fan_size
+        classroom = scenario.classroom
+        design = cls.at_one_size(study)
+        if classroom.sampling_plot == "boxes":
+            return design
+        # Leaving each row out is slow for the other rules, so that waits until it is asked for.
+        leaves_out = classroom.sampling_plot == "leave-one-out" or set(design.names) <= set(MAIN_RULES)
+        return replace(
+            design,
+            sizes=tuple(size for size in _SIZES if size > scenario.dimensions + 1),
+            estimates=ESTIMATES if leaves_out else ESTIMATES[:-1],
+            pooling=(classroom.fan_size, scenario.rule.shrink),
         )
 
+    @classmethod
+    def of_the_fan(cls, study: Study) -> "Design":
+        return replace(cls.at_one_size(study), rules=(_entrant(study, study.rule_name),))
+
     @property
-    def sizes(self) -> list[int]:
-        return [size for size in _SIZES if size > self.truth.means.shape[1] + 1]
+    def names(self) -> list[str]:
+        return [entrant.name for entrant in self.rules]
 
     @property
     def name(self) -> str:
@@ -49,41 +95,58 @@ class Design:
 @dataclass(frozen=True, eq=False)
 class Repeat:
     costs: Floats  # (sizes, rules, estimates)
-    regularised: Floats  # (blends,)
+    regularised: Floats  # (blends,), or empty if the design has no pooling
 
 
 def one_repeat(design: Design, index: int) -> Repeat:
     truth = design.truth
-    standard = experiment.draw(truth, max(*design.sizes, design.fan_size), design.seed, index)
-    costs = [experiment.estimates(truth, standard[:, :size], design.built_for) for size in design.sizes]
-    few = standard[:, : design.fan_size]
-    return Repeat(np.array(costs), experiment.regularised_costs(truth, few, design.built_for, design.shrink))
+    few, shrink = design.pooling or (0, 0.0)
+    standard = experiment.draw(truth, max(*design.sizes, few), design.seed, index)
+    asked = (design.built_for, design.rules, design.estimates, design.planted)
+    costs = np.array([experiment.estimates(truth, standard[:, :size], *asked) for size in design.sizes])
+    if design.pooling is None:
+        return Repeat(costs, np.empty(0))
+    blended = experiment.regularised_costs(
+        truth, standard[:, :few], design.built_for, shrink, planted=design.planted
+    )
+    return Repeat(costs, blended)
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """Each array has first the mean over the repeats, then the two ends of the band."""
+    """A summary has first the mean over the repeats, then the two ends of the band."""
 
     design: Design
-    costs: Floats
-    regularised: Floats
+    repeats: list[Repeat]
 
-    @classmethod
-    def of(cls, design: Design, repeats: list[Repeat]) -> "Results":
-        costs = _summary([repeat.costs for repeat in repeats])
-        return cls(design, costs, _summary([repeat.regularised for repeat in repeats]))
+    @cached_property
+    def true_costs(self) -> Floats:
+        """(repeats, sizes, rules), with NaN where a rule couldn't be fitted."""
+        return np.array([repeat.costs[..., 0] for repeat in self.repeats])
 
-    def crossover(self) -> str:
-        """When QDA's mean true cost is below LDA's."""
-        sizes = self.design.sizes
-        true_costs = self.costs[0, :, :, experiment.ESTIMATES.index("true")]
-        lda, qda = (true_costs[:, experiment.RULES.index(name)] for name in ("lda", "qda"))
-        behind = np.flatnonzero(~(qda < lda))
-        if not len(behind):
-            return "QDA beats LDA at every sample size tried."
-        if behind[-1] == len(sizes) - 1:
-            return f"LDA is still ahead of QDA at {sizes[-1]} points a class."
-        return f"QDA beats LDA from about {sizes[behind[-1] + 1]} points a class."
+    @cached_property
+    def costs(self) -> Floats:
+        """A summary, (3, sizes, rules, estimates)."""
+        return _summary([repeat.costs for repeat in self.repeats])
+
+    @cached_property
+    def regularised(self) -> Floats:
+        """A summary, (3, blends)."""
+        return _summary([repeat.regularised for repeat in self.repeats])
+
+    @property
+    def tolerance(self) -> float:
+        """How far a mean may be from that of these same samples' exact costs."""
+        truth = self.design.truth
+        return _MEAN_TOLERANCE * float(truth.priors @ np.ptp(truth.costs, axis=1))
+
+    def mean(self, name: str) -> float:
+        """A rule's mean true cost at the largest size, or NaN if it was never fitted."""
+        return float(self.costs[0, -1, self.design.names.index(name), 0])
+
+    def mean_text(self, name: str) -> str:
+        mean = self.mean(name)
+        return "–" if np.isnan(mean) else within(mean, self.tolerance, 3)
 
 
 def _summary(values: list[Floats]) -> Floats:
@@ -91,20 +154,15 @@ def _summary(values: list[Floats]) -> Floats:
         return np.array([np.nanmean(values, axis=0), *np.nanpercentile(values, _BAND, axis=0)])
 
 
-def bayes_rule(truth: Problem) -> Rule | None:
-    try:
-        return truth.rule("qda")
-    except InputError:
-        return None
-
-
-def fitted_rules(design: Design, choice: RuleChoice) -> list[Rule]:
-    """The chosen rule, fitted to each of the first samples."""
+def fitted_rules(design: Design) -> list[Classifier]:
+    """The design's one rule, fitted to each of the first samples."""
     truth = design.truth
+    (entrant,) = design.rules
+    (size,) = design.sizes
+    is_thin = entrant.name == "neighbours" or len(truth.classes) > _MOST_FOR_A_FULL_FAN
     rules = []
-    for index in range(_FAN if len(truth.classes) <= 6 else _FAN // 4):
-        standard = experiment.draw(truth, design.fan_size, design.seed, index)
+    for index in range(_THIN_FAN if is_thin else _FAN):
+        standard = experiment.draw(truth, size, design.seed, index)
         with suppress(InputError):
-            fit, _, _ = experiment.fit(truth, standard, design.built_for)
-            rules.append(choice.build(choice.name, fit))
+            rules.append(Trial(truth, standard, design.built_for, design.planted).fit(entrant))
     return rules
