@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from discrim_core.app.state.analysis import RuleChoice
-from discrim_core.app.state.presets import presets
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Missing, Pending
 from discrim_core.app.study.full import full_study
@@ -20,6 +19,7 @@ from discrim_core.app.ui.numbers import error_of, listed, significant
 from discrim_core.app.ui.parts import awaited
 from discrim_core.app.views.shared.about import hint
 from discrim_core.app.views.shared.moved import effect_of_moving
+from discrim_core.app.views.shared.preset_point import preset_point
 from discrim_core.app.views.shared.rival_words import called, rival_remarks
 from discrim_core.app.views.shared.slicing import is_sliced, slice_of
 from discrim_core.app.views.shared.welcome import first_lesson, is_first_visit
@@ -37,21 +37,6 @@ _HINTS = {
     2: "Drag a mean or an ellipse, or click to classify a point.",
     3: "Drag a class, or drag elsewhere to turn the scene.",
 }
-
-
-def _point_of_the_preset(scenario: Scenario) -> str:
-    """It goes away with any change that could make it false."""
-    preset = presets().get(scenario.preset or "")
-    if preset is None or scenario.built_for:
-        return ""
-    if [group.departures for group in scenario.classes] != [
-        one.departures for one in preset.scenario.classes
-    ]:
-        return ""
-    parts = ("means", "covariances", "priors", "costs")
-    now = (getattr(scenario.problem, part) for part in parts)
-    then = (getattr(preset.scenario.problem, part) for part in parts)
-    return preset.point if all(map(np.array_equal, now, then)) else ""
 
 
 def _errors_in_full(sample: Sample, truth: Problem, basis: Problem, choice: RuleChoice) -> str:
@@ -154,7 +139,7 @@ def caption(frame: Frame) -> Child:
     )
     advice = "Drag to turn the scene." if scenario.pulled_apart else _HINTS[scenario.dimensions]
     return (
-        h("span", frame.whole.lesson is None and _point_of_the_preset(scenario)),
+        preset_point(frame),
         effect_of_moving(frame),
         _full_model(study),
         h("span", about_rows(study)),
