@@ -11,9 +11,15 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy.stats import multivariate_normal, norm
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
 
 from discrim_core import Problem, leave_one_out
+from discrim_core.app.study.effort import Effort
+from discrim_core.app.study.study import Study
 from discrim_core.app.views.lessons.course import lessons
+from discrim_core.app.views.sampling.run import Design, Results, one_repeat
+from discrim_core.app.views.sampling.verdicts import verdict
 from discrim_core.samples.simulate import simulate
 from tests.app.tab import as_number
 from tests.app.teacher import Teacher, Undrawn
@@ -26,6 +32,7 @@ class Seen:
 
     def __init__(self, tab, start=None):
         self.scenario = scenario = tab.scenario
+        self.cache = tab.visit.cache_for(scenario)
         self.text, self.start = tab.text, start or self
         self.facts = {node[1]["data-fact"]: node[2][0] for node in tab.nodes if "data-fact" in node[1]}
         self.truth = truth = scenario.problem
@@ -34,7 +41,15 @@ class Seen:
         self.gap = self.means[0] - self.means[1]
 
     def __getitem__(self, name):
-        return as_number(self.facts[name])
+        return as_number(self.facts[name].partition("±")[0])
+
+    @cached_property
+    def said(self):
+        """Sampling's verdict on the step's samples, if it is a firm one."""
+        design = Design.of(Study(self.scenario))
+        repeats = Effort(self.cache).series(one_repeat, design, self.scenario.classroom.repeats, paused=True)
+        words, is_firm = verdict(Results(design, repeats))
+        return words if is_firm else ""
 
     def says(self, name, index):
         return self.facts[name] == self.scenario.names[index]
@@ -165,6 +180,34 @@ def estimates_beat_counting(s):
         errors.append([(rule.predict(X) != y).mean(), left_out, s.truth.risk(rule, 1e-4).error])
     apparent, left_out, true = np.mean(errors, axis=0)
     return abs(left_out - true) < (true - apparent) / 2
+
+
+def line_of(s, name):
+    """The normal and offset of a rule that is fitted to the step's sample, by scikit-learn."""
+    model = LinearDiscriminantAnalysis() if name == "lda" else LogisticRegression(C=1e6, tol=1e-8)
+    rows = Study(s.scenario).sample.rows
+    model.fit(rows.points, rows.codes)
+    return np.append(model.coef_, model.intercept_) / np.linalg.norm(model.coef_)
+
+
+def moved_by(s, name):
+    return np.linalg.norm(line_of(s, name) - line_of(s.start, name))
+
+
+def the_point_moves_whom_it_should(s):
+    (point,) = s.scenario.classes[1].moved
+    if point.to[0] > 0:
+        return moved_by(s, "logistic") < 0.02
+    return all(moved_by(s, name) > 0.15 for name in ("lda", "logistic"))
+
+
+def best_of_its_shape(s, name):
+    """Whether a rule's mean error is near that of the same rule built from the true parameters."""
+    return abs(s[f"mean_{name}"] - s.risk_of(name).error) < 0.04
+
+
+def bayes_error(s):
+    return s.risk_of("bayes").error
 
 
 def least_risk_is_decided(s):
@@ -449,6 +492,74 @@ CLAIMS = {
             lambda s: s.start["confusion.3.3"] < 0.97 < s["confusion.3.3"],
         ),
     ],
+    "12-logistic": [
+        (
+            {
+                "These classes are Gaussian, with one Σ": lambda s: s.truth.gaussian and s.is_shared,
+                "both rules estimate the Bayes boundary": lambda s: (
+                    [s["error_lda"], s["error_logistic"]] == approx([bayes_error(s)] * 2, abs=0.002)
+                ),
+            },
+            lambda s: (
+                np.linalg.norm(line_of(s, "lda") - line_of(s, "logistic"))
+                < np.linalg.norm(line_of(s.start, "lda") - line_of(s.start, "logistic")) / 4
+            ),
+        ),
+        (
+            {
+                "LDA's mean is": lambda s: s["mean_lda"] > bayes_error(s),
+                "A true assumption": lambda s: s.truth.gaussian and s.is_shared and "LDA does best" in s.said,
+            },
+            lambda s: s["mean_logistic"] - bayes_error(s) > 1.3 * (s["mean_lda"] - bayes_error(s)),
+        ),
+        (
+            {"far out on A's side, it moves both lines": the_point_moves_whom_it_should},
+            lambda s: moved_by(s, "lda") > 3 * moved_by(s, "logistic"),
+        ),
+        (
+            {
+                "more data won't cure LDA": lambda s: s.risk_of("lda").error > bayes_error(s) + 0.02,
+                "It pays a little when the Gaussians are right": lambda s: (
+                    0 <= s.start["mean_logistic"] - s.start["mean_lda"] < 0.005
+                ),
+            },
+            lambda s: s["mean_logistic"] < s["mean_lda"] - 0.02 and "logistic regression does best" in s.said,
+        ),
+    ],
+    "13-flexibility": [
+        (
+            {
+                "QDA is the right model": lambda s: s.truth.gaussian and not s.is_shared,
+                "With a handful of points, LDA is ahead": lambda s: "LDA does best" in s.start.said,
+                "so its bias stays": lambda s: best_of_its_shape(s, "lda") and s["mean_lda"] > bayes_error(s),
+            },
+            lambda s: s["points"] == 100 and "QDA does best" in s.said,
+        ),
+        (
+            {
+                "With one neighbour, no training point": lambda s: (
+                    s.start["k"] == 1 and not s.start["apparent"]
+                ),
+                "so the error climbs again": lambda s: s["k"] < 80 or s["error"] > 1.5 * s.start["error"],
+            },
+            lambda s: s["error"] < s.start["error"] - 0.02,
+        ),
+        (
+            {
+                "No conic can weave": lambda s: s.risk_of("qda").error > 3 * bayes_error(s),
+                "the neighbours are no help": lambda s: s.start["mean_neighbours"] > s.start["mean_qda"],
+                "soon reach the best that their shapes allow": lambda s: best_of_its_shape(s, "qda"),
+            },
+            lambda s: s["mean_neighbours"] < 1.5 * bayes_error(s) < s["mean_qda"] / 2,
+        ),
+        (
+            {
+                "the best boundary is a line": lambda s: s.truth.gaussian and s.is_shared,
+                "LDA stays ahead of them": lambda s: s["mean_lda"] < s["mean_neighbours"],
+            },
+            None,
+        ),
+    ],
 }
 
 
@@ -484,6 +595,12 @@ def moves(step, scenario, words):
         yield from (assigned([at, 1][: scenario.dimensions], "classes", 1, "mean") for at in (-4, 0.4, 5))
     if re.search("Drag an ellipse|Stretch either", words):
         yield from (stretched(scenario, index, factor) for index in (0, 1) for factor in (0.3, 3))
+    if "Drag the point" in words:
+        yield from (assigned([{"index": 0, "to": to}], "classes", 1, "moved") for to in ([-4, -5], [9, 2.5]))
+    if "k" in step.controls:
+        yield from (assigned(k, "rule", "k") for k in (30, 100))
+    if "points" in step.controls:
+        yield from (assigned(size, "classroom", "fan_size") for size in (3, 120))
     if "Move the slice" in words:
         yield assigned(2.0, "view", "slice_at")
     if "Turn the scene" in words:
@@ -495,7 +612,7 @@ def test_every_step_has_its_claims_and_every_invitation_its_moves():
         key: len(steps) for key, steps in CLAIMS.items()
     }
     known = "Drag (a mean|either peak|an ellipse|it,)|Stretch either|Move the slice"
-    known += "|Turn the (scene|line)|Click|Draw"
+    known += "|Turn the (scene|line)|Click|Draw|Drag the point|Move k|Move the number of points"
     for key, lesson in lessons().items():
         for step, (claims, answer) in zip(lesson.steps, CLAIMS[key], strict=True):
             assert claims and step.asks == (answer is not None)

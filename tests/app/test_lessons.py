@@ -2,18 +2,25 @@
 
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal, norm
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from discrim_core import Problem, leave_one_out
 from discrim_core.app.state.presets import opening
+from discrim_core.app.study.study import Study
 from discrim_core.app.views.lessons import course as lesson_files
 from discrim_core.app.views.lessons.facts import FACTS
 from discrim_core.app.views.lessons.formulas import PLACEHOLDER
 from discrim_core.app.views.lessons.words import faults
+from discrim_core.model.kinds import RIVALS
 from discrim_core.samples.simulate import simulate
 from tests.app.tab import Tab, as_number, text_of
 from tests.app.teacher import Undrawn
@@ -95,6 +102,42 @@ def expected(scenario):
     }
 
 
+def expected_with_rivals(tab):
+    """The facts of a lesson about fitted rules, from scikit-learn's rivals and the box plots' key."""
+    scenario = tab.scenario
+    truth = scenario.problem
+    rows = Study(scenario).sample.rows
+    names = np.array(scenario.names)
+    classroom = scenario.classroom
+
+    def fitted(name, X, codes):
+        if name not in RIVALS:
+            return Problem.fit(X, names[codes], truth.priors).rule(name)
+        model = LogisticRegression(C=1e6, tol=1e-9, max_iter=1000)
+        if name == "neighbours":
+            model = KNeighborsClassifier(scenario.rule.k)
+        return make_pipeline(StandardScaler(), model).fit(X, names[codes])
+
+    def error(name):
+        return truth.risk(fitted(name, rows.points, rows.codes)).error
+
+    def mean(name):
+        return as_number(tab.read(f"mean-{name}"))
+
+    chosen = scenario.rule.name
+    return {
+        "size": lambda: scenario.sizes,
+        "k": lambda: scenario.rule.k,
+        "points": lambda: classroom.fan_size,
+        "samples": lambda: classroom.repeats,
+        "bayes_error": lambda: truth.risk(truth.rule("bayes")).error,
+        "apparent": lambda: 1 - fitted(chosen, rows.points, rows.codes).score(rows.points, names[rows.codes]),
+        "error": partial(error, chosen),
+        **{f"error_{name}": partial(error, name) for name in ("lda", "logistic")},
+        **{f"mean_{name}": partial(mean, name) for name in ("lda", "qda", *RIVALS)},
+    }
+
+
 @pytest.mark.parametrize("key", LESSONS)
 def test_no_number_is_written_into_a_lesson(key):
     for step in LESSONS[key].steps:
@@ -108,7 +151,8 @@ def test_no_number_is_written_into_a_lesson(key):
 @pytest.mark.parametrize(("key", "step", "guess"), STATES)
 def test_each_stated_number_is_the_cores(key, step, guess):
     tab = at(key, step, guess)
-    formulas = expected(tab.scenario)
+    has_rivals = key in ("12-logistic", "13-flexibility")
+    formulas = expected_with_rivals(tab) if has_rivals else expected(tab.scenario)
     assert LESSONS[key].steps[step].title in tab.text
     assert not faults(LESSONS[key].steps[step])
     for node in tab.nodes:
@@ -118,6 +162,8 @@ def test_each_stated_number_is_the_cores(key, step, guess):
             shown = text_of(node)
             if isinstance(value, str):
                 assert shown == value
+            elif has_rivals:  # some of these have three digits
+                assert as_number(shown.partition("±")[0]) == pytest.approx(value, abs=1.5e-3)
             else:
                 assert as_number(shown) == pytest.approx(value, rel=6e-4, abs=1e-13 * FACTS[name].cancels)
 

@@ -15,16 +15,21 @@ from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.study.sample import Sample
 from discrim_core.app.study.study import Study
 from discrim_core.app.study.worked import Polynomials, Worked, work_out
+from discrim_core.app.ui.numbers import error_of
 from discrim_core.app.views.fisher.projection import FishersFunction, Projection
+from discrim_core.app.views.sampling.run import Design, Results, one_repeat
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
 from discrim_core.base.digits import number, within
 from discrim_core.base.errors import InputError
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.risk import Risk
-from discrim_core.samples.held_out import hold_out
+from discrim_core.risk.integrals import Method
+from discrim_core.samples.experiment import left_out
 
 Value = TypeVar("Value")
 
@@ -41,6 +46,11 @@ class _Rough(NamedTuple):
 
     value: Any
     tolerance: float
+    written: str = ""  # with its ±, for a number whose right digits alone would say too little
+
+
+def _error(risk: Risk) -> _Rough:
+    return _Rough(risk.error, risk.error_tolerance, error_of(risk) if risk.method is Method.SAMPLED else "")
 
 
 def _ready(found: Value | Absent) -> Value:
@@ -51,8 +61,8 @@ def _ready(found: Value | Absent) -> Value:
     return found
 
 
-def _left_out_error(estimate: Problem, rule: Rule, sample: Sample) -> float:
-    return hold_out(estimate, rule, sample.rows.points, sample.rows.codes).tally.outcome.error
+def _left_out_error(estimate: Problem, rule: Classifier, sample: Sample) -> float:
+    return left_out(estimate, rule, sample.rows).outcome.error
 
 
 class Facts:
@@ -78,7 +88,7 @@ class Facts:
         if isinstance(found, Exception) or not all(map(lt, places, np.shape(found.value))):
             raise InputError(f"This picture has no [[{name}]].")
         value = np.asarray(found.value)[places].item()
-        return _Rough(0 if FACTS[key].cancels and abs(value) < _ROUNDING else value, found.tolerance)
+        return found._replace(value=0 if FACTS[key].cancels and abs(value) < _ROUNDING else value)
 
     def number(self, name: str) -> float:
         """For checking an answer. Refuses what has no value in this scenario, and says why."""
@@ -93,13 +103,13 @@ class Facts:
     def text(self, name: str) -> str:
         """With only the digits that are right. A dash where the scenario has no such number."""
         try:
-            value, tolerance = self._read(name)
+            value, tolerance, written = self._read(name)
         except _Awaited:
             return "…"
         except InputError:
             return "–"
-        if isinstance(value, str):
-            return value
+        if isinstance(value, str) or written:
+            return written or str(value)
         is_exact = tolerance <= _ALL_DIGITS_RIGHT and (abs(value) > 2 * tolerance or not value)
         return number(value, 4) if is_exact else within(value, tolerance)
 
@@ -113,15 +123,20 @@ class Facts:
             return str(reason)
         return ""
 
-    def rule(self, name: str = "") -> Rule:
+    def rule(self, name: str = "") -> Classifier:
         return self.study.require(name or self.study.rule_name)
 
-    def _risk(self, rule: Rule) -> Risk:
+    def gaussian_rule(self) -> Rule:
+        rule = self.rule()
+        if rule.name in RIVALS or not isinstance(rule, Rule):
+            raise InputError(f"That number is a Gaussian rule's, and the rule is {kind_of(rule.name).title}.")
+        return rule
+
+    def _risk(self, rule: Classifier) -> Risk:
         return _ready(self.study.risk(rule))
 
     def error(self, name: str = "") -> _Rough:
-        risk = self._risk(self.rule(name))
-        return _Rough(risk.error, risk.error_tolerance)
+        return _error(self._risk(self.rule(name)))
 
     def cost(self, name: str = "") -> _Rough:
         risk = self._risk(self.rule(name))
@@ -132,8 +147,7 @@ class Facts:
         return _Rough(risk.confusion, risk.tolerance)
 
     def bayes_error(self) -> _Rough:
-        risk = self._risk(self.truth.rule("qda"))
-        return _Rough(risk.error, risk.error_tolerance)
+        return _error(self._risk(self.truth.rule("bayes")))
 
     def apparent_error(self) -> float:
         return _ready(self.study.apparent(self.rule())).outcome.error
@@ -146,18 +160,45 @@ class Facts:
         return _ready(study.effort.later(_left_out_error, *inputs, slow=study.has_many_rows))
 
     @cached_property
-    def worked(self) -> Worked:
+    def boxes(self) -> Results:
+        """The samples behind Sampling's box plots, as far as they have come. Quoting them starts no run."""
         study = self.study
-        if study.scenario.view.probe is None:
+        design = Design.at_one_size(study)
+        done = study.effort.series(one_repeat, design, study.scenario.classroom.repeats, paused=True)
+        if done:
+            return Results(design, done)
+        if study.effort.unfinished:
+            raise _Awaited
+        raise InputError("That number needs the Sampling page's Boxes as the step's picture.")
+
+    def mean_over_samples(self, name: str) -> str:
+        if name not in self.boxes.design.names:
+            raise InputError(f"{kind_of(name).title} isn't among the rules compared.")
+        return self.boxes.mean_text(name)
+
+    @cached_property
+    def point(self) -> Floats:
+        """(1, p)."""
+        if self.study.scenario.view.probe is None:
             raise InputError("There is no point yet. Click in the picture to put one.")
-        rule = self.rule()
-        return work_out(study.basis, rule, study.for_the_truth(rule), np.array(study.scenario.view.probe))
+        return np.array([self.study.scenario.view.probe])
+
+    @cached_property
+    def worked(self) -> Worked:
+        rule = self.gaussian_rule()
+        return work_out(self.study.basis, rule, self.study.for_the_truth(rule), self.point[0])
+
+    def posterior(self) -> Floats:
+        return np.asarray(self.study.for_the_truth(self.rule()).posterior(self.point)[0])
+
+    def conditional_risks(self) -> Floats:
+        return self.posterior() @ self.study.for_the_truth(self.rule()).costs
 
     def decision(self) -> str:
-        return [*self.truth.classes, "“don't decide”"][self.worked.decision]
+        return str([*self.truth.classes, "“don't decide”"][self.rule().decide(self.point)[0]])
 
     def likeliest(self) -> str:
-        return str(self.truth.classes[self.worked.posterior.argmax()])
+        return str(self.truth.classes[self.posterior().argmax()])
 
     def nearest(self) -> str:
         return str(self.truth.classes[self.worked.distances.argmin()])
@@ -165,7 +206,7 @@ class Facts:
     def log_weighted(self) -> Floats:
         """ln qᵢfᵢ, in logarithms throughout, since the density underflows far from its class."""
         worked = self.worked
-        covariances = self.rule().covariances
+        covariances = self.gaussian_rule().covariances
         count = len(worked.coordinates) if covariances is None else covariances.shape[-1]
         log_dets = 0 if covariances is None else np.linalg.slogdet(covariances)[1]
         log_densities = -(worked.distances + log_dets + count * np.log(2 * np.pi)) / 2
@@ -196,7 +237,10 @@ class Facts:
     def conic(self) -> str:
         if self.study.scenario.dimensions != 2:
             raise InputError("Only a boundary in two variables is a conic.")
-        polynomials = Polynomials(self.study.basis, self.rule())
+        rule = self.rule()
+        if not isinstance(rule, Rule):
+            raise InputError("The boundary of nearest neighbours is no conic.")
+        polynomials = Polynomials(self.study.basis, rule)
         return polynomials.shape(polynomials.tie(0, 1))
 
 
@@ -208,7 +252,12 @@ class Fact:
     compute: Callable[[Facts], Any]
     indices: str = ""
     cancels: bool = False  # it is a difference, so a tiny value is only rounding
-    is_word: bool = False
+    is_word: bool = False  # it is text, which no answer can be checked against
+
+
+def _mean_of(name: str) -> Fact:
+    label = f"{kind_of(name).title}: mean over the samples"
+    return Fact(label, lambda facts: facts.mean_over_samples(name), is_word=True)
 
 
 GROUPS: dict[str, dict[str, Fact]] = {
@@ -224,6 +273,10 @@ GROUPS: dict[str, dict[str, Fact]] = {
         "error_lda": Fact("LDA's error", lambda facts: facts.error("lda")),
         "error_qda": Fact("QDA's error", lambda facts: facts.error("qda")),
         "error_fisher": Fact("Fisher's error", lambda facts: facts.error("fisher")),
+        "error_naive": Fact("Naive Bayes' error", lambda facts: facts.error("naive")),
+        "error_logistic": Fact("Logistic regression's error", lambda facts: facts.error("logistic")),
+        "error_neighbours": Fact("Nearest neighbours' error", lambda facts: facts.error("neighbours")),
+        "k": Fact("Neighbours k", lambda f: min(f.study.scenario.rule.k, sum(f.study.scenario.sizes))),
         "cost_fisher": Fact("Fisher's expected cost", lambda facts: facts.cost("fisher")),
         "bayes_error": Fact("Bayes error", Facts.bayes_error),
     },
@@ -231,6 +284,7 @@ GROUPS: dict[str, dict[str, Fact]] = {
         "prior": Fact("Prior of {}", lambda facts: facts.truth.priors, "c"),
         "rule_prior": Fact("Prior of {} that the rule is built for", lambda f: f.study.assumed.priors, "c"),
         "size": Fact("Points of {}", lambda facts: facts.study.scenario.sizes, "c"),
+        "df": Fact("Degrees of freedom ν of {}", lambda facts: facts.truth.df, "c"),
         "c": Fact("Cost of deciding {1} for {0}", lambda facts: facts.truth.costs, "cc"),
         "variance": Fact("Mean variance, tr Σ / p", lambda f: np.diag(f.truth.population.pooled).mean()),
         "log_det": Fact("ln |Σ| of {}", lambda f: np.linalg.slogdet(f.truth.covariances)[1], "c", True),
@@ -239,8 +293,8 @@ GROUPS: dict[str, dict[str, Fact]] = {
         "decision": Fact("Decision, in words", Facts.decision, is_word=True),
         "likeliest": Fact("Likeliest class, in words", Facts.likeliest, is_word=True),
         "nearest": Fact("Nearest class by Mahalanobis distance, in words", Facts.nearest, is_word=True),
-        "posterior": Fact("Posterior of {}", lambda facts: facts.worked.posterior, "c"),
-        "risk": Fact("Risk of deciding {}", lambda facts: facts.worked.risks, "c"),
+        "posterior": Fact("Posterior of {}", Facts.posterior, "c"),
+        "risk": Fact("Risk of deciding {}", Facts.conditional_risks, "c"),
         "score": Fact("Score of {}", lambda facts: facts.worked.scores, "c", True),
         "distance2": Fact("Squared distance to {}", lambda facts: facts.worked.distances, "c", True),
         "weighted": Fact("Prior × density of {}", lambda facts: np.exp(facts.log_weighted()), "c"),
@@ -261,6 +315,11 @@ GROUPS: dict[str, dict[str, Fact]] = {
             "Fisher's ratio at the angle", lambda facts: Projection(facts.study).ratio, cancels=True
         ),
         "projected_error": Fact("Error at the angle", lambda facts: Projection(facts.study).risk.error),
+    },
+    "Sampling's boxes": {
+        "points": Fact("Points a class", lambda facts: facts.study.scenario.classroom.fan_size),
+        "samples": Fact("Samples so far", lambda facts: str(len(facts.boxes.repeats)), is_word=True),
+        **{f"mean_{name}": _mean_of(name) for name in ("lda", "qda", "naive", *RIVALS)},
     },
 }
 FACTS = {name: fact for group in GROUPS.values() for name, fact in group.items()}

@@ -13,9 +13,11 @@ from discrim_core.app.views.fisher.turning import angle_controls, projection_sta
 from discrim_core.app.views.lessons.facts import Facts
 from discrim_core.app.views.lessons.form import Figure, Step
 from discrim_core.app.views.sampling import page as sampling
+from discrim_core.app.views.sampling.controls import size_slider
 from discrim_core.app.views.shared.about import about
-from discrim_core.app.views.shared.handles import mean_handles, rims
+from discrim_core.app.views.shared.handles import centre_handles, rims
 from discrim_core.app.views.shared.panels import PANELS
+from discrim_core.app.views.shared.panels.rivals import k_slider
 from discrim_core.app.views.shared.stages import board, regions_stage, stage
 from discrim_core.app.views.shared.tiles import tiles
 from discrim_core.app.views.tradeoffs import page as tradeoffs
@@ -79,7 +81,7 @@ def _means_stage(frame: Frame) -> Node:
         panel.dots([crossing], accent, 11, name="x0")
         places = [(2 * tip + tail) / 3 + 16 * across * scale, crossing - 16 * (across + along) * scale]
         panel.labels(places, ["w", "x₀"], colour=accent)
-        means = mean_handles(panel, scenario.names, study.colours, study.truth.means, [0, 1])
+        means = centre_handles(panel, study.truth, study.colours)
         return rims(panel, picture, frame.request.moving), means
 
     plot = frame.plot("means", "Decision regions, with the vector w and the point x₀", draw)
@@ -118,6 +120,10 @@ def shown(frame: Frame, figure: Figure) -> Shown:
 def _control(frame: Frame, name: str, figure: Shown) -> Child:
     if name == "page":
         return figure.controls
+    if name == "k":
+        return k_slider(frame)
+    if name == "points":
+        return size_slider(frame)
     if name != "angle":
         return PANELS[name](frame)
     with suppress(InputError):

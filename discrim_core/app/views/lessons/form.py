@@ -10,7 +10,7 @@ from discrim_core.app.state.teaching import MAX_TITLE
 from discrim_core.base.errors import InputError
 
 Figure = Literal["regions", "means", "projection", "score", "priors", "fisher", "tradeoffs", "sampling"]
-StepControl = Control | Literal["angle", "page"]
+StepControl = Control | Literal["angle", "page", "k", "points"]
 Kind = Literal["choice", "number", "task"]
 Kept = Literal["classes", "priors", "costs"]
 Changes = dict[str, Any]

@@ -17,11 +17,20 @@ from discrim_core.base.wording import counted
 
 # What a step's `do` may say, and the edit that it makes.
 _ACTIONS = {"snap": "snap", "minimax_rule": "minimax", "minimax": "least_favourable_priors"}
-_BY_CLASS = {"priors": "prior", "means": "mean", "covariances": "covariance", "sizes": "size"}
+_BY_CLASS = {
+    "priors": "prior",
+    "means": "mean",
+    "covariances": "covariance",
+    "sizes": "size",
+    "tails": "df",
+    "moved": "moved",
+}
 
 # The work that a visitor's lesson can ask for.
 MAX_CLASSES = 12
+MAX_CLUSTERS = 12  # in all, since the Bayes rule has a score for each
 MAX_POINTS = 20_000
+MAX_POINTS_FOR_RIVALS = 3000
 MAX_REPEATS = 200
 MAX_FAN = 200  # points a class
 
@@ -35,9 +44,12 @@ _NO_PART_OF_A_STEP: dict[str, Any] = {
 
 def check_cost(scenario: Scenario) -> None:
     classroom = scenario.classroom
+    points = 0 if scenario.source else sum(scenario.sizes)
     amounts = {
         "classes": (len(scenario.classes), MAX_CLASSES),
-        "simulated points": (0 if scenario.source else sum(scenario.sizes), MAX_POINTS),
+        "clusters": (scenario.cluster_count, MAX_CLUSTERS),
+        "simulated points": (points, MAX_POINTS),
+        "simulated points with a rival": (points if scenario.rule.rivals_shown else 0, MAX_POINTS_FOR_RIVALS),
         "repeated samples": (classroom.repeats, MAX_REPEATS),
         "points a class in Sampling's fits": (classroom.fan_size, MAX_FAN),
     }

@@ -214,6 +214,10 @@ class StepBoxes:
             offers["page"] = "The page's"
         if step.figure == "projection" or "angle" in step.controls:
             offers["angle"] = "Angle"
+        if "neighbours" in frame.scenario.rule.rivals_shown or "k" in step.controls:
+            offers["k"] = "k"
+        if step.figure == "sampling" or "points" in step.controls:
+            offers["points"] = "Points"
         given = (
             checkbox(text, name in step.controls, self._edit("include_in_step", part="controls", item=name))
             for name, text in offers.items()
