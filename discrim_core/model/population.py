@@ -209,6 +209,8 @@ class Population:
         )
 
     def _take_shapes(self, df: Any, clusters: Clusters) -> None:
+        if (len(clusters.firsts), clusters.means.shape[1]) != self.means.shape:
+            raise InputError("The clusters must be those of the same classes and variables as the means.")
         if df is not None:
             clusters = replace(clusters, df=checked_df(df, self.classes)[clusters.owners])
         if not (clusters.split or clusters.heavy):

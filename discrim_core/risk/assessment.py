@@ -14,12 +14,11 @@ from discrim_core.model.clusters import Clusters
 from discrim_core.model.matching import costs_of_decisions, decision_columns, on_true_variables
 from discrim_core.model.population import Population
 from discrim_core.model.rule import Rule
-from discrim_core.model.weights import zero_one_costs
 from discrim_core.risk.heavy_tails import gaussians_needed, student_masses, weighted_sum
 from discrim_core.risk.integrals import TOLERANCES, Integrator, Masses, Method
 from discrim_core.risk.lattice import Census, census_milliseconds
 from discrim_core.risk.many_dimensions import sampled_masses
-from discrim_core.risk.outcome import Limits, Risk
+from discrim_core.risk.outcome import Limits, Risk, totals_of
 from discrim_core.risk.pooled import Pool, quick_points
 from discrim_core.risk.sharing import WORTH_SHARING, shared_if_long
 
@@ -73,7 +72,9 @@ def pooled_risk(truth: Population, priors: Floats, costs: Floats, rule: BayesRul
         tolerance=pool.tolerance,
         method=Method.LATTICE if truth.variables.count <= 3 else Method.SAMPLED,
         class_names=truth.class_names,
-        limits=Limits(*(pool.tolerance_of(priors[:, None] * total[:, columns]) for total in _totals(costs))),
+        limits=Limits(
+            *(pool.tolerance_of(priors[:, None] * total[:, columns]) for total in totals_of(costs))
+        ),
     )
 
 
@@ -119,7 +120,7 @@ class Counting:
 
     def refine_error(self, tolerance: float) -> None:
         """Count on until the error is within `tolerance`."""
-        mistakes, _, _ = _totals(self._costs)
+        mistakes, _, _ = totals_of(self._costs)
         self._census.refine_sum(self._weights(mistakes), tolerance)
 
     def risk(self) -> Risk:
@@ -129,22 +130,12 @@ class Counting:
             Masses(values, tolerance, Method.LATTICE)
             for values, tolerance in zip(census.masses, census.tolerances.tolist(), strict=True)
         ]
-        limits = Limits(*(census.tolerance_of(self._weights(total)) for total in _totals(self._costs)))
+        limits = Limits(*(census.tolerance_of(self._weights(total)) for total in totals_of(self._costs)))
         return _as_risk(self._truth, self._priors, self._costs, self._rule, rows, limits)
 
     def _weights(self, costs: Floats) -> Floats:
         """What each of the census's masses adds to the expectation of `costs` (g, m)."""
         return self._truth.clusters.shares.T @ (self._priors[:, None] * costs[:, self._columns])
-
-
-def _totals(costs: Floats) -> tuple[Floats, Floats, Floats]:
-    """The costs (g, m) whose expectations are the error, the expected cost and the undecided share."""
-    count = len(costs)
-    mistakes = np.zeros(costs.shape)
-    mistakes[:, :count] = zero_one_costs(count)
-    extras = np.zeros(costs.shape)
-    extras[:, count:] = 1
-    return mistakes, costs, extras
 
 
 def _parts(truth: Population) -> Population | Clusters:

@@ -54,6 +54,16 @@ class Limits(NamedTuple):
     undecided: float
 
 
+def totals_of(costs: Floats) -> tuple[Floats, Floats, Floats]:
+    """The costs (g, m) whose expectations are the error, the expected cost and the undecided share."""
+    count = len(costs)
+    mistakes = np.zeros(costs.shape)
+    mistakes[:, :count] = zero_one_costs(count)
+    extras = np.zeros(costs.shape)
+    extras[:, count:] = 1
+    return mistakes, costs, extras
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Risk(Printable, Outcome):
     """How a rule fares under the true classes, priors and costs. `Problem.risk` makes one.

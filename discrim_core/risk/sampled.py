@@ -15,9 +15,8 @@ from discrim_core.base.pausing import checkpoint
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.matching import costs_of_decisions, decision_columns, on_true_variables
 from discrim_core.model.problem import Problem
-from discrim_core.model.weights import zero_one_costs
 from discrim_core.risk.integrals import Method
-from discrim_core.risk.outcome import Limits, Risk
+from discrim_core.risk.outcome import Limits, Risk, totals_of
 
 # Points, over all the classes and sequences.
 ROUGH = 2**13  # for a drag, or one of many risks
@@ -118,11 +117,6 @@ def _as_risk(truth: Problem, costs: Floats, confusions: Floats, points: int) -> 
         means = (confusions * amounts).sum(axis=2) @ truth.priors
         return limit(means, float(truth.priors @ np.ptp(amounts, axis=1)))
 
-    count = len(costs)
-    mistakes = np.zeros(costs.shape)
-    mistakes[:, :count] = zero_one_costs(count)
-    extras = np.zeros(costs.shape)
-    extras[:, count:] = 1
     return Risk(
         confusion=read_only(confusions.mean(axis=0)),
         priors=truth.priors,
@@ -130,7 +124,7 @@ def _as_risk(truth: Problem, costs: Floats, confusions: Floats, points: int) -> 
         tolerance=limit(confusions, 1),
         method=Method.SAMPLED,
         class_names=truth.population.class_names,
-        limits=Limits(*map(limit_of_mean, (mistakes, costs, extras))),
+        limits=Limits(*map(limit_of_mean, totals_of(costs))),
     )
 
 
