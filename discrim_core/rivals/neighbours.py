@@ -56,6 +56,10 @@ class Neighbours(Classifier):
             votes = self.search.votes(self.coordinates(points[block]), np.array([self.k]))[:, 0]
             yield block, np.log(np.maximum(votes, _NO_VOTE) / self.search.sizes[:, None])
 
+    def posterior(self, X: Any) -> Floats:
+        posteriors = super().posterior(X)
+        return np.where(posteriors > _NO_VOTE**0.5, posteriors, 0)
+
     def decide(self, X: Any) -> Integers:
         places = self.coordinates(self.variables.matrix(X))
         return self.decisions_by_k(places, np.array([self.k]))[0]

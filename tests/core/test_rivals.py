@@ -128,7 +128,7 @@ def test_neighbours_are_scikit_learns(k, dimensions):
     model = standardised_neighbours(k).fit(X, y)
     rival = fit("neighbours", X, y, k=k)
     assert (rival.decide(new) == model.predict(new)).all()
-    close(rival.posterior(new), model.predict_proba(new))
+    np.testing.assert_allclose(rival.posterior(new), model.predict_proba(new))  # so no vote is exactly 0
 
 
 @pytest.mark.parametrize("k", [1, 2, 5, 40])
