@@ -39,6 +39,7 @@ class Foreign(Classifier):
         """(n, d) places in the form that the model was fitted to."""
         import pandas as pd
 
+        places = places.copy()  # a scaler may work in place
         return places if self.columns is None else pd.DataFrame(places, columns=list(self.columns))
 
     def score_blocks(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
