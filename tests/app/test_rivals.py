@@ -188,7 +188,9 @@ def report(table):
 def test_the_report_validates_the_rivals_on_the_same_folds(table, report):
     X, y = table
     for name in BOTH:
-        error = np.mean(cross_val_predict(reference(name), X, y, cv=LeaveOneOut()) != y)
+        posteriors = cross_val_predict(reference(name), X, y, cv=LeaveOneOut(), method="predict_proba")
+        own = np.where(y == "a", *posteriors.T)
+        error = np.mean(own / 24 < (1 - own) / 25)  # the priors stay equal when a row is left out
         assert as_number(report.read(f"leave-one-out-{name}")) == pytest.approx(error, abs=1e-4)
     assert report.read("short-answer").startswith("The nearest-neighbour rule does best")
     assert "Logistic" in report.read("Paired tests")

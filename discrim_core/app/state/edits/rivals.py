@@ -9,7 +9,7 @@ from discrim_core.model.kinds import RIVALS
 @edit
 def show_rival(draft: Draft, name: Literal["logistic", "neighbours"], value: bool) -> None:
     choice = draft.data["rule"]
-    shown = draft.before.rule.rivals_shown
+    shown = {*choice["rivals"], choice["name"]}
     choice["rivals"] = [rival for rival in RIVALS if (value if rival == name else rival in shown)]
     if not value and choice["name"] == name:
         choice["name"] = "lda"
@@ -20,5 +20,6 @@ def show_rival(draft: Draft, name: Literal["logistic", "neighbours"], value: boo
 @edit
 def choose_rule(draft: Draft, value: str) -> None:
     """A rival that has been chosen keeps its tile, so that it can be compared with the next choice."""
-    wanted = {*draft.before.rule.rivals_shown, value}
-    draft.data["rule"] |= {"name": value, "rivals": [rival for rival in RIVALS if rival in wanted]}
+    choice = draft.data["rule"]
+    wanted = {*choice["rivals"], choice["name"], value}
+    choice |= {"name": value, "rivals": [rival for rival in RIVALS if rival in wanted]}

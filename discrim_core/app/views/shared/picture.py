@@ -18,6 +18,7 @@ from discrim_core.app.ui.numbers import listed
 from discrim_core.app.views.shared import handles
 from discrim_core.app.views.shared.dots import picture_dots
 from discrim_core.app.views.shared.handles import Surface
+from discrim_core.app.views.shared.moved import draw_earlier_boundary
 from discrim_core.app.views.shared.scene_bar import scene_bar
 from discrim_core.app.views.shared.slicing import can_be_sliced, is_sliced, slice_controls, slice_of
 from discrim_core.app.views.shared.welcome import drag_me, is_first_visit
@@ -191,6 +192,8 @@ class _Regions:
         for box, (rule, heading) in zip(figure.boxes(len(rules)), rules, strict=True):
             picture = self.picture(rule, window)
             panel = draw_flat(figure, picture, box, heading, self.steady_heights())
+            if self._is_whole:
+                draw_earlier_boundary(self.frame, panel, rule)
             if panels:
                 panel.x_axis["matches"] = "x"
                 panel.y_axis["matches"] = "y"
