@@ -189,6 +189,6 @@ def effect_of_moving(frame: Frame) -> Child:
             " · ",
         )
     elif not (_moving_otherwise(frame) or scenario.view.concealed) and (changes := _changes(frame.study)):
-        words = f"The rules now follow the sample. True errors without and with {subject}: {changes}. "
+        words = f"The rules now follow the sample. True error, before and after: {changes}. "
     way_back = button(f"Put {them} back", edit("put_back"), "link")
     return h("span.moved-effect", words, way_back, data_testid="moved", key="moved")
