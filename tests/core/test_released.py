@@ -30,6 +30,7 @@ def test_the_public_names():
     )
     assert issubclass(InputError, ValueError)
     assert {name for name in dir(Problem.fit(*BASE)) if not name.startswith("_")} == {
+        *("mixture", "gaussian", "df", "clusters"),
         *("means", "covariances", "priors", "costs", "tilts", "classes", "sizes", "left_out", "population"),
         *("fit", "from_link", "reweighted", "rule", "risk", "plot", "link"),
     }
