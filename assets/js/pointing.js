@@ -33,7 +33,7 @@ export function grabbedDot(event, plot) {
 
 // A mouse picks a dot only where that offers more than hovering does: a table's row, or a handle.
 export function picksDot(event, plot) {
-  const pickable = event.pointerType === "touch" || plot?.querySelector(".dots[data-rows]");
+  const pickable = event.pointerType === "touch" || plot?.querySelector(".dots[data-pickable]");
   return Boolean(pickable && dotAt(event, plot));
 }
 

@@ -21,7 +21,7 @@ from discrim_core.app.ui.numbers import number
 from discrim_core.app.ui.parts import readings
 from discrim_core.app.views.shared.handles import Surface
 from discrim_core.app.views.shared.matrices import class_names
-from discrim_core.app.views.shared.moved import SamplePoint, moving_dots, point_handles
+from discrim_core.app.views.shared.moved import SamplePoint, drag_of_dots, point_handles
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.model.kinds import kind_of
 from discrim_core.model.registry import UNDECIDED
@@ -131,21 +131,22 @@ def row_dots(
     pixels: Floats,
     rows: Integers,
     more: Callable[[int], Child] | None = None,
-    moving: Action | None = None,
+    drag: Action | None = None,
+    pickable: bool = False,
 ) -> Child:
     """Makes a plot's points clickable.
 
     `pixels` (n, 2) is where they are on the plot named `plot`, and `rows` (n,) is their row numbers, which
-    may repeat. `more` gives anything else to say about the point at an index. With `moving` the points can
-    be dragged: at once if it is a drag, and otherwise once a click has picked one.
+    may repeat. `more` gives anything else to say about the point at an index. `drag` is what dragging a dot
+    does. A mouse click picks a table's row, and other dots only if they are `pickable`.
     """
     if frame.exporting or frame.request.moving:
         return None
     name = _name(frame, plot, rows)
     places = np.clip(pixels, -1e4, 1e4).round().astype(int).ravel().tolist()
-    of_a_table = isinstance(frame.study.dataset, Dataset)
+    pickable = pickable or isinstance(frame.study.dataset, Dataset)
     action: Action = {"dots": places, "of": name}
-    listing = h("span.dots", on=action | (moving or {}), data_rows=of_a_table or moving == {}, key="dots")
+    listing = h("span.dots", on=action | (drag or {}), data_pickable=pickable, key="dots")
     dot = _pointed_at(frame, plot, rows)
     if dot is None:
         return listing
@@ -174,11 +175,14 @@ def picture_dots(
     offered = (
         None if dot is None else SamplePoint(int(numbers[dot]) - 1, int(rows.codes[dot]), rows.points[dot])
     )
-    moving = moving_dots(frame, surface)
-    invitation = h(
-        "p.note", "Drag it to see which rules move.", data_picked=not moving or frame.request.touch
-    )
+    drag = drag_of_dots(frame, surface)
+    needs_picking = drag is None or frame.request.touch
+    invitation = h("p.note.movable", "Drag it to see which rules move.", data_picked=needs_picking)
+
+    def story(dot: int) -> Child:
+        return _verdict(frame, dot), invitation
+
     return (
-        row_dots(frame, plot, pixels, numbers, lambda dot: (_verdict(frame, dot), invitation), moving),
+        row_dots(frame, plot, pixels, numbers, story, drag, pickable=not surface.flat),
         point_handles(frame, to_pixels, surface, offered),
     )

@@ -142,22 +142,6 @@ def centre_handles(
     ]
 
 
-def mean_handles(
-    panel: Panel, names: Sequence[str], colours: Sequence[int], places: Floats, axes: list[int]
-) -> list[Node]:
-    return [
-        _handle(
-            panel,
-            place,
-            f"Mean of {name}",
-            _dragging(_Cluster(name, index, {"index": index}), "move", area=area_of(panel), axes=axes),
-            "mean",
-            panel.look.colour(index),
-        )
-        for place, name, index in zip(places, names, colours, strict=True)
-    ]
-
-
 def _heights(problem: Problem, owner: int, x: Floats) -> Floats:
     """A class's prior × density at (n,) values of its one variable."""
     if not problem.gaussian:

@@ -51,11 +51,11 @@ def _moving(surface: Surface, position: Floats, **which: int) -> Action:
     return {"drag": drag, "from_start": True}
 
 
-def moving_dots(frame: Frame, surface: Surface) -> Action:
-    """The drag of any dot, to which the browser adds the row. Empty where a dot must be picked first."""
+def drag_of_dots(frame: Frame, surface: Surface) -> Action | None:
+    """The drag of any dot, to which the browser adds the row. A drag in a scene turns it instead."""
     scenario = frame.scenario
     if not surface.flat or sum(scenario.sizes) > _MOST_GRABBED:
-        return {}
+        return None
     return _moving(surface, np.zeros(scenario.dimensions))
 
 
@@ -92,6 +92,16 @@ def _boxes(frame: Frame, point: SamplePoint) -> Node:
     )
 
 
+def _how_to_move(frame: Frame) -> str:
+    if frame.request.touch:
+        return "Tap a dot and drag it, or take one from a class:"
+    if frame.scenario.dimensions == 3:
+        return "Click a dot and drag it, or take one from a class:"
+    if sum(frame.scenario.sizes) > _MOST_GRABBED:
+        return "Take one from a class, and drag its handle:"
+    return "Drag a dot in the picture, or take one from a class:"
+
+
 def moved_section(frame: Frame) -> Node:
     """For the Sample tab."""
     scenario = frame.scenario
@@ -106,10 +116,9 @@ def moved_section(frame: Frame) -> Node:
         )
         for index, name in enumerate(scenario.names)
     )
-    how = "Tap a dot and drag it" if frame.request.touch else "Drag a dot in the picture"
     return section(
         "Move a point",
-        note(f"{how}, or take one from a class:"),
+        note(_how_to_move(frame)),
         h("div.chips", chips),
         (_boxes(frame, point) for point in moved),
         bool(moved) and note("A moved point stays where it is when the seed, a size or its class changes."),
