@@ -48,7 +48,7 @@ def fairness(study: Study) -> Child:
         return None
     if scenario.source.original:
         return "The rivals stay with the rows, and don't follow the moved classes."
-    return "Plug-in errors favour the Gaussian rules. The Report compares them fairly."
+    return h("span.aside", "Plug-in errors favour the Gaussian rules; the Report is fair to all.")
 
 
 def rival_remarks(study: Study) -> Iterator[Child]:

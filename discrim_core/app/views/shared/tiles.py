@@ -99,7 +99,7 @@ def _tile(frame: Frame, name: str, brief: bool) -> Node:
     return button(
         (_heading(name, _meaning(frame, name, brief)), body),
         edit("choose_rule", value=name),
-        "tile",
+        "tile.sampled" if name == "neighbours" else "tile",
         key=name,
         aria_pressed=flag(name == frame.scenario.rule.name),
     )
@@ -118,7 +118,7 @@ def tiles(frame: Frame) -> Node:
     return h(
         ".".join(["div.tiles", *(kind for kind, holds in kinds.items() if holds)]),
         (_tile(frame, name, brief=many) for name in names),
-        floor and _floor_tile(frame, floor),
+        floor is not None and _floor_tile(frame, floor),
         role="group",
         aria_label="Rules and their errors",
         key="tiles",

@@ -135,7 +135,7 @@ class Pair:
         costs = self.study.truth.costs
         if isinstance(score, Score):
             return self.study.effort.now(bayes_curve, score, costs)
-        return score and bayes_curve(score, costs)
+        return None if score is None else bayes_curve(score, costs)
 
     def written_bayes_cost(self, first_prior: float) -> str:
         """The least expected cost if the first class's prior is really this."""

@@ -49,7 +49,12 @@ def rival_working(frame: Frame, rule: Classifier, place: tuple[float, ...]) -> C
             own = (evidence[index], posterior[index]) if index < len(posterior) else (np.nan, np.nan)
             yield names[index], [number(value, 4) for value in (*own, risk)]
 
-    head = ["", heading, term("posterior", "Posterior"), term("conditional risk", "Conditional risk")]
+    head: list[Child] = [
+        "",
+        heading,
+        term("posterior", "Posterior"),
+        term("conditional risk", "Conditional risk"),
+    ]
     decided = h("strong", names[int(rule.decide(point)[0])])
     ending = (
         "These use the true priors and costs, so a rule built for others may not take the least risk."

@@ -21,6 +21,7 @@ from discrim_core.rivals.neighbours import Neighbours
 
 _NAMES = {"logistic": "Logistic regression", "neighbours": "Nearest neighbours"}
 _TICKS = (1, 2, 5, 10, 20, 50, 100, 200)
+_TALLEST = 4  # times the least error
 
 
 def rival_boxes(frame: Frame) -> Node:
@@ -67,10 +68,12 @@ def _draw(figure: Figure, curves: _Curves, k: int, bayes: float | None) -> None:
     x = np.log10(np.arange(1, len(curves.true) + 1))
     low = curves.true - curves.margins
     high = curves.true + curves.margins
-    top = 1.12 * max(high.max(), curves.training.max())
+    now = min(k, len(x)) - 1
+    heights = np.maximum(high, curves.training)
+    # Once k passes a class's size its error soars, which mustn't flatten the rest.
+    top = 1.12 * max(min(heights.max(), _TALLEST * heights.min()), heights[0], heights[now])
     panel = Panel(figure, [(-0.04, x[-1] + 0.08), (-0.04 * top, top)], ("k", "Error"))
     panel.x_axis |= {"tickvals": np.log10(_TICKS).tolist(), "ticktext": list(map(str, _TICKS))}
-    now = min(k, len(x)) - 1
     panel.upright(x[now], look.muted, 1)
     if bayes is not None:
         panel.lines([[(0, bayes), (x[-1], bayes)]], look.accent, 1.6, "bayes", name="Bayes error")
@@ -101,7 +104,7 @@ def errors_against_k(frame: Frame) -> Child:
         "p.key.small",
         h("span", dash_sample("qda", look.rule_colour("neighbours")), "True" if stated else "Plug-in"),
         h("span", dash_sample("lda"), "Training"),
-        best and h("span", dash_sample("bayes", look.accent), "Bayes"),
+        best is not None and h("span", dash_sample("bayes", look.accent), "Bayes"),
         data_plot="by-k",
     )
     clipped = rule.k < frame.scenario.rule.k and note(f"There are only {rule.k} rows, so they all vote.")
