@@ -155,7 +155,8 @@ def regions(random):
 def sampling(random):
     def ours(scenario):
         design = Design.of(Study(scenario))
-        Results.of(design, [one_repeat(design, index) for index in range(scenario.classroom.repeats)])
+        repeats = [one_repeat(design, index) for index in range(scenario.classroom.repeats)]
+        return Results(design, repeats).costs
 
     def theirs(scenario):
         truth = scenario.problem

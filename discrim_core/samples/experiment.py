@@ -18,7 +18,7 @@ from discrim_core.model.problem import Problem, fit_codes, weighted_like
 from discrim_core.model.rule import Rule
 from discrim_core.risk.rough import rough_risk
 from discrim_core.rivals.fitting import fit_rival
-from discrim_core.rivals.held_out import held_out_decisions
+from discrim_core.rivals.held_out import can_hold_out, held_out_decisions
 from discrim_core.samples.held_out import hold_out
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.simulate import place
@@ -77,11 +77,14 @@ def true_cost(truth: Problem, rule: Classifier) -> float:
 def left_out(fitted: Problem, rule: Classifier, rows: Rows) -> Tally:
     """Leave-one-out for a rule or a rival, over those `rows` without which it can still be fitted.
 
-    `fitted` is the fit to the rows, and its priors and costs weight the tally.
+    `fitted` is the fit to the rows, and its priors and costs weight the tally. Raises `InputError` if a
+    rival would take more than some seconds.
     """
     if rule.name not in RIVALS:
         assert isinstance(rule, Rule)
         return hold_out(fitted, rule, rows.points, rows.codes).tally
+    if not can_hold_out(rule.name, *rows.points.shape, len(fitted.classes)):
+        raise InputError("Leaving out each row would take too long for so many rows and classes.")
     decisions = held_out_decisions(rule, rows.points, rows.codes)
     return tally_decisions(fitted, rule, rows.codes[decisions >= 0], decisions[decisions >= 0])
 
@@ -159,7 +162,8 @@ def estimates(
     Returns
     -------
     ndarray of shape (len(rules), len(wanted))
-        Expected costs under the truth's priors and costs. NaN where a rule can't be fitted.
+        Expected costs under the truth's priors and costs. NaN where a rule can't be fitted, or
+        `left_out` refuses.
     """
     results = np.full((len(rules), len(wanted)), np.nan)
     try:

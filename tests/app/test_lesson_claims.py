@@ -44,11 +44,15 @@ class Seen:
         return as_number(self.facts[name].partition("±")[0])
 
     @cached_property
-    def said(self):
-        """Sampling's verdict on the step's samples, if it is a firm one."""
+    def results(self):
         design = Design.of(Study(self.scenario))
         repeats = Effort(self.cache).series(one_repeat, design, self.scenario.classroom.repeats, paused=True)
-        words, is_firm = verdict(Results(design, repeats))
+        return Results(design, repeats)
+
+    @property
+    def said(self):
+        """Sampling's verdict on the step's samples, if it is a firm one."""
+        words, is_firm = verdict(self.results)
         return words if is_firm else ""
 
     def says(self, name, index):
@@ -201,7 +205,7 @@ def the_point_moves_whom_it_should(s):
     return all(moved_by(s, name) > 0.15 for name in ("lda", "logistic"))
 
 
-def best_of_its_shape(s, name):
+def has_settled(s, name):
     """Whether a rule's mean error is near that of the same rule built from the true parameters."""
     return abs(s[f"mean_{name}"] - s.risk_of(name).error) < 0.04
 
@@ -531,9 +535,20 @@ CLAIMS = {
             {
                 "QDA is the right model": lambda s: s.truth.gaussian and not s.is_shared,
                 "With a handful of points, LDA is ahead": lambda s: "LDA does best" in s.start.said,
-                "so its bias stays": lambda s: best_of_its_shape(s, "lda") and s["mean_lda"] > bayes_error(s),
+                "so its bias stays": lambda s: has_settled(s, "lda") and s["mean_lda"] > bayes_error(s),
             },
             lambda s: s["points"] == 100 and "QDA does best" in s.said,
+        ),
+        (
+            {
+                "starts with the higher error and ends with the lower": lambda s: (
+                    np.sign(np.diff(s.results.costs[0, [0, -1], :, 0])).ravel().tolist() == [1, -1]
+                ),
+                "Only QDA's curve comes down": lambda s: (
+                    s.results.mean("qda") - bayes_error(s) < 0.003 < (s.results.mean("lda") - bayes_error(s)) / 4
+                ),
+            },
+            None,
         ),
         (
             {
@@ -546,9 +561,9 @@ CLAIMS = {
         ),
         (
             {
-                "No conic can weave": lambda s: s.risk_of("qda").error > 3 * bayes_error(s),
+                "the wrong shape for these clusters": lambda s: s.risk_of("qda").error > 3 * bayes_error(s),
                 "the neighbours are no help": lambda s: s.start["mean_neighbours"] > s.start["mean_qda"],
-                "soon reach the best that their shapes allow": lambda s: best_of_its_shape(s, "qda"),
+                "soon settle on the wrong boundary": lambda s: has_settled(s, "qda"),
             },
             lambda s: s["mean_neighbours"] < 1.5 * bayes_error(s) < s["mean_qda"] / 2,
         ),

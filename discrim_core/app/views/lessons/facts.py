@@ -15,7 +15,7 @@ from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.study.sample import Sample
 from discrim_core.app.study.study import Study
 from discrim_core.app.study.worked import Polynomials, Worked, work_out
-from discrim_core.app.ui.numbers import error_of
+from discrim_core.app.ui.numbers import cost_of, error_of
 from discrim_core.app.views.fisher.projection import FishersFunction, Projection
 from discrim_core.app.views.sampling.run import Design, Results, one_repeat
 from discrim_core.app.views.tradeoffs.threshold import Pair
@@ -140,7 +140,8 @@ class Facts:
 
     def cost(self, name: str = "") -> _Rough:
         risk = self._risk(self.rule(name))
-        return _Rough(risk.expected_cost, risk.cost_tolerance)
+        written = cost_of(risk) if risk.method is Method.SAMPLED else ""
+        return _Rough(risk.expected_cost, risk.cost_tolerance, written)
 
     def confusion(self) -> _Rough:
         risk = self._risk(self.rule())

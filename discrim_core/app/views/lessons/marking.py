@@ -28,7 +28,8 @@ def is_close(asked: Step, given: float | None, found: float | None) -> bool:
 def _numbers(scenario: Scenario, part: Kept) -> list[np.ndarray]:
     problem = scenario.problem
     if part == "classes":
-        return [problem.means, problem.covariances]
+        clusters = problem.clusters
+        return [clusters.owners, clusters.weights, clusters.means, clusters.covariances, clusters.df]
     return [problem.priors if part == "priors" else scenario.true_weights.cost_matrix]
 
 

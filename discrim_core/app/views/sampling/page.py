@@ -1,5 +1,7 @@
 """The experiment's charts and its verdict."""
 
+import numpy as np
+
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Pending
 from discrim_core.app.ui.actions import show
@@ -108,14 +110,14 @@ def _fan(frame: Frame, fitted: list[Classifier] | Pending, bayes: Classifier | N
     return h("div.charts", key, frame.plot("fan", "Fitted boundaries around the Bayes boundary", draw))
 
 
-def _caption(frame: Frame, design: Design, completed: int) -> Child:
+def _caption(frame: Frame, design: Design, results: Results | None) -> Child:
     scenario = frame.scenario
     plot = scenario.classroom.sampling_plot
     error = (
         term(f"{plot if plot in ('apparent', 'leave-one-out') else 'true'} error"),
         not is_zero_one(design.truth.costs) and (", weighed as an ", term("expected cost"), ","),
     )
-    samples = counted(completed, "sample")
+    samples = counted(len(results.repeats) if results else 0, "sample")
     if plot == "boxes":
         size = scenario.classroom.fan_size
         over = f" over {samples} of {size} points a class. A box holds the middle half, and ◆ is the mean."
@@ -126,10 +128,12 @@ def _caption(frame: Frame, design: Design, completed: int) -> Child:
             error,
             f" over {samples} of equal class sizes; bands hold the middle 80%.",
         )
+    is_cut_short = plot == "leave-one-out" and results and np.isnan(results.costs[0, -1, :, -1]).any()
     moved = len(design.planted)
     return (
         scenario.source and "These classes are taken as the truth. ",
         words,
+        bool(is_cut_short) and " A curve stops where it would take too long, or its rule can't be fitted.",
         moved > 0 and f" Every sample has the {'moved point' if moved == 1 else f'{moved} moved points'}.",
         scenario.dimensions == 3 and f" The boundaries are sliced at {slice_of(frame.study).description}.",
     )
@@ -138,8 +142,7 @@ def _caption(frame: Frame, design: Design, completed: int) -> Child:
 def _stage(frame: Frame, design: Design, results: Results | None, fitted: list[Classifier] | Pending) -> Node:
     bayes = frame.study.bayes
     plots = h("div.charts.across", _errors(frame, design, results, bayes), _fan(frame, fitted, bayes))
-    caption = _caption(frame, design, len(results.repeats) if results else 0)
-    words = about(frame.study, caption, rules="fitted to repeated samples")
+    words = about(frame.study, _caption(frame, design, results), rules="fitted to repeated samples")
     plot = frame.scenario.classroom.sampling_plot
     switch = choice("Errors plotted", _PLOTS, plot, "classroom", "sampling_plot")
     return stage(h("div.actions", switch), board(frame, plots), class_key(frame), words)
