@@ -16,7 +16,7 @@ from discrim_core.kernels.compiler import CACHE_FOLDER
 from discrim_core.kernels.interpreter import compiling
 
 # A process for each stage keeps the peak of memory lower.
-_STAGES = ("flat", "all")
+_STAGES = ("flat", "integrals", "all")
 
 
 def child_environment() -> dict[str, str]:

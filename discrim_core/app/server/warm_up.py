@@ -44,4 +44,8 @@ if __name__ == "__main__":
     server_stage = sys.argv[1:]
     if server_stage:
         threading.Thread(target=_end_with_the_server, daemon=True).start()
-    warm_up(spatial=server_stage != ["flat"])
+    if server_stage == ["integrals"]:
+        in_space = preset("space").problem
+        in_space.risk(in_space.rule("qda"))
+    else:
+        warm_up(spatial=server_stage != ["flat"])

@@ -19,7 +19,7 @@ MB = 2**20
 
 _SERVER = 470 * MB  # every library and kernel, and a class's connections and gestures
 _HELPER = 200 * MB  # before its cache fills
-_COMPILER = 250 * MB
+_COMPILER = 320 * MB
 _MARGIN = 60 * MB  # for what is spent between two looks at the memory in use
 _AMPLE = 2000 * MB  # for uploads; the largest table allowed fits
 _SMALL_TABLE = 16 * MB
