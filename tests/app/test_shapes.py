@@ -10,6 +10,7 @@ from discrim_core import InputError, Problem
 from discrim_core.app.state import links
 from discrim_core.app.state.examples import examples
 from tests.app.tab import Tab, as_number, stated
+from tests.app.test_monkey import wander
 
 CLASSES = {"tab": "classes"}
 
@@ -136,7 +137,7 @@ def test_reset_undo_and_the_caption():
 def test_a_tables_classes_stay_gaussian():
     tab = Tab(ui=CLASSES).click("+ Add cluster").refresh([{"op": "load", "value": next(iter(examples()))}])
     assert tab.scenario.gaussian
-    assert "Heavy tails" not in tab.text
+    assert "Add outliers" not in tab.text
     with pytest.raises(InputError, match="come from a table"):
         tab.refresh([{"op": "add_outliers", "index": 0}])
     with pytest.raises(InputError, match="Only stated classes"):
@@ -208,3 +209,9 @@ def test_exported_html_states_every_parameter():
     page = Tab(shaped(two(), changes)).download("html").partition("</main>")[0]
     for words in ("ν = 3.25, with weight 0.7", "3.125", "Row 6, of A", "20.5"):
         assert words in page
+
+
+@pytest.mark.parametrize("tab", ["classes", "sample"])
+def test_any_controls_in_any_order(tab):
+    changes = ({"df": 3, "moved": [{"index": 4, "to": [9, 1]}]}, {"clusters": [cluster(0.3, (0, 4))]})
+    wander(Tab(shaped(two(from_sample=True), *changes), ui={"tab": tab}), tab, 20)

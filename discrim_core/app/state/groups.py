@@ -77,7 +77,8 @@ class Group(Frozen):
     def per_variable(self) -> list[tuple[object, ...]]:
         """Everything in it that has one entry for each variable."""
         parts: list[tuple[object, ...]] = [point.to for point in self.moved]
-        for cluster in (self, *self.clusters):
+        parts += [self.mean, self.covariance, *self.covariance]
+        for cluster in self.clusters:
             parts += [cluster.mean, cluster.covariance, *cluster.covariance]
         return parts
 

@@ -74,7 +74,7 @@ class _Cluster(NamedTuple):
     """What has an ellipse of its own: a class, or one of its several clusters."""
 
     name: str
-    index: int  # of its class, in the scenario
+    code: int  # its class's place in the scenario
     arguments: dict[str, int]  # what tells an edit which it is
 
     @property
@@ -100,7 +100,7 @@ def _clusters(problem: Problem, colours: Sequence[int]) -> list[_Cluster]:
 def _centres(problem: Problem, colours: Sequence[int]) -> list[tuple[_Cluster, Floats, str]]:
     """Each mean that can be dragged, and its kind of handle. A class's overall one moves all its clusters."""
     clusters = _clusters(problem, colours)
-    split = {cluster.index for cluster in clusters if not cluster.whole}
+    split = {cluster.code for cluster in clusters if not cluster.whole}
     overall = [
         (_Cluster(name, index, {"index": index}), mean, "overall")
         for name, index, mean in zip(problem.classes, colours, problem.means, strict=True)
@@ -112,12 +112,12 @@ def _centres(problem: Problem, colours: Sequence[int]) -> list[tuple[_Cluster, F
 
 def _dragging(cluster: _Cluster, op: str, **arguments: object) -> Action:
     drag = {"op": op, **cluster.arguments, **arguments}
-    return show(selected=cluster.index) | {"drag": drag, "from_start": True}
+    return show(selected=cluster.code) | {"drag": drag, "from_start": True}
 
 
 def _grip(panel: Panel, point: ArrayLike, label: str, cluster: _Cluster) -> Node:
     action = _dragging(cluster, "stretch", area=area_of(panel))
-    return _handle(panel, point, label, action, "grip", panel.look.colour(cluster.index))
+    return _handle(panel, point, label, action, "grip", panel.look.colour(cluster.code))
 
 
 def centre_handles(
@@ -132,11 +132,11 @@ def centre_handles(
     return [
         _handle(
             panel,
-            place(cluster.index, mean) if place else mean,
+            place(cluster.code, mean) if place else mean,
             f"Mean of {cluster.name}{suffix}",
             _dragging(cluster, "move", area=area_of(panel), axes=axes),
             kind,
-            panel.look.colour(cluster.index),
+            panel.look.colour(cluster.code),
         )
         for cluster, mean, kind in _centres(problem, colours)
     ]
@@ -159,7 +159,7 @@ def line_handles(panel: Panel, picture: Picture) -> list[Node]:
 
     sides = truth.clusters.means + np.sqrt(truth.clusters.covariances[:, 0])
     grips = [
-        _grip(panel, on_the_curve(cluster.index, side), f"Spread of {cluster.name}", cluster)
+        _grip(panel, on_the_curve(cluster.code, side), f"Spread of {cluster.name}", cluster)
         for cluster, side in zip(_clusters(truth, picture.colours), sides, strict=True)
     ]
     return grips + centre_handles(panel, truth, picture.colours, [0], on_the_curve)
@@ -181,7 +181,7 @@ def axis_handles(panel: Panel, picture: Picture, selected: int) -> list[Node]:
     for cluster, mean, ends in zip(
         _clusters(truth, picture.colours), truth.clusters.means, tips, strict=True
     ):
-        if len(tips) > _ALWAYS_GRIPPED and cluster.index != selected:
+        if len(tips) > _ALWAYS_GRIPPED and cluster.code != selected:
             continue
         for tip, which in zip(ends.T[::-1], ("Long", "Short"), strict=True):
             arm = _outward(tip, mean - truth.population.centre, 1 / scale)
@@ -220,11 +220,11 @@ def scene_handles(lens: Lens, picture: Picture, look: Look, selected: int) -> li
     for cluster, mean, kind in _centres(problem, picture.colours):
         action = _dragging(cluster, "move_in_space", per_pixel=lens.per_pixel(mean).tolist())
         label = f"Mean of {cluster.name}"
-        means.append(handle_at(area, lens.to_pixels(mean), label, action, kind, look.colour(cluster.index)))
+        means.append(handle_at(area, lens.to_pixels(mean), label, action, kind, look.colour(cluster.code)))
     grips = []
     shapes = (_clusters(problem, picture.colours), problem.clusters.means, problem.clusters.covariances)
     for cluster, mean, covariance in zip(*shapes, strict=True):
-        if cluster.index != selected or "ellipses" not in picture.layers:
+        if cluster.code != selected or "ellipses" not in picture.layers:
             continue
         for axis, which in zip(semi_axes(covariance, lens.scale), ("Long", "Middle", "Short"), strict=True):
             arm = _outward(axis, mean - problem.population.centre, lens.scale)

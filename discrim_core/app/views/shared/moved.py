@@ -129,8 +129,7 @@ def moved_section(frame: Frame) -> Node:
 def _unmoved(study: Study) -> Study:
     scenario = study.scenario
     classes = tuple(group.model_copy(update={"moved": ()}) for group in scenario.classes)
-    parts = {name: getattr(scenario, name) for name in Scenario.model_fields} | {"classes": classes}
-    return Study(Scenario.model_construct(**parts), study.files, study.effort)
+    return Study(scenario.changed({"classes": classes}), study.files, study.effort)
 
 
 def _moving_otherwise(frame: Frame) -> bool:

@@ -132,4 +132,5 @@ def point_panel(frame: Frame) -> Child:
         body = _working(frame, probe)
         clear = button("Clear", assign("view", "probe", value=None), "link")
     title = ("The point ", h("i", "x"), "₀")
-    return section(title, probe_fields(frame), body, aside=clear, key="point"), probe and _truth(frame, probe)
+    working = section(title, probe_fields(frame), body, aside=clear, key="point")
+    return working, _truth(frame, probe) if probe else None
