@@ -41,8 +41,6 @@ def rival_working(frame: Frame, rule: Classifier, place: tuple[float, ...]) -> C
     names = [*class_names(frame), UNDECIDED]
     heading, evidence, words = _evidence(frame, believed, point)
     posterior = believed.posterior(point)[0]
-    if isinstance(believed, Neighbours):  # a class with no vote has a trace, which only keeps logs finite
-        posterior = posterior.round(12)
 
     def rows() -> Iterator[tuple[Child, list[str]]]:
         for index, risk in enumerate(posterior @ believed.costs):
