@@ -545,7 +545,9 @@ CLAIMS = {
                     np.sign(np.diff(s.results.costs[0, [0, -1], :, 0])).ravel().tolist() == [1, -1]
                 ),
                 "Only QDA's curve comes down": lambda s: (
-                    s.results.mean("qda") - bayes_error(s) < 0.003 < (s.results.mean("lda") - bayes_error(s)) / 4
+                    s.results.mean("qda") - bayes_error(s)
+                    < 0.003
+                    < (s.results.mean("lda") - bayes_error(s)) / 4
                 ),
             },
             None,

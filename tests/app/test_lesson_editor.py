@@ -48,6 +48,9 @@ def headline(tab):
         ("tradeoffs", "own", {"classroom": {"tradeoff_tab": "priors"}}),
         ("tradeoffs", "own", {"classroom": {"tradeoff_tab": "reject"}, "reject_cost": 0.2}),
         ("sampling", "own", {"classroom": {"repeats": 5}}),
+        ("sampling", "tails", {"classroom": {"repeats": 5}}),
+        ("explore", "clusters", {}),
+        ("explore", "outlier", {}),
     ],
 )
 def test_a_step_shows_the_view_that_it_was_made_from(page, key, changes):
@@ -233,6 +236,9 @@ def test_a_task_is_tried_until_done_and_the_summary_counts_first_tries(quiz):
     assert "Not yet: it was 0.08895" in tab.click("Check").text and "Well done" not in tab.text
     with pytest.raises(InputError, match="without changing the classes"):
         move(tab, [9, 0]).click("Check")
+    tab.click("Reset").refresh([{"op": "assign", "path": ["classes", 0, "df"], "value": 2.1}])
+    with pytest.raises(InputError, match="without changing the classes"):
+        tab.click("Check")
     tab.click("Reset").refresh([{"op": "prior", "index": 0, "value": 0.9}])
     assert "Done: you reached 0.0435. Well done." in tab.click("Check").text
     summary = tab.press().go("explore").go("lessons").text

@@ -26,6 +26,8 @@ MATHML |= {"munder", "mover", "munderover", "msqrt", "mroot", "mtable", "mtr", "
 MATHML |= {"mphantom", "menclose"}
 ROUND = {"mean": [0], "covariance": [[1]]}
 
+SPLIT = ROUND | {"clusters": [{"weight": 0.5, "mean": ROUND["mean"], "covariance": ROUND["covariance"]}]}
+
 
 def link_to(contents, **place):
     start = {"key": "Theirs", "packed": links.pack(contents), "scenario": opening()}
@@ -123,6 +125,8 @@ def test_any_formula_is_mathml_alone_or_has_a_reason(latex):
         ([{"set": {"sizes": [10_000] * 3}}], "up to 20,000 simulated points"),
         ([{"set": {"classroom": {"repeats": 1000}}}], "up to 200 repeated samples"),
         ([{"set": {"classes": [ROUND | {"name": str(n)} for n in range(13)]}}], "up to 12 classes"),
+        ([{"set": {"sizes": [2000] * 3, "rule": {"name": "neighbours"}}}], "up to 3,000 simulated points"),
+        ([{"set": {"classes": [SPLIT | {"name": str(n)} for n in range(7)]}}], "up to 12 clusters"),
         ([{"set": {"testing": {"file": {"name": "a", "digest": "0" * 32}}}}], "can't use an uploaded file"),
         ([{"set": {"do": "delete_lesson"}}], "can't do “delete_lesson”"),
         ([{"set": {"costs": None}}], "no scenario can hold"),
@@ -257,3 +261,14 @@ def test_every_live_number_reads_in_any_picture():
             probe = {"view": {"probe": [0.3] * {"line": 1, "plane": 3}.get(key, 2)}}
             tab = opened({"text": WORDS[-1], "set": {"preset": key} | probe | extra})
             assert sum("data-fact" in node[1] for node in tab.nodes) == len(FACTS)
+
+
+@pytest.mark.parametrize(("key", "rule"), [("tails", "logistic"), ("clusters", "neighbours")])
+def test_every_live_number_reads_with_rivals_and_other_shapes(key, rule):
+    changes = {"preset": key, "rule": {"name": rule}, "view": {"probe": [0.3, 0.3]}}
+    tab = opened({"text": WORDS[-1], "set": changes})
+    read = {node[1]["data-fact"]: node[2][0] for node in tab.nodes if "data-fact" in node[1]}
+    assert len(read) == len(FACTS)
+    assert read["decision"] in "AB" and read["left_out"] != "–"
+    assert read["nearest"] == read["mean_lda"] == "–"
+    assert [name for name in ("logistic", "neighbours") if read[f"error_{name}"] != "–"] == [rule]

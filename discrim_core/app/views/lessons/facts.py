@@ -18,6 +18,7 @@ from discrim_core.app.study.worked import Polynomials, Worked, work_out
 from discrim_core.app.ui.numbers import cost_of, error_of
 from discrim_core.app.views.fisher.projection import FishersFunction, Projection
 from discrim_core.app.views.sampling.run import Design, Results, one_repeat
+from discrim_core.app.views.shared.rival_words import called
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
@@ -124,6 +125,9 @@ class Facts:
         return ""
 
     def rule(self, name: str = "") -> Classifier:
+        """A rival must be on show, since a step's limits allow for the cost of no other."""
+        if name in RIVALS and name not in self.study.scenario.rule.rivals_shown:
+            raise InputError(f"That number needs {called(name)} to be on show. Choose it in the Rule tab.")
         return self.study.require(name or self.study.rule_name)
 
     def gaussian_rule(self) -> Rule:
@@ -217,6 +221,16 @@ class Facts:
     def pair(self) -> Pair:
         return Pair(self.study)
 
+    def class_risks(self) -> _Rough:
+        pair = self.pair
+        if self.truth.gaussian and isinstance(pair.rule, Rule):
+            return _Rough(pair.class_risks, 0)
+        return _Rough(pair.class_risks, pair.curves.tolerance * np.ptp(pair.study.truth.costs, axis=1).max())
+
+    def worst_risk(self) -> _Rough:
+        risks = self.class_risks()
+        return risks._replace(value=risks.value.max())
+
     @cached_property
     def fisher(self) -> FishersFunction:
         return FishersFunction.of(self.pair.study.truth)
@@ -303,8 +317,8 @@ GROUPS: dict[str, dict[str, Fact]] = {
     },
     "Two classes": {
         "ln_k": Fact("Threshold ln k", lambda facts: facts.pair.threshold, cancels=True),
-        "class_risk": Fact("Expected cost within {}", lambda facts: facts.pair.class_risks, "p"),
-        "worst": Fact("Expected cost at worst", lambda facts: facts.pair.class_risks.max()),
+        "class_risk": Fact("Expected cost within {}", Facts.class_risks, "p"),
+        "worst": Fact("Expected cost at worst", Facts.worst_risk),
         "delta": Fact("Mahalanobis distance Δ", lambda facts: np.sqrt(facts.fisher.separation)),
         "delta2": Fact("Δ²", lambda facts: facts.fisher.separation),
         "phi": Fact("Φ(−Δ/2)", Facts.error_under_shared_covariance),

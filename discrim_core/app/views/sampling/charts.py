@@ -123,8 +123,8 @@ def draw_regularisation(figure: Figure, results: Results, floor: float | None, m
 
 
 def fan_colour(look: Look, rule: str) -> str:
-    """The neighbours' fan has few boundaries, so each can be stronger."""
-    return fade(look.rule_colour(rule), 0.8 if rule == "neighbours" else 0.45)
+    """The neighbours' few boundaries are stronger, and grey, since their amber is lost among the classes."""
+    return fade(look.muted, 0.8) if rule == "neighbours" else fade(look.rule_colour(rule), 0.45)
 
 
 def draw_fan(figure: Figure, study: Study, fitted: list[Classifier], bayes: Classifier | None) -> None:

@@ -27,6 +27,7 @@ from discrim_core.plot.figure import Figure
 from discrim_core.risk import Risk
 
 _QUICK_TO_FIT = 5  # classes
+_MOST_IN_LARGE_TYPE = 4  # rules in the key
 _PLOTS = {
     "true": "True",
     "apparent": "Apparent",
@@ -87,7 +88,9 @@ def _errors(frame: Frame, design: Design, results: Results | None, bayes: Classi
     }
     label = labels.get(chosen, f"{_PLOTS[chosen]} {measure} against sample size")
     entries = (_series(frame, design, results), isinstance(least, Risk) and _floor_entry(frame, least))
-    return h("div.charts", h("p.key", entries, data_plot="learning"), frame.plot("learning", label, draw))
+    is_long = chosen != "pooling" and len(design.rules) > _MOST_IN_LARGE_TYPE
+    key = h("p.key.small" if is_long else "p.key", entries, data_plot="learning")
+    return h("div.charts", key, frame.plot("learning", label, draw))
 
 
 def _fan(frame: Frame, fitted: list[Classifier] | Pending, bayes: Classifier | None) -> Node:
@@ -101,10 +104,11 @@ def _fan(frame: Frame, fitted: list[Classifier] | Pending, bayes: Classifier | N
 
     count = "…" if isinstance(fitted, Pending) else len(fitted)
     fits = f"{count} {kind_of(rule).title} fits, to {scenario.classroom.fan_size} points a class"
+    bayes_dashes = "bayes" if scenario.dimensions == 1 else "qda"
     key = h(
         "p.key",
         h("span", dash_sample("qda", charts.fan_colour(frame.look, rule)), fits),
-        bayes is not None and h("span", dash_sample("qda"), "Bayes boundary"),
+        bayes is not None and h("span", dash_sample(bayes_dashes), "Bayes boundary"),
         data_plot="fan",
     )
     return h("div.charts", key, frame.plot("fan", "Fitted boundaries around the Bayes boundary", draw))
