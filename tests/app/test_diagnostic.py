@@ -278,3 +278,11 @@ def test_the_page_says_why_another_pair_has_another_cut_off():
     assert typed(tab.enter("Second class", 2), "Posterior cut-off") != "0.2"
     assert "Each pair has its own cut-off" in tab.text
     assert "Each pair" not in Tab(APART, "tradeoffs").text
+
+
+def test_the_cost_chart_takes_in_the_whole_of_a_lopsided_rules_line():
+    tab = Tab(page="tradeoffs").click("No priors").enter("Threshold, typed", "3")
+    top = tab.reply["figures"]["costs"]["layout"]["yaxis"]["range"][1]
+    assert top > as_number(tab.read("worst-cost"))
+    tab.enter("True prior of the first class", 1)
+    assert tab.reply["figures"]["costs"]["layout"]["yaxis"]["range"][1] == top

@@ -86,7 +86,7 @@ def _heading(name: str, meaning: str, colour: str | None = None) -> Node:
 def _floor_tile(frame: Frame, floor: Classifier) -> Node:
     """It is what the rules are measured against, and no rule to choose."""
     measure = "error" if is_zero_one(frame.study.truth.costs) else "cost"
-    heading = _heading(floor.name, f"The floor: least {measure}", frame.look.accent)
+    heading = _heading(floor.name, f"The floor for {measure}", frame.look.accent)
     return h("div.tile.floor", heading, _figures(frame, floor), key=floor.name, title=BAYES.meaning)
 
 
