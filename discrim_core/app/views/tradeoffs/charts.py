@@ -43,10 +43,12 @@ def draw_costs(figure: Figure, pair: Pair, true_prior: float) -> Panel:
     bayes = pair.bayes_curve
     floor = min(costs.min(), 0)
     highest = pair.class_risks.max() if bayes is None else bayes[:, 1].max()
-    top = floor + 2.2 * (highest - floor) or 1
-    # In steps, so that the axis seldom moves while the threshold slides.
-    while top < min(pair.class_risks.max() + 0.02 * (top - floor), costs.max()):
-        top = min(floor + 2 * (top - floor), floor + 1.04 * (costs.max() - floor))
+    span = 2.2 * (highest - floor) if highest > floor else 1
+    needed = 1.04 * (pair.class_risks.max() - floor)
+    if needed > span:  # it grows by doubling, so that it seldom moves while the threshold slides
+        doublings = np.ceil(np.log2(needed) - np.log2(span))
+        span = min(np.exp2(np.log2(span) + doublings), 1.04 * (costs.max() - floor))
+    top = floor + float(span)
     first = pair.study.truth.classes[0]
     titles = (fitting(figure, f"True prior of {first}", f"Prior of {first}", "True prior"), "Expected cost")
     panel = Panel(figure, [(0, 1), (floor, top)], titles, heading="Expected cost against the prior")
