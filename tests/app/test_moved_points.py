@@ -59,6 +59,7 @@ def test_a_moved_point_stays_through_other_seeds_sizes_and_means():
     assert tab.scenario.window[0, 1] > 9
     tab.click("New sample").drag("Mean of A", 30, 0).enter("Sample size of A", 10)
     assert points(tab)[8:10].tolist() == [[9, -7], [8, 8]]
+    assert "too far out" in tab.refusal("Row 9's x₁", "1e300")
     tab.enter("Row 9's x₁", "12").click("Put row 10 back")
     assert points(tab)[8].tolist() == [12, -7]
     assert tab.enter("Sample size of A", 1).scenario.moved_count == 1

@@ -5,7 +5,7 @@ import numpy as np
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.groups import MAX_MOVED, Point
-from discrim_core.base.arrays import Floats
+from discrim_core.base.arrays import LARGEST, Floats
 from discrim_core.base.errors import InputError
 from discrim_core.plot.area import Pixel
 from discrim_core.samples.simulate import simulate
@@ -39,6 +39,8 @@ def _put(draft: Draft, index: int, place: int, to: list[float]) -> None:
     others = _others(draft, index, place)
     if len(others) >= MAX_MOVED:
         raise InputError(f"Up to {MAX_MOVED} points of a class can be moved. Put one back first.")
+    if not np.abs(to).max() < LARGEST:
+        raise InputError("That is too far out to compute with. Put the point nearer to the classes.")
     draft.alter_classes()
     draft.group(index)["moved"] = [*others, {"index": place, "to": to}]
     draft.data["from_sample"] = True  # or no rule would follow
