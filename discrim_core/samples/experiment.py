@@ -83,7 +83,8 @@ def left_out(fitted: Problem, rule: Classifier, rows: Rows) -> Tally:
     if rule.name not in RIVALS:
         assert isinstance(rule, Rule)
         return hold_out(fitted, rule, rows.points, rows.codes).tally
-    if not can_hold_out(rule.name, *rows.points.shape, len(fitted.classes)):
+    classes, variables = fitted.means.shape
+    if not can_hold_out(rule.name, len(rows.codes), variables, classes):
         raise InputError("Leaving out each row would take too long for so many rows and classes.")
     decisions = held_out_decisions(rule, rows.points, rows.codes)
     return tally_decisions(fitted, rule, rows.codes[decisions >= 0], decisions[decisions >= 0])
