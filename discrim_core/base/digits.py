@@ -30,3 +30,10 @@ def within(value: float, tolerance: float, digits: int = 4) -> str:
     last_right = math.ceil(math.log10(2 * tolerance))
     digits = min(digits, math.floor(math.log10(abs(value))) - last_right + 1)
     return significant(value, digits) if digits > 0 else f"< {number(10.0 ** (last_right + 1))}"
+
+
+def give_or_take(value: float, tolerance: float) -> str:
+    """A value with its ±, which has one digit and is rounded up."""
+    places = max(-math.floor(math.log10(tolerance or 1)), 0)
+    limit = math.ceil(tolerance * 10**places) / 10**places
+    return f"{value:.{places}f} ± {limit:.{places}f}".replace("-", "−")

@@ -1,10 +1,8 @@
 """The words above a figure that stands alone."""
 
-import math
-
 import numpy as np
 
-from discrim_core.base.digits import within
+from discrim_core.base.digits import give_or_take, within
 from discrim_core.model.choice import is_zero_one
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import RIVALS, kind_of
@@ -44,9 +42,4 @@ def _qualified(measure: str, problem: Problem) -> str:
 
 def _stated(value: float, tolerance: float, risk: Risk) -> str:
     """The right digits of one of a risk's totals or, if it was sampled, one more and its ±."""
-    if risk.method is not Method.SAMPLED or not tolerance:
-        return within(value, tolerance)
-    places = max(-math.floor(math.log10(tolerance)), 0)
-    shown = round(value, places)
-    margin = math.ceil((tolerance + abs(shown - value)) * 10**places) / 10**places
-    return f"{shown:.{places}f} ± {margin:.{places}f}".replace("-", "−")
+    return (give_or_take if risk.method is Method.SAMPLED else within)(value, tolerance)

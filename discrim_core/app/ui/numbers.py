@@ -1,7 +1,7 @@
 """Risks, counts, lists and equations as text."""
 
-import math
 
+from discrim_core.base.digits import give_or_take as give_or_take
 from discrim_core.base.digits import number as number
 from discrim_core.base.digits import significant as significant
 from discrim_core.base.digits import within
@@ -9,12 +9,6 @@ from discrim_core.risk import Risk
 from discrim_core.risk.integrals import Method
 
 _SMALLEST = 1e-300
-
-
-def give_or_take(value: float, tolerance: float) -> str:
-    places = max(-math.floor(math.log10(tolerance or 1)), 0)
-    limit = math.ceil(tolerance * 10**places) / 10**places
-    return f"{value:.{places}f} ± {limit:.{places}f}".replace("-", "−")
 
 
 def _measured(value: float, tolerance: float, method: Method, digits: int) -> str:
