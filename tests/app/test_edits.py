@@ -212,7 +212,7 @@ def test_a_fault_in_an_edit_is_not_blamed_on_the_control(monkeypatch):
 
     with pytest.raises(InputError, match="no longer matches"):
         Tab().refresh([{"op": "rename", "index": 7, "value": "X"}])
-    monkeypatch.setattr("discrim_core.app.state.edits.classes._check_stated", faulty)
+    monkeypatch.setattr("discrim_core.app.state.edits.draft.Draft.check_stated", faulty)
     with pytest.raises(TypeError):
         Tab().refresh([{"op": "add_class"}])
 
