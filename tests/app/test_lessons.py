@@ -297,3 +297,9 @@ def test_a_tiny_density_keeps_its_digits_and_its_logarithm_outlasts_it():
     first = tab.scenario.classes[0]
     right = np.log(first.prior) + multivariate_normal(first.mean, first.covariance).logpdf([60, -60])
     assert as_number(tab.fact("log_weighted.1")) == pytest.approx(right, 1e-3)
+
+
+def test_presenting_a_step_is_no_change_to_its_picture(tmp_path, lessons_in):
+    """Its view has nothing but defaults until then."""
+    lessons_in(lesson_file(tmp_path, 'set = { preset = "line" }'))
+    assert "You have changed the picture" not in at("mine", 0, None).click("Present").text

@@ -5,6 +5,7 @@ from collections.abc import Sized
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+import orjson
 from pydantic import Field, model_validator
 
 from discrim_core.app.state.analysis import Analysis, NewCases, RuleChoice, RuleName, Testing
@@ -206,7 +207,9 @@ class Scenario(Frozen):
     @cached_property
     def fingerprint(self) -> int:
         """It changes with whatever could make a sentence untrue, and not with the way of looking."""
-        return zlib.crc32(self.model_dump_json(include=_SUBSTANCE, exclude_defaults=True).encode())
+        parts = self.model_dump(include=_SUBSTANCE, exclude_defaults=True)
+        # A part is empty, and not absent, if only its other fields have left their defaults.
+        return zlib.crc32(orjson.dumps({name: part for name, part in parts.items() if part != {}}))
 
     @property
     def true_weights(self) -> Weights:
