@@ -74,9 +74,17 @@ class Hover:
         ]
         return [f"{name} = {value}" for name, value in zip(self._axis_names, values, strict=True)]
 
-    def _mean(self, code: int) -> str:
-        values = self._values(self._picture.problem.means[code])
-        return "<br>".join([f"<b>Mean of {self._titles[code]}</b>", *values])
+    def _mean(self, code: int) -> str | list[str]:
+        clusters = self._picture.problem.clusters
+        own = clusters.members[code]
+        title = self._titles[code]
+        if len(own) == 1:
+            return "<br>".join([f"<b>Mean of {title}</b>", *self._values(clusters.means[own.start])])
+        headings = (f"<b>Cluster of {title}, weight {weight:.3g}</b>" for weight in clusters.weights[own])
+        return [
+            "<br>".join([heading, *self._values(mean)])
+            for heading, mean in zip(headings, clusters.means[own], strict=True)
+        ]
 
     def _rows(self, chosen: Integers | None) -> list[str]:
         assert self._picture.rows is not None and chosen is not None
