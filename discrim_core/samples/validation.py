@@ -182,7 +182,8 @@ class Validation:
             except InputError as refusal:
                 piece.reason = piece.reason or str(refusal)
                 continue
-            decisions[:] = np.where(unseen, -1, learned.decide(points))
+            decisions[:] = learned.decide(points)
+            decisions[unseen] = -1
             if learner.chooses:
                 piece.choices.append((learned.columns, learned.options))
 

@@ -1,6 +1,5 @@
 """Risks, counts, lists and equations as text."""
 
-
 from discrim_core.base.digits import give_or_take as give_or_take
 from discrim_core.base.digits import number as number
 from discrim_core.base.digits import significant as significant
