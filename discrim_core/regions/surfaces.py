@@ -17,6 +17,7 @@ _WALL_NORMALS = np.kron(identity(3), [[-1], [1]]).astype(float)  # wall 2 · axi
 # Shares of the usual number of tetrahedra. At rest, the seams are checked between them.
 _STAGES = {False: (1,), True: (0.4, 0.75, 1)}
 _GROWTH = 1.3  # of each further stage
+_MOST_TETRAHEDRA = 40_000  # with few classes, the work allowed would take far too much memory
 _WITNESSES_A_TETRAHEDRON = 1.5
 
 
@@ -155,7 +156,7 @@ class Space:
                 cutting.check_seams()
             cutting.refine(effort.tolerance, int(share * effort.simplices))
         before = 0
-        while cutting.doubt > effort.doubt and len(cutting.simplices) > before:
+        while cutting.doubt > effort.doubt and before < len(cutting.simplices) < _MOST_TETRAHEDRA:
             before = len(cutting.simplices)
             cutting.refine(effort.tolerance, int(_GROWTH * before))
         return cutting
