@@ -44,7 +44,7 @@ def _margins(page: Page, plot: str, size: _Size) -> Margins:
         above.paragraph(attribution(frame), 10.5)
     above.paragraph(f"{page.layout.title}: {title}" if frame.whole.lesson else title, 17, strong=True)
     above.columns(results.headline_numbers(page.body))
-    above.paragraph(results.verdicts(page.body), 14, strong=True)
+    above.paragraph(results.verdicts(page.body), 14, strong=results.is_firm(page.body))
 
     entries = entries_of(page, plot)
     below = Band(size.width, frame.look)

@@ -38,6 +38,11 @@ def verdicts(body: Node) -> str:
     return _sentences(body, "verdict")
 
 
+def is_firm(body: Node) -> bool:
+    """Whether the page gives its verdict in bold."""
+    return any(part.tag == "strong" for verdict in of_class(body, "verdict") for part in elements(verdict))
+
+
 def small_print(body: Node) -> str:
     """What the numbers are about, and what the page remarks on them."""
     return _sentences(body, "badge", "subject", "caption")
