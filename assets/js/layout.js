@@ -1,6 +1,7 @@
 // The little layout that CSS can't do by itself.
 
 const SMALLEST_FORMULA = 0.7;
+const STEP_HEADING = ".lesson .body > header";
 
 // Browsers don't break lines of MathML, so a long formula shrinks to its panel.
 export function fitFormulas(root) {
@@ -21,12 +22,16 @@ export function closeMenuOnChoice() {
 }
 
 // Runs `patch` without stranding the user: if the focused control goes, the keyboard carries on from
-// the same panel, and an answer that appears below the fold is brought into view.
+// the same panel, and an answer that appears below the fold is brought into view. A new step starts at its top.
 export function keepingPlace(root, patch) {
   const focused = root.querySelector(":focus");
   const side = focused?.closest(".side");
   const outcome = root.querySelector(".question [role=status]:empty");
+  const wasPainted = root.querySelector(".workspace");
+  const heading = root.querySelector(STEP_HEADING);
   patch();
+  const newHeading = root.querySelector(STEP_HEADING);
+  if (wasPainted && newHeading !== heading) newHeading?.scrollIntoView({ block: "end" });
   if (side?.isConnected && (!focused.isConnected || focused.disabled)) {
     Object.assign(side, { tabIndex: -1 }).focus({ preventScroll: true });
   }

@@ -51,6 +51,7 @@ export function settle(reply) {
   const { state, address, aside } = reply;
   kept.settle(reply);
   if (aside && now.aside === false) past.push(now); // a lesson has opened again by itself
+  if (reply.formerDraft) past.push({ state: reply.formerDraft, aside: true });
   now = { state, address, aside };
   if (!aside) {
     past = past.filter((entry) => !entry.aside);

@@ -7,7 +7,7 @@ from tests.app.tab import Tab, text_of
 class Teacher(Tab):
     def __init__(self, *arguments, browser=None, **options):
         self.browser = {"draft": ""} if browser is None else browser  # shared by its tabs
-        self.seen, self.left, self.arrival = "", {}, {}
+        self.seen, self.left, self.arrival, self.former = "", {}, {}, None
         super().__init__(*arguments, **options)
 
     def ask(self, **details):
@@ -17,6 +17,7 @@ class Teacher(Tab):
         if "state" not in reply or details.get("moving"):
             return reply
         self.arrival = {}
+        self.former = reply["formerDraft"] or self.former
         if reply["inLesson"]:
             self.left = {"left": reply["state"], "resuming": True}
         elif self.page == "lessons":
@@ -26,6 +27,13 @@ class Teacher(Tab):
             if reply["rewritten"]:
                 self.browser["draft"] = reply["draft"]
         return reply
+
+    def refresh(self, edits=()):
+        self.former = None
+        super().refresh(edits)
+        if self.former:
+            self.past.append((self.former, True))
+        return self
 
     def act(self, action, **extra):
         if "page" not in action:

@@ -153,9 +153,44 @@ def test_a_copy_of_a_shipped_lesson_has_its_pictures_and_its_file_reads_back(key
     assert saving.from_file("copy.toml", tab.download("lesson").encode()) == tab.lesson
 
 
-def test_a_copy_joins_the_draft_and_doesnt_replace_it():
+@pytest.mark.parametrize(("choice", "kept"), [("Add to mine", ["Mine"]), ("Replace mine", [])])
+def test_a_copy_joins_or_replaces_the_draft_as_chosen_and_is_undone(choice, kept):
     tab = Undrawn().add_step("Mine").click("All lessons").click("9. No priors").click("Edit a copy")
-    assert tab.titles == ["Mine", "Betting on a prior", "The worst case"]
+    draft = tab.browser["draft"]
+    assert tab.click(choice).titles == [*kept, "Betting on a prior", "The worst case"]
+    assert tab.undo().titles == ["Mine"] and tab.browser["draft"] == draft
+
+
+def test_editing_ones_own_file_doesnt_double_it():
+    tab = Undrawn().add_step("Mine")
+    file = tab.download("lesson")
+    tab.click("All lessons").upload(file, "mine.toml", "Open a lesson file")
+    assert tab.click("Edit a copy").titles == ["Mine"]
+
+
+def test_a_task_has_a_control_and_its_author_is_told_what_it_lacks():
+    tab = Undrawn().add_step("One", "[[eror]]").ask_question("A task", "Lower it.").enter("Under", "0.05")
+    assert "nothing to change" not in tab.enter("The classes", True).text
+    assert "nothing to change" in tab.enter("Priors", False).text
+    told = tab.click("Get the link").read("Share")
+    assert all(words in told for words in ("Step 1: There is no live", "nothing to change", "no solution"))
+    student = Undrawn().follow(tab.link())
+    assert "Part of this step can't be shown" in student.text
+    assert "Skipped" in student.click("Skip").press().text and "You got" not in student.text
+
+
+def test_hidden_numbers_are_hidden_in_the_words_too():
+    tab = Undrawn(preset("shared")).add_step("One", "[[error]] at [[delta]]")
+    tab.ask_question("A choice", "Which?", choices=["a", "b"]).enter("Hide the picture", True)
+    assert "? at 2.694" in tab.click("Preview").text
+    assert "0.08895 at 2.694" in tab.press().text
+
+
+def test_a_full_box_and_markup_are_pointed_out():
+    tab = Undrawn().add_step("One", "It costs $5 or $6.")
+    assert "plain text" not in tab.text and "is full" not in tab.text
+    assert "plain text" in tab.enter("Text", "So $x^2$").text
+    assert "past 2,000 characters" in tab.enter("Text", "a" * 2000).text
 
 
 def test_ten_wordy_steps_with_ten_pictures_fit_in_a_link():
@@ -209,7 +244,7 @@ def quiz():
     )
     tab.enter("Right within", "0.002").click("Text").add_step("Do")
     tab.ask_question("A task", "Lower it.", "Well done.").enter("The goal is to get", "cost")
-    return tab.enter("Under", "0.05").enter("Classes", True).link()
+    return tab.enter("Under", "0.05").enter("The classes", True).link()
 
 
 @pytest.mark.parametrize(
@@ -227,6 +262,17 @@ def test_a_number_is_hidden_until_tried_and_checked_within_its_tolerance(quiz, t
 def test_a_number_is_checked_against_the_picture_as_it_now_is(quiz):
     tab = move(Undrawn().follow(quiz).press().press(), [-1.1, 0])
     assert "Yes. You said 0.5" in tab.enter("Your answer", "1/2").text
+
+
+def test_feedback_says_when_the_picture_has_changed_since_the_answer(quiz):
+    tab = Undrawn().follow(quiz).press().press().enter("Your answer", "0.09")
+    assert "changed since" not in tab.text
+    assert "came to 0.08895. The picture has changed since." in move(tab, [3, 0]).text
+
+
+def test_undo_doesnt_give_a_second_first_try(quiz):
+    tab = Undrawn().follow(quiz).click("First").undo().click("Second")
+    assert tab.whole.lesson.marks == ((0, "wrong"),)
 
 
 def test_a_task_is_tried_until_done_and_the_summary_counts_first_tries(quiz):
@@ -253,7 +299,7 @@ def test_a_clicker_plays_a_linked_lesson_in_presenter_mode_and_cant_run_off_its_
     tab = Undrawn().follow(quiz).click("Present")
     for _ in range(6):
         assert tab.press().reply["presenting"]
-    assert "How you did" in tab.text
+    assert "These were its questions" in tab.text
     assert not any("PageDown" in node[1].get("data-keys", "") for node in tab.nodes)
 
 

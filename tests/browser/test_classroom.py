@@ -258,3 +258,11 @@ def test_a_note_typed_just_before_copying_is_in_the_link_and_leaves_the_page_in_
     with reader.dragging(reader.centre("Mean of A"), (40, 0)):
         expect(reader.text("from before the scenario was changed")).to_be_visible()
         assert reader.page.locator(".plot").bounding_box() == plot
+
+
+def test_on_a_phone_a_step_starts_at_its_title_with_its_question_before_the_plot(new_tab):
+    tab = new_tab("phone").open("lessons")
+    tab.page.get_by_role("button", name="1. Regions").click()
+    tab.idle().click("Next", "Show me", "Next")
+    expect(tab.page.get_by_role("heading", level=1)).to_be_in_viewport(ratio=1)
+    expect(tab.page.locator(".question")).to_be_in_viewport(ratio=1)

@@ -80,7 +80,7 @@ def _render(frame: Frame) -> Reply:
     whole = frame.whole
     screen = view_of(request.page)(frame).screen
     dialog = request.ui.sharing and importlib.import_module("discrim_core.app.views.shared.share").dialog(
-        replace(frame, whole=_for_others(whole))
+        replace(frame, whole=_for_others(whole)), whole.lesson and _places().cautions(whole)
     )
     state = links.encode(whole)
     draft = _places().draft_in(whole) if whole.lesson else None
@@ -148,7 +148,8 @@ def respond(request: Request, visit: Visit, job: Job | None = None) -> Reply:
     frame = Frame(study, request, look, whole, steady=before.shown if request.moving else scenario)
     if request.download:
         return _download(frame, visit)
-    return _render(frame) | {"notice": notice.strip(), "carrier": carrier}
+    former = _places().former_draft(before, whole, request.kept.draft) if whole.editing else None
+    return _render(frame) | {"notice": notice.strip(), "carrier": carrier, "formerDraft": former}
 
 
 def guarded(work: Callable[[], Reply], message_id: int) -> str:

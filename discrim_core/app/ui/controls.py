@@ -68,12 +68,14 @@ def entry(label: str, value: float | str, action: Action, digits: int = 6, **att
     )
 
 
-def writing(label: str, text: str, action: Action, most: int, rows: int = 1, hint: str = "") -> Node:
+def writing(label: str, text: str, action: Action, most: int, rows: int = 1, hint: str = "") -> Child:
     """A box for up to `most` characters of prose, which is handed over at every pause."""
     box = h("textarea", rows=rows) if rows > 1 else h("input.words", type="text", autocomplete="off")
     box.attributes |= {"value": text, "aria-label": label, "on": action}
     box.attributes |= {"maxlength": most, "placeholder": hint, "data-prose": True}
-    return box
+    is_full = len(text.encode("utf-16-le", "surrogatepass")) // 2 >= most  # as a browser counts
+    full = f"This box is full. Anything past {most:,} characters has been left out."
+    return box, is_full and h("p.warning", full, role="status", key="full")
 
 
 def titled(title: str, control: Child) -> Node:

@@ -50,6 +50,7 @@ class Interface(Frozen):
     stopped: Short = ""  # which sampling experiment has been stopped
     noting: bool = False  # the Share dialog shows its boxes for a title and a note
     writing: Literal["text", "question", "picture"] = "text"  # the tab of the lesson editor
+    copying: bool = False  # a lesson asks whether its copy joins the draft or replaces it
     deleting: bool = False  # the editor asks whether to delete the lesson
 
 

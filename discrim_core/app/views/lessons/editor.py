@@ -13,7 +13,7 @@ from discrim_core.app.views.lessons.form import LONGEST, Lesson
 from discrim_core.app.views.lessons.player import LEAVE, player
 from discrim_core.app.views.lessons.questions import moving
 from discrim_core.app.views.lessons.step_boxes import StepBoxes
-from discrim_core.app.views.lessons.words import faults
+from discrim_core.app.views.lessons.words import to_mend
 from discrim_core.app.views.shared.toolbar import adding_a_step, zoomed_window
 
 _TABS = {"text": "Text", "question": "Question", "picture": "Picture and controls"}
@@ -25,7 +25,7 @@ def _listed_step(lesson: Lesson, index: int, is_open: bool) -> Node:
         h("span.note", str(index + 1)),
         h("span.name", step.title.strip() or "Untitled"),
         step.asks and h("span.note", "?", title="It has a question"),
-        bool(faults(step)) and h("span.faulty", "!", title="Something needs mending"),
+        bool(to_mend(step)) and h("span.faulty", "!", title="Something needs mending"),
     )
     opener = button(label, moving("edit_lesson", step=index), "step", aria_current=is_open and "step")
     if not is_open:

@@ -54,6 +54,10 @@ class Step(Frozen):
     def asks(self) -> bool:
         return bool(self.question.strip())
 
+    @property
+    def has_answer_to_show(self) -> bool:
+        return self.kind != "task" or bool(self.then)
+
     def is_met_by(self, value: float) -> bool:
         """Whether a task is done."""
         return (self.under is None or value < self.under) and (self.over is None or value > self.over)

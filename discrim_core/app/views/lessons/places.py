@@ -6,16 +6,20 @@ from discrim_core.app.state import links
 from discrim_core.app.state.edits.draft import Draft, Edited, apply_edits
 from discrim_core.app.state.files import Files
 from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.ui.nodes import Child
+from discrim_core.app.ui.parts import warning
 from discrim_core.app.ui.request import Request
 from discrim_core.app.views.lessons import saving
 from discrim_core.app.views.lessons.course import lesson_of
 from discrim_core.app.views.lessons.edits import arrive, packed_as, progress_of
 from discrim_core.app.views.lessons.form import Lesson
 from discrim_core.app.views.lessons.scenes import as_set, as_then, check_cost, scenario_at
+from discrim_core.app.views.lessons.words import to_mend
 from discrim_core.app.views.lessons.writing import BLANK, adopt, with_steps
 from discrim_core.base.errors import InputError
 
 _NO_DRAFT = saving.pack(BLANK)
+_MOST_CAUTIONS = 3
 
 
 def _followed(linked: Scenario, replaced: str) -> Scenario:
@@ -26,6 +30,21 @@ def _followed(linked: Scenario, replaced: str) -> Scenario:
         check_cost(place.scenario)
     own = links.decode(replaced).scenario.on_page("lessons") if replaced else linked
     return own.changed({"lesson": place.changed({"mode": "playing", "marks": ()})})
+
+
+def _with_latest_marks(whole: Scenario, left: str) -> Scenario:
+    """Undo takes back an answer, but not the record of having tried it."""
+    place = whole.lesson
+    with suppress(InputError):
+        latest = links.decode(left).scenario.lesson
+        if (
+            place
+            and latest
+            and latest.marks
+            and (latest.key, latest.packed, latest.mode) == (place.key, place.packed, place.mode)
+        ):
+            return whole.changed({"lesson": {"marks": sorted(dict(place.marks + latest.marks).items())}})
+    return whole
 
 
 def on_arrival(whole: Scenario, request: Request) -> Scenario:
@@ -40,7 +59,29 @@ def on_arrival(whole: Scenario, request: Request) -> Scenario:
         draft = Draft(whole, Files(), kept.draft)
         adopt(draft)
         return draft.finish()
+    if whole.lesson and kept.left and kept.left != request.state:
+        return _with_latest_marks(whole, kept.left)
     return whole
+
+
+def former_draft(before: Scenario, now: Scenario, written: str) -> str | None:
+    """Where Undo leads when a lesson in play has changed the draft: the editor, with the draft as it was."""
+    was_playing = before.lesson is not None and before.lesson.mode == "playing"
+    if not (was_playing and written) or draft_in(now) == written:
+        return None
+    with suppress(InputError):  # a draft that can't be opened has nothing to go back to
+        return links.encode(apply_edits(before, [{"op": "edit_lesson"}], Files(), written).scenario)
+    return None
+
+
+def cautions(whole: Scenario) -> Child:
+    """What an author should know before sending their lesson."""
+    if whole.lesson is None or whole.lesson.mode == "playing":
+        return None
+    steps = enumerate(lesson_of(whole.lesson).steps, 1)
+    found = [f"Step {number}: {fault}" for number, step in steps for fault in to_mend(step)]
+    more = len(found) > _MOST_CAUTIONS and warning("There is more. The list of steps marks each with “!”.")
+    return [warning(fault) for fault in found[:_MOST_CAUTIONS]], more
 
 
 def _with_view(lesson: Lesson, place: int, shown: Scenario, after: bool) -> tuple[Lesson, str]:

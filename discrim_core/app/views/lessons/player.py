@@ -1,10 +1,12 @@
 """A lesson's step beside its plot."""
 
+import math
+from contextlib import suppress
 from dataclasses import replace
 
 from discrim_core.app.state.scenario import LessonPlace
 from discrim_core.app.study.study import Study
-from discrim_core.app.ui.actions import Action
+from discrim_core.app.ui.actions import Action, show
 from discrim_core.app.ui.controls import button
 from discrim_core.app.ui.frame import Frame, Layout
 from discrim_core.app.ui.nodes import Child, Node, h
@@ -14,12 +16,15 @@ from discrim_core.app.views.lessons.course import lessons
 from discrim_core.app.views.lessons.facts import Facts
 from discrim_core.app.views.lessons.form import Lesson, Step
 from discrim_core.app.views.lessons.formulas import Lookup, formula
-from discrim_core.app.views.lessons.questions import moving, question, summary
+from discrim_core.app.views.lessons.questions import has_answered, moving, question, summary
 from discrim_core.app.views.lessons.words import faults, prose
 from discrim_core.app.views.shared.authors_note import attribution
 from discrim_core.app.views.shared.matrices import parameters
+from discrim_core.base.errors import InputError
 
 LEAVE = moving("leave_lesson")
+
+_ON_THE_CARDS = ("error", "cost", "confusion", "bayes_error")  # how the names of those live numbers begin
 
 
 def beside(frame: Frame, title: str, side: Child, stage: Node, words: Child = None) -> Layout:
@@ -31,7 +36,8 @@ def _onward(place: LessonPlace, lesson: Lesson) -> tuple[str, Action] | None:
     """Nothing follows a lesson from a link, so that one press too many doesn't close it."""
     if place.step < len(lesson.steps):
         if lesson.steps[place.step].asks and place.guess is None:
-            return "Show me", moving("show_answer", step=place.step)
+            label = "Show me" if lesson.steps[place.step].has_answer_to_show else "Skip"
+            return label, moving("show_answer", step=place.step)
         return "Next", moving("go_to_step", step=place.step + 1)
     if place.packed:
         return None
@@ -52,7 +58,7 @@ def _steps(place: LessonPlace, lesson: Lesson) -> Node:
     onward = _onward(place, lesson)
     is_asking = place.step < count and lesson.steps[place.step].asks and place.guess is None
     return h(
-        "div.row.steps",
+        "div.row.steps.asking" if is_asking else "div.row.steps",
         button("Back", back, data_keys="PageUp ArrowLeft", disabled=earlier < 0),
         out,
         button(*onward, "" if is_asking else "primary", data_keys="PageDown ArrowRight")
@@ -62,12 +68,30 @@ def _steps(place: LessonPlace, lesson: Lesson) -> Node:
     )
 
 
+def _copying(frame: Frame, place: LessonPlace) -> Action:
+    draft = frame.request.kept.draft
+    if not draft:
+        return moving("copy_lesson")
+    return moving("edit_lesson") if draft == place.packed else show(copying=True)
+
+
+def _add_or_replace() -> Node:
+    choices = (
+        button("Add to mine", moving("copy_lesson"), data_once=True),
+        button("Replace mine", moving("copy_lesson", replacing=True), data_once=True),
+        button("Cancel", show(copying=False), "link"),
+    )
+    words = h("p", "You already have a lesson in this browser. Add these steps to its end, or replace it?")
+    return h("div.copying.warning", words, h("div.actions", choices), role="status", key="copying")
+
+
 def _header(frame: Frame, place: LessonPlace, lesson: Lesson, title: str) -> Node:
     can_copy = place.mode == "playing" and not frame.scenario.view.presenter
-    copying = can_copy and button("Edit a copy", moving("copy_lesson"), "link", data_once=True)
+    copying = can_copy and button("Edit a copy", _copying(frame, place), "link", data_once=True)
     return h(
         "header",
         h("div.row", note(lesson.heading), copying),
+        can_copy and frame.ui.copying and _add_or_replace(),
         place.step == 0 and bool(place.packed and lesson.summary) and note(lesson.summary),
         h("h1", title),
         bool(place.packed) and h("p.note.attribution", attribution(frame)),
@@ -81,9 +105,31 @@ def _concealing(frame: Frame) -> Frame:
     return replace(frame, study=Study(concealed, study.files, study.effort))
 
 
-def _lookup(frame: Frame, secret: str | None) -> Lookup:
+def _lookup(frame: Frame, secret: str | None, hiding: bool) -> Lookup:
+    """With `hiding`, the words don't give away the errors and costs that the picture hides."""
     facts = Facts(frame.study)
-    return lambda name: "?" if frame.scenario.view.concealed or name == secret else facts.text(name)
+
+    def text(name: str) -> str:
+        is_hidden = name == secret or (hiding and name.startswith(_ON_THE_CARDS))
+        return "?" if is_hidden or frame.scenario.view.concealed else facts.text(name)
+
+    return text
+
+
+def _has_moved(frame: Frame, place: LessonPlace, step: Step) -> bool:
+    if place.found is None or place.guess is None:
+        return False
+    with suppress(InputError):
+        return not math.isclose(Facts(frame.study).number(step.about), place.found, rel_tol=1e-3)
+    return place.opened_as != frame.scenario.fingerprint
+
+
+def _flaws(place: LessonPlace, step: Step) -> Child:
+    """A student is told in one line, and can open it for the reasons."""
+    found = [warning(fault) for fault in faults(step)]
+    if not found or place.mode == "previewing":
+        return found
+    return h("details.flaws", h("summary", "Part of this step can't be shown"), found, key="flaws")
 
 
 def _changed(frame: Frame, place: LessonPlace, step: Step) -> Child:
@@ -101,9 +147,10 @@ def _changed(frame: Frame, place: LessonPlace, step: Step) -> Child:
 
 def _summary(frame: Frame, place: LessonPlace, lesson: Lesson) -> Layout:
     words = summary(place, lesson)
-    body = h("div.body", _header(frame, place, lesson, "How you did"), words, key="summary")
+    title = "How you did" if has_answered(place) else "Summary"
+    body = h("div.body", _header(frame, place, lesson, title), words, key="summary")
     stage = figures.shown(frame, lesson.steps[-1].figure).stage
-    return beside(frame, "How you did", (body, _steps(place, lesson)), stage, words)
+    return beside(frame, title, (body, _steps(place, lesson)), stage, words)
 
 
 def player(frame: Frame, place: LessonPlace, lesson: Lesson) -> Layout:
@@ -112,8 +159,9 @@ def player(frame: Frame, place: LessonPlace, lesson: Lesson) -> Layout:
     step = lesson.steps[place.step]
     is_untried = step.asks and place.guess is None
     is_secret = is_untried and step.kind == "number"
-    lookup = _lookup(frame, step.about if is_secret else None)
-    pictured = _concealing(frame) if is_secret or (is_untried and step.hide) else frame
+    hiding = is_secret or (is_untried and step.hide)
+    lookup = _lookup(frame, step.about if is_secret else None, hiding)
+    pictured = _concealing(frame) if hiding else frame
     figure = figures.shown(pictured, step.figure)
     title = lesson.heading_of(place.step)
     words = (h("p.prose", prose(step.text, lookup)), formula(step.formula, lookup))
@@ -121,8 +169,8 @@ def player(frame: Frame, place: LessonPlace, lesson: Lesson) -> Layout:
         "div.body",
         _header(frame, place, lesson, title),
         words,
-        map(warning, faults(step)),
-        question(place, step, lookup),
+        question(place, step, lookup, _has_moved(frame, place, step)),
+        _flaws(place, step),
         figures.controls(pictured, step, figure),
         _changed(frame, place, step),
         key=f"{place.key} {place.step}",

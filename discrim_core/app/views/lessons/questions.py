@@ -7,7 +7,7 @@ from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import listed, number
 from discrim_core.app.ui.parts import note
 from discrim_core.app.views.lessons.form import Lesson, Step
-from discrim_core.app.views.lessons.formulas import Lookup
+from discrim_core.app.views.lessons.formulas import PLACEHOLDER, Lookup
 from discrim_core.app.views.lessons.marking import SHOWN, is_close
 from discrim_core.app.views.lessons.words import prose
 from discrim_core.base.wording import counted
@@ -21,13 +21,14 @@ _OUTCOMES = {
     "right": ("✓", "Right"),
     "wrong": ("✗", "Not right"),
     "shown": ("–", "Answer shown"),
+    "skipped": ("–", "Skipped"),
     None: ("–", "Not tried"),
 }
 
 
 def moving(op: str, **arguments: object) -> Action:
     """An edit that brings another picture, which starts unzoomed."""
-    return edit(op, **arguments) | show(zoom=None)
+    return edit(op, **arguments) | show(zoom=None, copying=False)
 
 
 def _choices(place: Progress, step: Step, lookup: Lookup) -> tuple[Child, str]:
@@ -80,13 +81,17 @@ def _task(place: Progress, step: Step, lookup: Lookup) -> tuple[Child, str]:
     return field("answer", h("div.row", now, check), kept, not_yet), ""
 
 
-def question(place: Progress, step: Step, lookup: Lookup) -> Child:
+def question(place: Progress, step: Step, lookup: Lookup, has_moved: bool) -> Child:
+    """With `has_moved`, the number asked about is no longer what the answer was checked against."""
     if not step.asks:
         return None
     if step.kind == "choice":
         answering, verdict = _choices(place, step, lookup)
     else:
         answering, verdict = _number(place, step) if step.kind == "number" else _task(place, step, lookup)
+    if has_moved and verdict:
+        verdict += "The picture has changed since. "
+        verdict += "As it is now: " if PLACEHOLDER.search(step.because) else ""
     opening = "Predict: " if step.kind == "choice" and step.then else _OPENINGS[step.kind]
     return h(
         "div.question",
@@ -102,6 +107,11 @@ def question(place: Progress, step: Step, lookup: Lookup) -> Child:
     )
 
 
+def has_answered(place: Progress) -> bool:
+    """Someone who only pages through, as in a talk, has no score."""
+    return any(mark != "shown" for _, mark in place.marks)
+
+
 def summary(place: Progress, lesson: Lesson) -> Child:
     marks = dict(place.marks)
     asked = [index for index, step in enumerate(lesson.steps) if step.asks]
@@ -109,7 +119,9 @@ def summary(place: Progress, lesson: Lesson) -> Child:
         return h("p.prose", "That is the end of the lesson.")
 
     def line(index: int) -> Node:
-        sign, outcome = _OUTCOMES[marks.get(index)]
+        mark = marks.get(index)
+        is_skipped = mark == "shown" and not lesson.steps[index].has_answer_to_show
+        sign, outcome = _OUTCOMES["skipped" if is_skipped else mark]
         words = (
             h("span", sign, aria_hidden="true"),
             h("span", lesson.heading_of(index)),
@@ -118,8 +130,12 @@ def summary(place: Progress, lesson: Lesson) -> Child:
         return h("li", button(words, moving("go_to_step", step=index), marks.get(index, "")))
 
     right = sum(marks.get(index) == "right" for index in asked)
+    score = ("You got ", h("strong", f"{right} of {counted(len(asked), 'question')}"), " right.")
     return (
-        h("p.prose", "You got ", h("strong", f"{right} of {counted(len(asked), 'question')}"), " right."),
+        h(
+            "p.prose",
+            score if has_answered(place) else "That is the end of the lesson. These were its questions.",
+        ),
         h("ol.outcomes", map(line, asked)),
         note("A question counts at its first try, and a task once it is done. ", PRACTICE),
     )

@@ -1,5 +1,6 @@
 """The boxes in which one step is written."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -26,13 +27,14 @@ from discrim_core.app.views.lessons.formulas import PLACEHOLDER, formula
 from discrim_core.app.views.lessons.marking import check_kept
 from discrim_core.app.views.lessons.questions import PRACTICE, moving
 from discrim_core.app.views.lessons.scenes import scenario_at
-from discrim_core.app.views.lessons.words import faults, prose
+from discrim_core.app.views.lessons.words import faults, prose, task_gaps
 from discrim_core.app.views.shared.axes import axes_picker
 from discrim_core.app.views.shared.panels import PANELS
 from discrim_core.app.views.shared.toolbar import CONTROLS, dimensions_switch, examples_menu
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 
+_MARKUP = re.compile(r"\*\*\S|\$[^\s\d$][^$\n]*\$|\\[a-zA-Z(]|</[a-z]+>")
 _KINDS = {"choice": "A choice", "number": "A number", "task": "A task"}
 _EXAMPLES = {
     "choice": "B becomes rare. What happens to its region?",
@@ -95,7 +97,13 @@ class StepBoxes:
             reading = formula(text, self.facts.text)
         told = faults(self.step)
         lacking = [why for why in dict.fromkeys(map(self.facts.lack, names[:20])) if why and why not in told]
-        return field(part, h("div.row", h("span.note", title), menu), box, reading, map(warning, lacking[:2]))
+        plain = (
+            part != "formula"
+            and bool(_MARKUP.search(text))
+            and note("This is plain text: ** and $ show as typed. LaTeX goes in the formula.")
+        )
+        heading = h("div.row", h("span.note", title), menu)
+        return field(part, heading, box, plain, reading, map(warning, lacking[:2]))
 
     def text(self) -> Child:
         naming = self._edit("write_step", part="title")
@@ -177,7 +185,7 @@ class StepBoxes:
     def _task(self) -> Child:
         kept = (
             checkbox(
-                part.title(), part in self.step.keep, self._edit("include_in_step", part="keep", item=part)
+                f"The {part}", part in self.step.keep, self._edit("include_in_step", part="keep", item=part)
             )
             for part in ("classes", "priors", "costs")
         )
@@ -185,7 +193,9 @@ class StepBoxes:
             self._about("The goal is to get"),
             field("goal", h("div.columns", self._bound("Under", "under"), self._bound("Over", "over"))),
             titled("The student must leave alone", h("div.columns", kept)),
+            titled("Controls for the student", self._given()),
             self._task_advice(),
+            map(warning, task_gaps(self.step)),
         )
 
     def question(self) -> Child:
@@ -206,7 +216,7 @@ class StepBoxes:
             note(PRACTICE),
         )
 
-    def picture(self, figure: figures.Shown) -> Child:
+    def _given(self) -> Node:
         frame = self.frame
         step = self.step
         offers = dict(CONTROLS)
@@ -222,10 +232,15 @@ class StepBoxes:
             checkbox(text, name in step.controls, self._edit("include_in_step", part="controls", item=name))
             for name, text in offers.items()
         )
+        return h("div.columns", given)
+
+    def picture(self, figure: figures.Shown) -> Child:
+        frame = self.frame
+        step = self.step
         tab = frame.ui.tab
         showing = self._edit("set_step", part="figure")
         return (
-            section("Controls for the student", h("div.columns", given), key="given"),
+            section("Controls for the student", self._given(), key="given"),
             section(
                 "Picture",
                 h("div.row", examples_menu(frame), dimensions_switch(frame)),

@@ -40,7 +40,7 @@ def _question_faults(step: Step) -> Iterator[str]:
 
 
 def faults(step: Step) -> list[str]:
-    """What is wrong with a step whatever the picture. It still plays, and says this beside its words."""
+    """What is wrong with a step whatever the picture. It still plays, and says so beside its words."""
     found = formula_faults(step.formula)
     for name in quoted(step):
         if len(found) >= _MOST_TOLD:
@@ -54,3 +54,21 @@ def faults(step: Step) -> list[str]:
     except InputError as reason:
         found.append(str(reason))
     return found[:_MOST_TOLD]
+
+
+def task_gaps(step: Step) -> list[str]:
+    """What a task lacks, which only its author can supply."""
+    if not (step.asks and step.kind == "task"):
+        return []
+    found = []
+    can_drag = "classes" not in step.keep or step.figure not in ("regions", "means")
+    if not can_drag and set(step.controls) <= set(step.keep):
+        found.append("The task leaves the student nothing to change. Give them a control that they may use.")
+    if not step.then:
+        found.append("The task has no solution to show. Choose “After it” above the picture, and solve it.")
+    return found
+
+
+def to_mend(step: Step) -> list[str]:
+    """All that an author is told about a step."""
+    return faults(step) + task_gaps(step)

@@ -68,7 +68,7 @@ def _change_step(draft: Draft, step: int, **changes: Any) -> None:
 
 
 def _extended(draft: Draft, steps: list[Step], title: str, summary: str = "") -> None:
-    """Add to the user's lesson, which nothing but deleting it ever replaces."""
+    """Add to the user's lesson, or start one."""
     editing = draft.place is not None and draft.place["mode"] == "editing"
     lesson = _in_the_editor(draft) if editing else written(draft.written)
     if lesson is None or (lesson == BLANK and not editing):
@@ -104,19 +104,23 @@ def add_step(draft: Draft, page: Page, window: Window | None = None) -> None:
 
 
 @edit
-def copy_lesson(draft: Draft) -> None:
-    """The open lesson's steps join the user's own, each made to stand alone."""
+def copy_lesson(draft: Draft, replacing: bool = False) -> None:
+    """The open lesson's steps join or replace the user's own, each made to stand alone."""
     progress = progress_of(draft)
     lesson = lesson_of(progress)
     steps = []
     for step, (before, after) in zip(lesson.steps, every_scenario(lesson, not progress.packed), strict=True):
         then = as_then(before, after) if step.asks and step.then else {}
         steps.append(step.model_copy(update={"set": as_set(before), "then": then}))
+    if replacing:
+        _open(draft, lesson.model_copy(update={"steps": tuple(steps)}), 0)
+        draft.notice = (
+            "The copy has replaced your lesson. Undo brings yours back, until you leave the editor."
+        )
+        return
     _extended(draft, steps, lesson.title, lesson.summary)
     if draft.written:
-        draft.notice = (
-            f"Its steps have been added to the end of your lesson, “{_in_the_editor(draft).heading}”."
-        )
+        draft.notice = "Its steps have been added to the end of your lesson. Undo takes them out."
 
 
 @edit
@@ -210,6 +214,10 @@ def ask_as(draft: Draft, step: int, kind: str, value: str | None = None) -> None
     asked = lesson.steps[step]
     about = value or asked.about
     changes: dict[str, Any] = {"kind": kind, "about": about}
+    if kind != asked.kind:
+        changes["hide"] = False  # only a choice has a box for it
+    if kind == "task" and asked.kind != "task" and not asked.controls:
+        changes["controls"] = ["priors"]
     if kind == "number" and (about != asked.about or asked.tolerance == Step().tolerance):
         changes |= _usual_tolerance(scenario_at(lesson, step, False), draft, about)
     _change_step(draft, step, **changes)

@@ -175,7 +175,7 @@ def _qr_code(link: str) -> Child:
     return h("section", h("img.qr", src=image, alt="QR code of the link"), enlarger)
 
 
-def dialog(frame: Frame) -> Node:
+def dialog(frame: Frame, cautions: Child = None) -> Node:
     scenario = sharing.shared_scenario(frame.whole, frame.ui.share_presenting)
     study = frame.study
     tables = (
@@ -206,7 +206,7 @@ def dialog(frame: Frame) -> Node:
         "Share",
         h(
             "div.sharing",
-            h("section", _holds(frame, scenario), staged, reach, boxes, authors_part(frame)),
+            h("section", cautions, _holds(frame, scenario), staged, reach, boxes, authors_part(frame)),
             qr_code,
         ),
         aside=h("form", h("button", "Close"), method="dialog"),
