@@ -19,7 +19,7 @@ def skip_or_fail(reason):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"browser", "server"} & set(item.fixturenames):
+        if {"browser", "server"} & set(item.fixturenames) or item.path.parent.name == "browser":
             item.add_marker(pytest.mark.slow)
 
 

@@ -101,7 +101,7 @@ class Classifier(Printable, ABC):
     @property
     def landmarks(self) -> Floats:
         """(n, d) places in its own coordinates, around which a small region may lie."""
-        return np.zeros((0, self.projection.shape[1]))
+        return read_only(np.zeros((0, self.projection.shape[1])))
 
     def coordinates(self, points: Floats) -> Floats:
         """From (n, p) points to the (n, d) coordinates that it works in."""

@@ -211,6 +211,7 @@ def test_exported_html_states_every_parameter():
         assert words in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tab", ["classes", "sample"])
 def test_any_controls_in_any_order(tab):
     changes = ({"df": 3, "moved": [{"index": 4, "to": [9, 1]}]}, {"clusters": [cluster(0.3, (0, 4))]})
