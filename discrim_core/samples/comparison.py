@@ -10,10 +10,7 @@ from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.problem import Problem
 from discrim_core.samples.folds import group_codes
-
-_RESAMPLES = 2000
-_MOST_DRAWN = 2000  # groups in a resample; the variance of more follows by scaling
-_BATCH = 100
+from discrim_core.samples.recipes import baseline_decisions
 
 
 @dataclass(frozen=True)
@@ -42,13 +39,14 @@ class Comparison:
 
 
 def compare(
-    truth: Problem, codes: Integers, first: Integers, second: Integers, groups: Any = None, seed: int = 0
+    truth: Problem, codes: Integers, first: Integers, second: Integers, groups: Any = None
 ) -> Comparison:
     """Test whether two rules differ.
 
     McNemar's test holds where rows are independent and every disagreement weighs the same. Otherwise a
-    bootstrap gives the difference's standard error, which is referred to Student's t. Its p-value is
-    never less than a sign test could give on so few rows or groups.
+    bootstrap gives the difference's standard error, which is referred to Student's t. That of a sum has a
+    closed form, so nothing is drawn. The p-value is never less than a sign test could give on so few
+    rows or groups.
 
     Parameters
     ----------
@@ -58,7 +56,6 @@ def compare(
     first, second : ndarray of shape (n,)
         Decisions. A row is left out if either is −1.
     groups : array-like of shape (n,), optional
-    seed : int
 
     Returns
     -------
@@ -77,44 +74,62 @@ def compare(
     difference = float(terms.sum())
     counts = int(np.count_nonzero(terms < 0)), int(np.count_nonzero(terms > 0))
     weights = np.abs(terms[terms != 0])
+    if abs(difference) <= 1e-12 * weights.sum():
+        difference = 0.0
     grouped = groups is not None and groups.max(initial=-1) + 1 < len(codes)
     if not grouped and np.allclose(weights, weights[:1], rtol=1e-9, atol=0):
         p_value = min(1.0, 2 * float(bdtr(min(counts), sum(counts), 0.5))) if weights.size else 1.0
         return Comparison("mcnemar", difference, p_value, *counts, len(codes))
-    random = np.random.RandomState(seed)
     if grouped:
-        variance, freedom = _over_groups(random, codes, terms, groups, sizes)
+        variance, freedom = _over_groups(codes, terms, groups, sizes)
         differing = int(np.count_nonzero(np.bincount(groups, terms)))
     else:
-        variance, freedom = _over_rows(random, codes, terms)
+        variance, freedom = _over_rows(codes, terms)
         differing = len(weights)
     p_value = 1.0
-    if freedom >= 1 and abs(difference) > 1e-12 * weights.sum():
+    if freedom >= 1 and difference:
         by_t = 2 * float(stdtr(freedom, -abs(difference) / np.sqrt(variance))) if variance else 0.0
         p_value = min(1.0, max(by_t, 2.0 ** (1 - differing)))
     return Comparison("groups" if grouped else "rows", difference, p_value, *counts, len(codes))
 
 
-def _over_rows(random: np.random.RandomState, codes: Integers, terms: Floats) -> tuple[float, float]:
+def baseline_on(truth: Problem, codes: Integers) -> int:
+    """Of the classes that tie as the baseline, one that costs least on rows of the classes `codes` (n,)."""
+    present = np.bincount(codes, minlength=len(truth.priors)) > 0
+    costs = (truth.priors * present) @ truth.costs
+    return min(baseline_decisions(truth), key=lambda decision: float(f"{costs[decision]:.10g}"))
+
+
+def compare_with_baseline(
+    truth: Problem, codes: Integers, decisions: Integers, groups: Any = None
+) -> Comparison:
+    """`compare` a rule's decisions (n,) with always deciding the class that costs least.
+
+    Of classes that tie for that, it takes the hardest to beat, so their names and order play no part.
+    """
+    found = []
+    for decision in baseline_decisions(truth):
+        checkpoint()
+        found.append(compare(truth, codes, decisions, np.full(len(codes), decision, np.int8), groups))
+    return max(found, key=lambda each: (float(f"{each.difference:.10g}"), each.p_value, each.second_better))
+
+
+def _over_rows(codes: Integers, terms: Floats) -> tuple[float, float]:
     """The variance of the sum of `terms` when each class is resampled, and its degrees of freedom."""
     variances = []
     freedoms = []
     for index in np.unique(codes):
         checkpoint()
-        values, counts = np.unique(terms[codes == index], return_counts=True)
-        rows = counts.sum()
-        freedoms.append(max(rows - 1, 1))
-        totals = random.multinomial(rows, counts / rows, _RESAMPLES) @ values
+        own = terms[codes == index]
+        freedoms.append(max(len(own) - 1, 1))
         # A class whose rows all agree may still hide others, so it varies as if one row had differed.
-        variances.append(totals.var() * rows / freedoms[-1] if len(values) > 1 else values[0] ** 2)
+        variances.append(len(own) * own.var(ddof=1) if np.ptp(own) else own[0] ** 2)
     variance = float(np.sum(variances))
     # Welch and Satterthwaite's degrees of freedom, since a small class with a large prior can dominate.
     return variance, 1 / float((np.square(np.divide(variances, variance)) / freedoms).sum())
 
 
-def _over_groups(
-    random: np.random.RandomState, codes: Integers, terms: Floats, groups: Integers, sizes: Integers
-) -> tuple[float, float]:
+def _over_groups(codes: Integers, terms: Floats, groups: Integers, sizes: Integers) -> tuple[float, float]:
     """As `_over_rows`, resampling whole groups.
 
     The priors are fixed, so a group counts by how far its rows are from their classes' means.
@@ -127,9 +142,4 @@ def _over_groups(
     class_of[groups] = codes
     nested = (class_of[groups] == codes).all()
     freedom = count - (int(np.count_nonzero(sizes)) if nested else 1)
-    drawn = min(count, _MOST_DRAWN)
-    totals = []
-    for _ in range(_RESAMPLES // _BATCH):
-        checkpoint()
-        totals.append(effects[random.randint(count, size=(_BATCH, drawn))].sum(axis=1))
-    return float(np.var(totals)) * count / drawn * count / max(freedom, 1), freedom
+    return float(effects.var()) * count * count / max(freedom, 1), freedom

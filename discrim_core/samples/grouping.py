@@ -38,7 +38,7 @@ def likely_groups(others: Any, problem: Problem, rows: Rows) -> list[Grouping]:
     Parameters
     ----------
     others : DataFrame of n rows
-        The table's columns that are neither variables nor the class.
+        Columns of the table that are not among the variables of `rows`.
     problem : Problem
         The fit to `rows`.
     rows : Rows
@@ -69,6 +69,17 @@ def likely_groups(others: Any, problem: Problem, rows: Rows) -> list[Grouping]:
         if likeness >= _LEAST_LIKENESS and p_value < _LEVEL:
             found.append(Grouping(name, len(labels), likeness))
     return sorted(found, key=lambda grouping: -grouping.likeness)
+
+
+def is_laid_out_as_groups(column: Any, codes: Integers) -> bool:
+    """Whether each value of a Series (n,) keeps to one class, or its rows of each class are adjacent.
+
+    A subject's number does one or the other, and a measurement seldom does.
+    """
+    groups, labels = column.factorize()
+    cells = groups * (int(codes.max()) + 1) + codes
+    count = np.count_nonzero(np.bincount(cells))
+    return bool(count in (len(labels), 1 + np.count_nonzero(np.diff(cells))))
 
 
 def _some_groups(groups: Integers, most: int) -> Integers:

@@ -162,10 +162,15 @@ class Baseline:
 BASELINE = Baseline()
 
 
-def baseline_decision(problem: Problem) -> int:
-    """The class that costs least to decide every time. Of equals, the first."""
+def baseline_decisions(problem: Problem) -> list[int]:
+    """The classes that cost least to decide every time. There are several only if they tie."""
     costs = problem.priors @ problem.costs[:, : len(problem.priors)]
-    return int(np.isclose(costs, costs.min(), rtol=1e-12, atol=0).argmax())
+    return np.flatnonzero(np.isclose(costs, costs.min(), rtol=1e-12, atol=0)).tolist()
+
+
+def baseline_decision(problem: Problem) -> int:
+    """The first of `baseline_decisions`."""
+    return baseline_decisions(problem)[0]
 
 
 def learn(

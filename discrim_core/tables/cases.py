@@ -12,7 +12,9 @@ from discrim_core.tables.coding import code_column, recode, refuse
 from discrim_core.tables.options import Reading
 from discrim_core.tables.preparing import Recipe
 from discrim_core.tables.selection import Selection
-from discrim_core.tables.values import as_labels, complete_rows
+from discrim_core.tables.values import as_labels, complete_rows, is_numeric
+
+_ROWS_JUDGED = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +167,24 @@ def match_columns(reading: Reading, recipe: Recipe, training_columns: Sequence[s
     placed = dict(zip(order, names, strict=True))
     if reading.options.header and any(placed.get(column) != name for column, name in found.items()):
         return _complete(found, recipe)  # position must not contradict a name
+    if recipe.class_column in placed and recipe.classes:
+        _require_labels(reading.frame[placed[recipe.class_column]], recipe)
     return {column: placed[column] for column in _wanted(recipe) if column in placed}
+
+
+def _require_labels(cells: pd.Series, recipe: Recipe) -> None:
+    """A table may be as wide as the training table for another reason, such as an ID in place of a class."""
+    codes, strangers = recode(cells.iloc[:_ROWS_JUDGED], recipe.classes)
+    known = np.count_nonzero(codes >= 0)
+    unknown = np.count_nonzero(strangers.cells)
+    # Some of a measurement's values may equal a numbered class by chance.
+    if unknown and (not known or (is_numeric(cells) and unknown > known)):
+        example = str(cells.iloc[strangers.cells.argmax()])[:40]
+        raise InputError(
+            f"It isn't clear which column is which. By position, “{cells.name}” would be the class, but "
+            f"“{example}” {strangers.complaint}. Give the table a header, or just the variables in order "
+            f"({', '.join(map(recipe.name_of, recipe.columns))})."
+        )
 
 
 def _wanted(recipe: Recipe) -> list[str]:

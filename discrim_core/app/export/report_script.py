@@ -32,9 +32,9 @@ _IMPORTS = {
     "discrim_core.model.variables": ["Variables"],
     "discrim_core.rivals.fitting": ["fit_rival"],
     "discrim_core.samples.canonical": ["Canonical"],
-    "discrim_core.samples.comparison": ["compare"],
+    "discrim_core.samples.comparison": ["baseline_on", "compare", "compare_with_baseline"],
     "discrim_core.samples.folds": ["joined", "make_folds"],
-    "discrim_core.samples.recipes": ["BASELINE", "Recipe", "learn"],
+    "discrim_core.samples.recipes": ["Recipe", "learn"],
     "discrim_core.samples.repeats": ["find_repeats"],
     "discrim_core.samples.rows": ["Rows"],
     "discrim_core.samples.selection": ["split_rows"],
@@ -48,7 +48,6 @@ _IMPORTS = {
     ],
 }
 _LEARNING = """models = {title: learn(recipe, basis, rows, groups, seed) for title, recipe in recipes.items()}
-baseline = learn(BASELINE, fit, rows)
 for title, model in models.items():
     if model.options:
         print(f"{title} has {model.options}")"""
@@ -57,7 +56,8 @@ def show(heading, counted, decisions, groups=None):
     """Print each rule's results on the rows `counted`. A decision of -1 is one that couldn't be made."""
     print(f"\\n{heading}")
     tried = np.any([decided >= 0 for decided in decisions.values()], axis=0)
-    decisions = decisions | {"Baseline": np.where(tried, baseline.decide(counted.points), -1)}
+    always = baseline_on(fit, counted.codes[tried])
+    decisions = decisions | {"Baseline": np.where(tried, always, -1)}
     for title, decided in decisions.items():
         made = decided >= 0
         if not made.any():
@@ -94,10 +94,12 @@ relearned = {{title: learn(recipes[title], refit, training, {groups}, seed) for 
 _PAIRED = """print("\\nPaired tests, on the rows that the verdict rests on")
 counted, decisions, together = verdict
 for title in {ranking}:
-    for rival in ("Baseline", {best!r}):
-        if title != rival:
-            found = compare(fit, counted.codes, decisions[title], decisions[rival], together, seed)
-            print(f"  {{title}} less {{rival}}: {{found.difference:.4f}}, p = {{found.p_value:.4f}}")"""
+    own = decisions[title]
+    contests = {{"Baseline": compare_with_baseline(fit, counted.codes, own, together)}}
+    if title != {best!r}:
+        contests[{best!r}] = compare(fit, counted.codes, own, decisions[{best!r}], together)
+    for rival, found in contests.items():
+        print(f"  {{title}} less {{rival}}: {{found.difference:.4f}}, p = {{found.p_value:.4f}}")"""
 _VARIABLES = """print("\\nEach variable")
 each = variable_table(fit)
 tests = {"F": each.f, "p": each.p_value, "tolerance": each.tolerance, "F to remove": each.f_to_remove}

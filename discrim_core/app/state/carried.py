@@ -49,7 +49,7 @@ def tables_of(scenario: Scenario, files: Files, also: Sequence[str] = ()) -> dic
                 names = match_columns(reading, recipe, columns)
                 if role == "test":
                     names |= {column: column for column in also if column in reading.frame}
-            as_text = {recipe.class_column, *recipe.levels, *also}
+            as_text = {recipe.class_column, *recipe.levels, *(set(also) - set(recipe.columns))}
             cells = {column: _cells(reading.frame[name], column in as_text) for column, name in names.items()}
             found[role] = pd.DataFrame(cells)
     return found

@@ -58,7 +58,7 @@ class Estimate(Frozen):
     groups: Count = 0
     percent: Count = 0  # held back by a split
     column: Name | None = None  # that names the groups, as the file calls it
-    flaw: Reason = ""  # why the verdict can't rest on it
+    flaw: Reason = ""  # why the verdict rests on it only if it is clearly worse than the rest
 
 
 class Contest(Frozen):

@@ -71,6 +71,11 @@ def flatteries(report: Report) -> Iterator[Remark]:
             {"Tune in each fold": assign("analysis", "tune", value=True)},
         )
     if report.summary.trusted == "test":
+        if (test := report.summary.estimate("test")) and test.flaw:
+            yield Remark(
+                f"The test file is imperfect: {test.flaw}. The verdict rests on it all the same, "
+                "since that doesn't explain errors so much worse than on the training rows."
+            )
         return
     if report.summary.trusted != "groups" and (signs := _signs_of_groups(report)):
         remedy = {"Keep them together": edit("choose_groups", value=None)}
@@ -95,7 +100,7 @@ def flatteries(report: Report) -> Iterator[Remark]:
 def _unused_estimates(report: Report) -> Iterator[Remark]:
     summary = report.summary
     test = summary.estimate("test")
-    if test and test.flaw:
+    if test and test.flaw and summary.trusted != "test":
         remedy = {"Do without it": edit("choose_kind", role="test", value="none")}
         yield Remark(f"The verdict doesn't rest on the test file, because {test.flaw}.", remedy)
     grouped = summary.estimate("groups")
@@ -134,7 +139,7 @@ def _classes(report: Report) -> Iterator[Remark]:
         return
     score = trusted.scores[report.subject]
     names = report.scenario.names
-    if score.untested:
+    if score.untested and trusted.kind != "test":
         untested = listed([f"“{names[index]}”" for index in score.untested], _MOST_NAMED)
         yield Remark(f"The verdict says nothing of {untested}, which can't be both learned and left out.")
     rates = {index: score.missed_of(index) / sum(row) for index, row in enumerate(score.counts) if any(row)}

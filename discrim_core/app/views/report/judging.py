@@ -14,7 +14,7 @@ from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.problem import Problem
 from discrim_core.model.registry import default_shrink
 from discrim_core.rivals.neighbours import Neighbours
-from discrim_core.samples.comparison import compare
+from discrim_core.samples.comparison import Comparison, baseline_on, compare, compare_with_baseline
 from discrim_core.samples.recipes import Learned, baseline_decision
 from discrim_core.samples.stepwise import narrowed
 from discrim_core.samples.tally import Tally
@@ -23,6 +23,7 @@ from discrim_core.samples.tally import Tally
 MOST_HONEST_FIRST: tuple[Kind, ...] = ("test", "groups", "leave-one-out", "folds", "split")
 # For a tie: the usual rules before those that ignore correlations or depend on units, and the rivals last.
 _PREFERRED = ("lda", "fisher", "regularised", "qda", "naive", "spherical", *RIVALS)
+WORTH_A_WORD = 0.05  # a gap between two estimates, as a share of the baseline's cost
 _FEW_SKIPPED = 0.02  # of the rows, beyond those that every rule skips
 
 
@@ -48,6 +49,10 @@ def _score(truth: Problem, played: Round, decisions: Integers, reason: str = "")
     counted = decisions >= 0
     groups = None if played.groups is None else played.groups[counted]
     tally = Tally.of(played.codes[counted], decisions[counted], truth.priors, truth.costs, groups)
+    return _scored(tally, len(counted) - tally.rows, reason)
+
+
+def _scored(tally: Tally, skipped: int = 0, reason: str = "") -> Score:
     return Score(
         counts=tally.counts.tolist(),
         error=tally.outcome.error,
@@ -55,7 +60,7 @@ def _score(truth: Problem, played: Round, decisions: Integers, reason: str = "")
         cost=tally.outcome.expected_cost,
         cost_interval=_rounded(tally.cost_interval),
         undecided=tally.outcome.undecided,
-        skipped=len(counted) - tally.rows,
+        skipped=skipped,
         reason=reason,
     )
 
@@ -65,7 +70,7 @@ def _always(truth: Problem, played: Round) -> Integers:
     counted = np.zeros(len(played.codes), bool)
     for decisions in played.decisions.values():
         counted |= decisions >= 0
-    return np.where(counted, np.int8(baseline_decision(truth)), np.int8(-1))
+    return np.where(counted, np.int8(baseline_on(truth, played.codes[counted])), np.int8(-1))
 
 
 def _estimate(truth: Problem, played: Round) -> Estimate:
@@ -102,8 +107,40 @@ def _ranking(estimates: list[Estimate]) -> list[str]:
     return sorted(comparable(estimates[0]), key=standing)
 
 
-def _contest(design: Design, played: Round, first: Integers, second: Integers) -> Contest:
-    found = compare(design.truth, played.codes, first, second, played.groups, design.settings.seed)
+def conflict(one: Score, other: Score, scale: float) -> bool:
+    """Whether each lies outside the other's interval, by enough to matter."""
+
+    def outside(value: float, interval: tuple[float, float]) -> bool:
+        return not interval[0] <= value <= interval[1]
+
+    apart = outside(one.cost, other.cost_interval) and outside(other.cost, one.cost_interval)
+    return bool(one.rows and other.rows) and apart and abs(one.cost - other.cost) > WORTH_A_WORD * scale
+
+
+def is_clearly_worse(truth: Problem, test: Estimate, other: Estimate, name: str) -> bool:
+    """Whether a rule does worse on the test than by the other estimate, on the classes that the test has."""
+    tested = test.scores[name]
+    expected = other.scores[name]
+    if tested.untested:
+        counts = np.array(expected.counts)
+        counts[tested.untested] = 0
+        expected = _scored(Tally(counts, truth.priors, truth.costs))
+    return tested.cost > expected.cost and conflict(tested, expected, other.baseline.cost)
+
+
+def _honest(truth: Problem, estimates: dict[Kind, Estimate]) -> list[Estimate]:
+    """The verdict's comes first. A test file's flaws can explain a good result, but not a bad one."""
+    at_hand = (estimates[kind] for kind in MOST_HONEST_FIRST if kind in estimates)
+    honest = [estimate for estimate in at_hand if not estimate.flaw and comparable(estimate)]
+    test = estimates.get("test")
+    if honest and test and test.flaw and comparable(test):
+        best = _ranking(honest)[0]
+        if is_clearly_worse(truth, test, honest[0], best):
+            return [test, *honest]
+    return honest
+
+
+def _contest(found: Comparison) -> Contest:
     return Contest(
         method=found.method,
         difference=found.difference,
@@ -142,21 +179,24 @@ def summarise(
         estimates=tuple(estimates.values()),
         likeness=layout.likeness,
     )
-    at_hand = (estimates[kind] for kind in MOST_HONEST_FIRST if kind in estimates)
-    honest = [estimate for estimate in at_hand if not estimate.flaw and comparable(estimate)]
+    honest = _honest(truth, estimates)
     if not honest:
         return summary
     ranking = _ranking(honest)
     played = next(played for played in rounds if played.kind == honest[0].kind)
-
-    def against(rival: Integers) -> dict[str, Contest]:
-        return {name: _contest(design, played, played.decisions[name], rival) for name in ranking}
-
+    decisions = {name: played.decisions[name] for name in ranking}
+    best = decisions[ranking[0]]
     return summary.changed(
         {
             "trusted": played.kind,
             "ranking": ranking,
-            "against_best": against(played.decisions[ranking[0]]),
-            "against_baseline": against(_always(truth, played)),
+            "against_best": {
+                name: _contest(compare(truth, played.codes, own, best, played.groups))
+                for name, own in decisions.items()
+            },
+            "against_baseline": {
+                name: _contest(compare_with_baseline(truth, played.codes, own, played.groups))
+                for name, own in decisions.items()
+            },
         }
     )

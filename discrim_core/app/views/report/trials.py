@@ -8,6 +8,7 @@ import pandas as pd
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.grouping import Groups
 from discrim_core.app.study.trial import Split, Test, TestFile
+from discrim_core.app.ui.numbers import listed
 from discrim_core.app.views.report.design import Design, Layout
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.errors import InputError
@@ -59,8 +60,8 @@ def run_test(
     if isinstance(test, Split):
         return Tested(trial.rows.codes, decisions, flaw="it divides the groups" if layout.groups else "")
     labels = _group_labels(test, layout.groups)
-    flaw = _seen_before(rows, trial.rows, layout) or _same_groups(test, layout.groups, labels)
-    flaw = flaw or _lacking(design.truth, trial.rows)
+    overlap = _seen_before(rows, trial.rows, layout) or _same_groups(test, layout.groups, labels)
+    flaw = ", and ".join(filter(None, [overlap, _lacking(design.truth, trial.rows)]))
     groups = None if labels is None else group_codes(labels, len(labels))
     return Tested(trial.rows.codes, decisions, groups, flaw)
 
@@ -102,4 +103,5 @@ def _same_groups(test: TestFile, groups: Groups | None, labels: pd.Series | None
 def _lacking(truth: Problem, test: Rows) -> str:
     counts = np.bincount(test.codes, minlength=len(truth.priors))
     absent = np.flatnonzero((counts == 0) & (truth.priors > 0))
-    return f"it has no row of “{truth.classes[absent[0]]}”" if len(absent) else ""
+    names = [f"“{truth.classes[index]}”" for index in absent]
+    return f"it has no row of {listed(names, 4)}" if names else ""

@@ -13,6 +13,7 @@ from discrim_core.app.views.report.verdict import tries_of
 from discrim_core.app.views.report.wording import METHODS, Report
 from discrim_core.base.limits import MAX_NAME
 from discrim_core.model.kinds import kind_of
+from discrim_core.samples.recipes import baseline_decisions
 
 _WAYS = {"leave-one-out": "One at a time", "folds": "In k folds"}
 
@@ -73,6 +74,8 @@ def paired_tests(report: Report) -> Child:
         note(
             f"Each compares two rules' decisions on the same rows, {report.how(trusted)}, by {methods}. "
             "“Better : worse” counts the rows on which they differ. ",
+            len(baseline_decisions(report.study.truth)) > 1
+            and "Several classes tie as the baseline, so each rule meets the one that is hardest to beat. ",
             tries > 1
             and f"The best of {tries} rules is likely to have had some luck, so the verdict says that one "
             f"beats the baseline only if p is below 0.05 / {tries}.",

@@ -3,9 +3,15 @@
 import math
 from collections.abc import Iterator
 
-from discrim_core.app.state.summary import Estimate, Score, Summary
+from discrim_core.app.state.summary import Contest, Estimate, Summary
 from discrim_core.app.ui.numbers import listed, number
-from discrim_core.app.views.report.judging import MOST_HONEST_FIRST, comparable
+from discrim_core.app.views.report.judging import (
+    MOST_HONEST_FIRST,
+    WORTH_A_WORD,
+    comparable,
+    conflict,
+    is_clearly_worse,
+)
 from discrim_core.app.views.report.wording import (
     Report,
     is_ahead,
@@ -15,13 +21,23 @@ from discrim_core.app.views.report.wording import (
     rule_in_words,
 )
 
-_WORTH_A_WORD = 0.05  # a gap between two estimates, as a share of the baseline's cost
-
 
 def tries_of(summary: Summary) -> int:
     """How many different rules the best was picked from."""
     others = (summary.against_best[name] for name in summary.contenders)
     return 1 + sum(contest.wins + contest.losses > 0 for contest in others)
+
+
+def _tied_with(summary: Summary, estimate: Estimate, name: str) -> list[str]:
+    """The rules that cost the same as this one, which is among them."""
+    cost = estimate.scores[name].cost
+    return [other for other in summary.ranking if math.isclose(estimate.scores[other].cost, cost)]
+
+
+def _against_baseline(summary: Summary, estimate: Estimate, name: str) -> Contest:
+    """Rules that tie share their weakest evidence, so that the verdict is the same for each."""
+    contests = (summary.against_baseline[other] for other in _tied_with(summary, estimate, name))
+    return max(contests, key=lambda contest: contest.p_value)
 
 
 def _result(report: Report, estimate: Estimate, name: str) -> str:
@@ -48,6 +64,8 @@ def _against_others(report: Report, estimate: Estimate, name: str) -> str:
     contests = summary.against_best
     alike = [other for other in summary.ranking if contests[other].wins + contests[other].losses == 0]
     if name not in alike:
+        if best in _tied_with(summary, estimate, name):
+            return f"It ties with {rule_in_words(best)}, though they differ on some rows."
         outcome = "beaten by" if contests[name].p_value < 0.05 else "not shown to be worse than"
         return f"It is {outcome} the best, {rival(best, name)}."
     equals = [other for other in alike if other != name and other in summary.contenders]
@@ -70,21 +88,24 @@ def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
     summary = report.summary
     rule = rule_in_words(name)
     result = _result(report, estimate, name)
-    contest = summary.against_baseline[name]
+    contest = _against_baseline(summary, estimate, name)
     evidence = p_equals(contest.p_value)
+    if evidence != p_equals(summary.against_baseline[name].p_value):
+        evidence = evidence.replace("=", "≤")
+    tied = _tied_with(summary, estimate, name)
     baseline = f"{report.baseline} ({report.figure(estimate.baseline)}"
-    is_best = name == summary.ranking[0]
+    is_best = summary.ranking[0] in tied
     tries = tries_of(summary)
-    if is_best and not any(map(is_ahead, summary.against_baseline.values())):
+    contests = (_against_baseline(summary, estimate, other) for other in summary.ranking)
+    if is_best and not any(map(is_ahead, contests)):
         is_far_ahead = estimate.scores[name].cost < estimate.baseline.cost / 3
         few = f"There are too few {'groups' if estimate.groups else 'rows'} to show that any rule beats"
         yield f"{few if is_far_ahead else 'No rule is shown to beat'} {baseline})."
         chance = f", but that lead could be chance ({evidence})" if contest.difference < 0 else ""
         yield f"{'The' if chance else 'Even the'} best, {rule}, has {result}{chance}."
         return
-    costs = (estimate.scores[other].cost for other in summary.contenders)
-    tied = sum(math.isclose(cost, estimate.scores[name].cost) for cost in costs) > 1
-    claim = ("is as good as any, with" if tied else "does best, with") if is_best else "has"
+    is_shared = len(set(tied) & set(summary.contenders)) > 1
+    claim = ("is as good as any, with" if is_shared else "does best, with") if is_best else "has"
     yield opening_with(f"{rule} {claim if len(summary.contenders) > 1 else 'has'} {result}.")
     if is_ahead(contest, tries):
         yield f"It beats {baseline}, {evidence})."
@@ -95,16 +116,6 @@ def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
     yield _against_others(report, estimate, name)
 
 
-def _conflict(one: Score, other: Score, scale: float) -> bool:
-    """Whether each lies outside the other's interval, by enough to matter."""
-
-    def outside(value: float, interval: tuple[float, float]) -> bool:
-        return not interval[0] <= value <= interval[1]
-
-    apart = outside(one.cost, other.cost_interval) and outside(other.cost, one.cost_interval)
-    return bool(one.rows and other.rows) and apart and abs(one.cost - other.cost) > _WORTH_A_WORD * scale
-
-
 def is_overfitted(report: Report) -> bool:
     """Whether the rule does far better on its own rows than the verdict expects of it."""
     apparent = report.summary.estimate("apparent")
@@ -113,7 +124,7 @@ def is_overfitted(report: Report) -> bool:
         return False
     return (
         apparent.scores[name].cost
-        < trusted.scores[name].cost_interval[0] - _WORTH_A_WORD * trusted.baseline.cost
+        < trusted.scores[name].cost_interval[0] - WORTH_A_WORD * trusted.baseline.cost
     )
 
 
@@ -129,19 +140,21 @@ def disagreement(report: Report) -> str:
         costs = {name: other.scores[name].cost for name in summary.ranking if name in comparable(other)}
         favoured = [] if other.kind == "apparent" else sorted(costs, key=costs.__getitem__)[:1]
         for name in [*favoured, report.subject]:
-            if _conflict(other.scores[name], trusted.scores[name], trusted.baseline.cost):
+            if conflict(other.scores[name], trusted.scores[name], trusted.baseline.cost):
                 return (
                     f"The estimates disagree: {rule_in_words(name)} has {measure}"
                     f"{report.figure(other.scores[name])} {report.how(other)}, "
                     f"but {report.figure(trusted.scores[name])} {report.how(trusted)}. "
-                    f"{_lesson(other, trusted, name)}"
+                    f"{_lesson(report, other, trusted, name)}"
                 )
     return ""
 
 
-def _lesson(other: Estimate, trusted: Estimate, name: str) -> str:
+def _lesson(report: Report, other: Estimate, trusted: Estimate, name: str) -> str:
     if other.kind == "apparent":
         return "It fits chance features of these rows."
+    if other.kind == "test" and is_clearly_worse(report.study.truth, other, trusted, name):
+        return "The test file's flaw doesn't explain that, so new cases may fare as badly."
     if other.kind == "split" or other.flaw:
         return "The second is the surer guide."
     if trusted.kind == "test":

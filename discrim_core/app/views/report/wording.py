@@ -9,6 +9,7 @@ from discrim_core.app.ui.numbers import number
 from discrim_core.app.views.report.analysis import Findings
 from discrim_core.app.views.shared.rival_words import called
 from discrim_core.model.choice import is_zero_one
+from discrim_core.samples.recipes import baseline_decisions
 
 METHODS = {"mcnemar": "McNemar's test", "rows": "a bootstrap over rows", "groups": "a bootstrap over groups"}
 _IN_A_SENTENCE = {
@@ -58,6 +59,8 @@ class Report:
 
     @property
     def baseline(self) -> str:
+        if len(baseline_decisions(self.study.truth)) > 1:
+            return "always deciding one class"
         return f"always deciding “{self.scenario.names[self.summary.constant]}”"
 
     def column_name(self, column: str) -> str:
