@@ -39,10 +39,13 @@ def count_lines(block: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # far quicker than bytes.count
 
 
-def parse_regular(block: bytes, separator: str, width: int, decimals: Mapping[int, str]) -> pa.Table | None:
+def parse_regular(
+    block: bytes, separator: str, width: int, decimals: Mapping[int, str], keep_empty: bool = False
+) -> pa.Table | None:
     """The fast route, for a block in which every line is one row of the right width. None for any other.
 
     The columns in `decimals` must hold plain numbers with that mark, and become floats. The rest are strings.
+    With `keep_empty`, an empty line gives an empty row.
     """
     names = [str(column) for column in range(width)]
     types = {name: pa.float64() if place in decimals else pa.string() for place, name in enumerate(names)}
@@ -50,7 +53,9 @@ def parse_regular(block: bytes, separator: str, width: int, decimals: Mapping[in
         table = pyarrow.csv.read_csv(
             pa.py_buffer(block),
             pyarrow.csv.ReadOptions(column_names=names, block_size=len(block) + 1, use_threads=False),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in block),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=b'"' in block, ignore_empty_lines=not keep_empty
+            ),
             pyarrow.csv.ConvertOptions(
                 column_types=types,
                 decimal_point=next(iter(decimals.values()), "."),
@@ -66,7 +71,12 @@ def parse_regular(block: bytes, separator: str, width: int, decimals: Mapping[in
 
 
 def parse_ragged(
-    block: bytes, separator: str, width: int, lines_before: int, short_lines: list[int]
+    block: bytes,
+    separator: str,
+    width: int,
+    lines_before: int,
+    short_lines: list[int],
+    keep_empty: bool = False,
 ) -> pa.Table:
     """The slow route, which can name a faulty line. The file's first short line goes into `short_lines`."""
     reader = csv.reader(io.StringIO(block.decode()), delimiter=separator, strict=True)
@@ -84,6 +94,8 @@ def parse_ragged(
                     )
             if len(cells) == width:
                 rows.append(cells)
+            elif keep_empty:
+                rows.append([""] * width)
             line = lines_before + reader.line_num + 1
     except csv.Error:
         raise InputError(

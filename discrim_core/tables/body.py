@@ -2,6 +2,7 @@
 
 import re
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +22,7 @@ _SUMMARY = re.compile(
     r"|m[eé]dia|promedio|gemiddelde|średnia|итого|среднее|合计|合計|平均値?|平均值)[:.]?",
     re.IGNORECASE,
 )
+_NOTE = re.compile(r"[*†‡©]|[^:]+:\s|(sources?|notes?)\b", re.IGNORECASE)
 # These could be names, so they count only beside a row that is surely a summary.
 _STATISTIC = re.compile(
     r"(n|count|min|max|minimum|maximum|median|range|var|variance|sd|se|sem|cv|std?\.? ?(dev)?)[:.]?",
@@ -28,34 +30,52 @@ _STATISTIC = re.compile(
 )
 
 
-def tidy_body(table: pa.Table, layout: Layout, notes: list[str]) -> tuple[pa.Table, list[str] | None]:
+class Body(NamedTuple):
+    table: pa.Table
+    names: list[str] | None
+    places: np.ndarray | None  # of the cases among the rows under the header, unless they were rearranged
+
+
+def tidy_body(table: pa.Table, layout: Layout, notes: list[str]) -> Body:
     """The cases among the rows of `table`, and the columns' names. `notes` gains what was done."""
     names = layout.names
-    table = _drop_rows_like(table, [""] * table.num_columns)
+    places = np.arange(table.num_rows)
+
+    def drop(unwanted: np.ndarray) -> bool:
+        nonlocal table, places
+        if not unwanted.any():
+            return False
+        table = table.filter(~unwanted)
+        places = places[~unwanted]
+        return True
+
+    drop(_rows_like(table, [""] * table.num_columns))
     if table.num_columns == 1:
-        return table, names
+        return Body(table, names, places)
     # Only a header with a word in it is sure not to be a possible row of data.
-    if names and any(name and not number for name, number in zip(names, are_numbers(names), strict=True)):
-        before = table.num_rows
-        table = _drop_rows_like(table, names)
-        if table.num_rows < before:
-            notes.append("Skipped the rows that repeat the header.")
-    table = _drop_subtotals(_drop_closing_rows(table, notes), notes)
+    has_word = names and any(
+        name and not number for name, number in zip(names, are_numbers(names), strict=True)
+    )
+    if names and has_word and drop(_rows_like(table, names)):
+        notes.append("Skipped the rows that repeat the header.")
+    table = _drop_closing_rows(table, notes)
+    places = places[: table.num_rows]
+    drop(_subtotals(table, notes))
     if names and layout.blocks:
         notes.append(f"The blocks side by side ({', '.join(layout.blocks)}) were stacked, as the classes.")
-        return _stacked(table, names, layout.blocks)
-    return _labels_filled_down(table, notes), names
+        return Body(*_stacked(table, names, layout.blocks), None)
+    return Body(_labels_filled_down(table, notes), names, places)
 
 
 def _is_float(column: pa.ChunkedArray) -> bool:
     return bool(pa.types.is_floating(column.type))
 
 
-def _drop_rows_like(table: pa.Table, cells: list[str]) -> pa.Table:
+def _rows_like(table: pa.Table, cells: list[str]) -> np.ndarray:
     pairs = list(zip(table.columns, cells, strict=False))
     for column, cell in pairs:
         if _is_float(column) and not (are_numbers([cell])[0] if cell else column.null_count):
-            return table
+            return np.zeros(table.num_rows, bool)
     alike = np.ones(table.num_rows, bool)
     for column, cell in pairs:
         checkpoint()
@@ -65,8 +85,8 @@ def _drop_rows_like(table: pa.Table, cells: list[str]) -> pa.Table:
             same = pc.equal(pc.utf8_trim_whitespace(column), cell)
         alike &= pc.fill_null(same, not cell).to_numpy(zero_copy_only=False)
         if not alike.any():
-            return table
-    return table.filter(~alike)
+            break
+    return alike
 
 
 def _drop_closing_rows(table: pa.Table, notes: list[str]) -> pa.Table:
@@ -86,7 +106,8 @@ def _drop_closing_rows(table: pa.Table, notes: list[str]) -> pa.Table:
             break
         title = next(iter(words.values()), "")
         titles.append(title)
-        is_footnote = 0 in words and not any(cells[1:])
+        # Outside the first column, a lone word is more likely the class of a row with no values.
+        is_footnote = len(words) == sum(map(bool, cells)) == 1 and (0 in words or bool(_NOTE.match(title)))
         follows_on = count == len(titles) - 1
         if (
             (is_footnote and follows_on)
@@ -112,10 +133,11 @@ def _recurs(column: pa.ChunkedArray, word: str) -> bool:
     )
 
 
-def _drop_subtotals(table: pa.Table, notes: list[str]) -> pa.Table:
-    """Take out summaries among the cases. "Average" may be a class, so the first must add up too."""
+def _subtotals(table: pa.Table, notes: list[str]) -> np.ndarray:
+    """Which rows are summaries among the cases. "Average" may be a class, so the first must add up too."""
+    none = np.zeros(table.num_rows, bool)
     if table.num_rows > _ROWS_CHECKED:
-        return table
+        return none
     for place in sorted({0, 1, table.num_columns - 1}):
         titles = [(title or "").strip() for title in table.column(place).cast(pa.string()).to_pylist()]
         summaries = {title for title in set(titles) if any(map(_SUMMARY.fullmatch, title.split()))}
@@ -128,8 +150,8 @@ def _drop_subtotals(table: pa.Table, notes: list[str]) -> pa.Table:
         cells = _cells(table, row)
         if _has_telling_digits(cells) and _sums_up(cells, above if above.num_rows else cases):
             notes.append(f"Skipped the summaries among the rows, such as “{titles[row][:40]}”.")
-            return cases
-    return table
+            return ~is_case
+    return none
 
 
 def _cells(table: pa.Table, row: int) -> list[str]:
@@ -168,7 +190,7 @@ def _stacked(table: pa.Table, names: list[str], titles: dict[str, int]) -> tuple
     blocks = []
     for title, start in titles.items():
         block = table.select(range(start, start + size)).rename_columns(list(map(str, range(size))))
-        block = _drop_rows_like(block, [""] * size)
+        block = block.filter(~_rows_like(block, [""] * size))
         blocks.append(block.append_column(str(size), pa.repeat(title, block.num_rows)))
     return pa.concat_tables(blocks), [*names, "Class"]
 

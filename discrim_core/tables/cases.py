@@ -68,7 +68,7 @@ def match_cases(
     recipe = replace(training.recipe, class_column=class_column)
     found = match_columns(reading, recipe, training_columns)
     passing = np.ones(len(frame), bool)
-    for step in recipe.filters:
+    for step in recipe.lasting_filters:
         if step.column in found:
             passing &= step.passes(frame[found[step.column]])
     if not passing.any():
@@ -121,7 +121,7 @@ def prepare_cases(frame: pd.DataFrame, recipe: Recipe, found: dict[str, str] | N
         reasons[rows] = reason
         usable[rows] = False
 
-    for step in recipe.filters:
+    for step in recipe.lasting_filters:
         if step.column in found and step.column != recipe.class_column:
             cells = frame[found[step.column]]
             failing = ~step.passes(cells) & cells.notna().to_numpy()
@@ -138,6 +138,19 @@ def prepare_cases(frame: pd.DataFrame, recipe: Recipe, found: dict[str, str] | N
         rule_out(usable & np.isnan(values[0]), f"“{name}” has no value.")
         columns += values
     return PreparedCases(np.column_stack(columns), reasons)
+
+
+def barring_columns(frame: pd.DataFrame, recipe: Recipe, found: dict[str, str]) -> list[str]:
+    """The columns whose filters bar all of another table's rows or, if none does, some of them.
+
+    `found` is what `match_columns` gives. The class column is never among them.
+    """
+    passing: dict[str, np.ndarray] = {}
+    for step in recipe.lasting_filters:
+        if step.column in found and step.column != recipe.class_column:
+            passing[step.column] = step.passes(frame[found[step.column]]) & passing.get(step.column, True)
+    barring_all = [column for column, passes in passing.items() if not passes.any()]
+    return barring_all or [column for column, passes in passing.items() if not passes.all()]
 
 
 def match_columns(reading: Reading, recipe: Recipe, training_columns: Sequence[str] = ()) -> dict[str, str]:

@@ -45,6 +45,7 @@ class Cells:
     sheets: tuple[str, ...] = ()
     accented_words: tuple[bytes, ...] = ()
     decimals: dict[int, str] = field(default_factory=dict)  # by place, where the format vouches for the mark
+    places: np.ndarray | None = None  # of the rows among those of the file, if it may have others between
 
 
 _Column = Numbers | Labels
@@ -112,6 +113,8 @@ def written_frame(cells: Cells) -> pd.DataFrame:
         if header or column.null_count < len(column):
             kept.append((header, column.to_pandas(integer_object_nulls=True)))
     frame = pd.DataFrame({place: column for place, (_, column) in enumerate(kept)}, copy=False)
+    if cells.places is not None:
+        frame.index = pd.Index(cells.places)
     names = [header for header, _ in kept]
     return frame.set_axis(names if cells.names else _unique_names(names), axis="columns")
 

@@ -50,6 +50,10 @@ class _Row:
     words: set[int]
 
     @property
+    def is_import_codes(self) -> bool:
+        return all(self.cells[column].startswith('{"ImportId"') for column in self.filled)
+
+    @property
     def is_units(self) -> bool:
         units = sum(bool(_UNIT_OR_TYPE.fullmatch(self.cells[column])) for column in self.filled)
         return not self.numbers and 2 * units > len(self.filled)
@@ -120,6 +124,9 @@ def _classify(sample: list[list[str]], start: int) -> list[_Row]:
 
 def _find_top(rows: list[_Row], numeric: set[int], usual_fill: int) -> _Row:
     """The header if there is one, or else the first row of data."""
+    # Qualtrics writes the names, then the questions, and then a row of its own codes.
+    if any(row.is_import_codes for row in rows[1:_MOST_HEADER_ROWS]):
+        return rows[0]
     if not numeric:
         return next(row for row in rows if len(row.filled) >= usual_fill)
 
@@ -202,6 +209,8 @@ def _joined_names(upper: _Row, lower: _Row) -> list[str]:
 
 def _describes_columns(row: _Row, below: list[_Row], numeric: set[int], follows_another: bool) -> bool:
     """Whether a row under the header holds units, types or roles, and not a case."""
+    if row.is_import_codes or below[0].is_import_codes:
+        return True
     if row.numbers:
         return False
     if (row.is_units and row.filled & numeric) or len(row.words & numeric) > 1:

@@ -69,9 +69,11 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cell
     options = replace(options, sheet=about["name"], encoding=None, separator=None)
     layout = find_layout(sample, options)
     notes = list(layout.notes)
-    table, names = tidy_body(table.slice(layout.first_data_row), layout, notes)
+    table, names, places = tidy_body(table.slice(layout.first_data_row), layout, notes)
     options = layout.resolve(options)
-    return Cells(table.columns, names, kind, options, notes, about["sheets"], decimals=decimals)
+    return Cells(
+        table.columns, names, kind, options, notes, about["sheets"], decimals=decimals, places=places
+    )
 
 
 def read_statistical(kind: str, data: bytes, options: ReadOptions, progress: Progress) -> Cells:

@@ -78,11 +78,13 @@ class Keep:
     """Keep only the rows where `column` compares so with `value`, as in `Keep("year", ">=", 2008)`.
 
     Text is compared as written, by "==" or "!=" only. An empty cell passes no comparison but "!=".
+    Test rows and new cases must pass too, unless the filter is `training_only`.
     """
 
     column: str
     comparison: str
     value: float | str
+    training_only: bool = False
 
     def __post_init__(self) -> None:
         if self.comparison not in COMPARISONS:
@@ -107,7 +109,8 @@ class Keep:
 
     def describe(self, name_of: Callable[[str], str] = str) -> str:
         """The step as a sentence. `name_of` gives a column's name after renaming."""
-        return f"Only rows where {self.condition(name_of)} are kept."
+        purpose = " for training" if self.training_only else ""
+        return f"Only rows where {self.condition(name_of)} are kept{purpose}."
 
 
 @dataclass(frozen=True)
@@ -178,6 +181,11 @@ class Recipe:
     @property
     def filters(self) -> list[Keep]:
         return [step for step in self.steps if isinstance(step, Keep)]
+
+    @property
+    def lasting_filters(self) -> list[Keep]:
+        """Those that apply to other rows than the training rows too."""
+        return [step for step in self.filters if not step.training_only]
 
     def check(self, table_columns: Sequence[str]) -> None:
         """Refuses steps that don't suit a table with these columns, and names that clash."""

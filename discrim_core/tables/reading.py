@@ -111,7 +111,10 @@ def read_bytes(
 
 
 def read_as_written(data: bytes, options: ReadOptions = _GUESS_EVERYTHING) -> pd.DataFrame:
-    """The rows of `read_bytes`, with each cell and name as it stands in the file, and empty columns kept."""
+    """The rows of `read_bytes`, with each cell and name as it stands in the file, and empty columns kept.
+
+    The index counts from 0 under the header, and so jumps where a row was skipped.
+    """
     return written_frame(_cells(data, options, lambda _: checkpoint(), as_written=True))
 
 

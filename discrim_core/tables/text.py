@@ -10,7 +10,7 @@ from itertools import chain, islice
 import pyarrow as pa
 
 from discrim_core.base.errors import InputError
-from discrim_core.base.limits import MAX_CLASSES
+from discrim_core.base.limits import MAX_CLASSES, MAX_ROWS
 from discrim_core.base.threads import map_in_threads
 from discrim_core.tables.blocks import count_lines, parse_ragged, parse_regular, tidy
 from discrim_core.tables.body import tidy_body
@@ -60,8 +60,9 @@ def read_text(data: bytes, options: ReadOptions, progress: Progress, as_written:
             cells = read_arff(head + stream.read(), options, progress)
         else:
             to_floats = not as_written and len(lines) >= SAMPLE_ROWS and len(data) > _LONG * len(head)
+            line_ends = max(data.count(b"\n"), data.count(b"\r")) if as_written else None
             cells = _read_delimited(
-                lines, stream, options, to_floats, lambda: progress(source.tell() / len(data))
+                lines, stream, options, to_floats, line_ends, lambda: progress(source.tell() / len(data))
             )
     except _NotPlain:
         return read_text(data, options, progress, as_written=True)
@@ -75,15 +76,20 @@ def _read_delimited(
     stream: io.TextIOWrapper,
     options: ReadOptions,
     to_floats: bool,
+    line_ends: int | None,
     advance: Callable[[], None],
 ) -> Cells:
-    """The table in the `lines` read so far and the rest of `stream`."""
+    """The table in the `lines` read so far and the rest of `stream`.
+
+    Given the file's `line_ends`, empty lines count towards the rows' places, if the limits allow.
+    """
     separator = options.separator or guess_separator(lines[options.skip_rows or 0 :])
     options = replace(options, separator=separator)
     sample, starts = split_lines(lines, separator)
     layout = find_layout(sample, options)
     check_shape(0, layout.width, MAX_TEXT_CELLS)
     decimals = _measured(sample, layout, options) if to_floats and not layout.blocks else {}
+    keep_empty = line_ends is not None and line_ends <= min(MAX_ROWS, MAX_TEXT_CELLS // layout.width)
 
     line = starts[layout.first_data_row]
     bad_line = next((place for place, text in enumerate(lines[:line], 1) if _BAD_BYTE in text), None)
@@ -91,13 +97,13 @@ def _read_delimited(
     rows = 0
     short_lines: list[int] = []
     with closing(
-        _parsed(_blocks("".join(lines[line:]), stream), separator, layout.width, decimals)
+        _parsed(_blocks("".join(lines[line:]), stream), separator, layout.width, decimals, keep_empty)
     ) as blocks:
         for block, table, line_count in blocks:
             if table is None and decimals:
                 raise _NotPlain
             if table is None:
-                table = parse_ragged(block, separator, layout.width, line, short_lines)
+                table = parse_ragged(block, separator, layout.width, line, short_lines, keep_empty)
             if bad_line is None and not block.isascii() and (place := block.find(_BAD_BYTE.encode())) >= 0:
                 bad_line = line + count_lines(block[:place]) + 1
             tables.append(table)
@@ -117,9 +123,9 @@ def _read_delimited(
         notes.append(
             f"Some lines are short, starting with line {short_lines[0]:,}. Their last cells count as missing."
         )
-    table, names = tidy_body(pa.concat_tables(tables), layout, notes)
+    table, names, places = tidy_body(pa.concat_tables(tables), layout, notes)
     kind = f"Text, {SEPARATORS.get(separator, separator).lower()}-separated".replace("spaces-", "space-")
-    return Cells(table.columns, names, kind, layout.resolve(options), notes, decimals=decimals)
+    return Cells(table.columns, names, kind, layout.resolve(options), notes, decimals=decimals, places=places)
 
 
 def _measured(sample: list[list[str]], layout: Layout, options: ReadOptions) -> dict[int, str]:
@@ -138,13 +144,13 @@ def _measured(sample: list[list[str]], layout: Layout, options: ReadOptions) -> 
 
 
 def _parsed(
-    texts: Iterator[str], separator: str, width: int, decimals: dict[int, str]
+    texts: Iterator[str], separator: str, width: int, decimals: dict[int, str], keep_empty: bool
 ) -> Generator[tuple[bytes, pa.Table | None, int], None, None]:
     """Each block tidied, its table if it is regular, and its count of lines."""
 
     def parse(text: str) -> tuple[bytes, pa.Table | None, int]:
         block = tidy(text, separator)
-        return block, parse_regular(block, separator, width, decimals), count_lines(block)
+        return block, parse_regular(block, separator, width, decimals, keep_empty), count_lines(block)
 
     # Arrow releases the GIL. Taking a few blocks at a time keeps a second copy of the file out of memory.
     for first in texts:

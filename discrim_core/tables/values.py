@@ -81,16 +81,6 @@ def numbers_and_words(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     return numbers.values[codes], is_word[codes]
 
 
-def as_numbers(column: pd.Series) -> np.ndarray:
-    """Floats with NaN where missing. Refuses words and infinities."""
-    values, is_word = numbers_and_words(column)
-    if is_word.any():
-        raise cell_error(column, is_word, "is not a number. Correct it, or leave the column out")
-    if (infinite := np.isinf(values)).any():
-        raise cell_error(column, infinite, "is infinite. Correct it, or leave the cell empty")
-    return values
-
-
 def cell_error(column: pd.Series, at_fault: np.ndarray, complaint: str) -> InputError:
     """A refusal that names the first of the cells that `at_fault` (n,) flags."""
     row = int(at_fault.argmax())

@@ -22,7 +22,7 @@ def written(X, y):
 
 
 def noise():
-    return written(*overlapping(30, 200, gap=0, seed=1))
+    return written(*overlapping(15, 40, gap=0, seed=4))
 
 
 def birds(visit=0):

@@ -94,7 +94,7 @@ def test_a_test_file_of_the_same_subjects_is_not_trusted():
 
 
 def test_selecting_from_noise_stays_at_chance_even_by_hand():
-    tab = opened(noise()).click("In k folds").enter(STEPWISE, True)
+    tab = opened(noise()).click("In k folds").enter("Number of folds", "5").enter(STEPWISE, True)
     assert "No rule is shown to beat" in headline(tab)
     assert as_number(tab.read("apparent-lda")) < 0.1 < 0.35 < as_number(tab.read("folds-lda"))
     honest = answer(tab)
@@ -106,7 +106,7 @@ def test_selecting_from_noise_stays_at_chance_even_by_hand():
     )
     assert as_number(tab.go("report").read("folds-lda")) < 0.2
     assert "This is flattered if you dropped" in answer(tab)
-    assert answer(tab.click("Select among all 200")) == honest
+    assert answer(tab.click("Select among all 40")) == honest
 
 
 def test_iris_stepwise_is_the_textbooks():
@@ -116,6 +116,7 @@ def test_iris_stepwise_is_the_textbooks():
     assert [float(row[2]) for row in steps] == pytest.approx(
         [0.058628, 0.036884, 0.024976, 0.023439], abs=1e-6
     )
+    assert re.search("No row that was counted.*rule uses λ", answer(tab.enter("Report on", "regularised")))
     tab.enter("F to enter", "40")
     assert len(tab.cells("Raw coefficients")) == 2 + 1
     assert "Without the Report's stepwise selection" in tab.go("explore").read("about")
@@ -127,6 +128,7 @@ def test_more_variables_than_rows_are_regularised_and_can_be_tuned():
     tab = opened(written(*overlapping(6, 30, gap=6)))
     shrink = re.search(r"The regularised rule here has λ = 0.5, γ = ([\d.]+)\.", tab.read("Remarks"))
     assert float(shrink[1]) > 0
+    assert "Choose fewer" not in tab.read("Remarks")
     assert "LDA, QDA and Fisher's rule can't be built" in tab.text
     tab.click("Tune λ and γ")
     assert "tuning-regularised" in tab.reply["figures"]

@@ -5,6 +5,9 @@ import re
 import numpy as np
 import pytest
 
+from discrim_core.samples.outliers import gross_outliers
+from discrim_core.samples.rows import Rows
+from discrim_core.tables import read_bytes
 from tests.app.reports import TEST_FILE, birds, opened, overlapping, written
 from tests.app.tab import Tab
 from tests.app.test_report import answer, headline
@@ -65,7 +68,10 @@ def test_cases_are_not_classified_on_a_doubtful_guess_at_their_columns():
     tab.upload("5,7.5,4.8\n6,7.4,4.4\n7,4.8,2.4\n", "new.csv", "New cases")
     assert "“Column 3” would be the class, but “4.8” is not among" in tab.text
     assert "Download with posteriors" not in tab.text
-    assert "Download with posteriors" in tab.upload("7.5,4.8,a\n7.4,4.4,b\n4.8,2.4,a\n", "good.csv", "New cases").text
+    assert (
+        "Download with posteriors"
+        in tab.upload("7.5,4.8,a\n7.4,4.4,b\n4.8,2.4,a\n", "good.csv", "New cases").text
+    )
 
 
 @pytest.mark.parametrize("cost", [None, "3"])
@@ -91,3 +97,60 @@ def test_rules_that_tie_get_one_verdict(real_files):
         assert "is as good as any" in headline(tab.enter("Report on", rule))
         claims.add(re.search(r"It [a-z ]+ always deciding", answer(tab))[0])
     assert len(claims) == 1
+
+
+@pytest.mark.parametrize(("kind", "label"), [("A second file", TEST_FILE), ("From a file", "New cases")])
+def test_a_filter_can_be_for_the_training_rows_alone(kind, label):
+    header, *rows = written(*overlapping(30, 2)).split("\n")
+    rows = [f"{row},{2007 + place // 20}" for place, row in enumerate(rows)]
+    tab = Tab.of_table("\n".join([f"{header},year", *rows]), "class", ["v0", "v1"], "data")
+    tab.enter("Add a filter", "year").enter("Comparison of filter 1, on year", "!=")
+    tab.enter("Value of filter 1, on year", "2009").go("report").click(kind)
+    tab.upload("\n".join([f"{header},year", *rows[40:]]), "2009.csv", label)
+    tab.click("Filter the training rows only")
+    assert sum(tab.scenario.sizes) == 40
+    assert "kept for training" in tab.read("Steps taken")
+    for shown in (tab, Tab.following(tab.link(with_rows=True))):
+        if label == TEST_FILE:
+            assert "20 rows are tested on" in shown.text
+        else:
+            assert all(row[-1] for row in shown.cells("Decisions and posteriors"))
+    assert "training_only=True" in tab.download("script")
+    tab.go("data").enter("Training rows only", False)
+    assert "bars rows here too" in tab.go("report").text
+
+
+def test_wild_values_are_named_and_can_be_left_out():
+    X, y = overlapping(30, 2)
+    X[[4, 11], 1] = -999
+    tab = opened(written(X, y))
+    assert "row 5 (“v1” is −999) and row 12 (“v1” is −999)" in answer(tab)
+    assert tab.click("Leave these 2 rows out").scenario.source.preparation.left_out == (5, 12)
+    assert "Far outside" not in answer(tab)
+
+
+def test_a_long_tail_and_a_rare_category_are_not_wild():
+    random = np.random.RandomState(0)
+    points = np.column_stack([random.lognormal(size=2000), random.rand(2000) < 0.01])
+    assert gross_outliers(Rows(points, np.arange(2000) % 2)) == []
+
+
+def test_the_best_pairs_are_said_to_be_flattered_by_groups():
+    assert "flattered, as rows with the same “bird”" in Tab(page="data").upload(birds()[0]).text
+    assert "flattered" not in Tab(page="data").upload(written(*overlapping(10, 3))).text
+
+
+def test_the_download_keeps_a_blank_row_in_its_place():
+    tab = opened(written(*overlapping(10, 2))).click("From a file")
+    tab.upload("id,v0,v1\np,0,1\n,,\nq,3,1\n\nr,2,2\n", "new.csv", "New cases")
+    lines = tab.download("cases").splitlines()[1:]
+    assert [line.split(",")[0] for line in lines] == ['"p"', "", '"q"', "", '"r"']
+
+
+def test_a_survey_exports_header_and_a_footnote_are_told_from_the_rows():
+    codes = ",".join(f'"{{""ImportId"":""QID{number}""}}"' for number in range(3))
+    header, *rows = written(*overlapping(5, 2)).split("\n")
+    lines = [header, "How tall?,How old?,Which group?", codes, *rows, ",,Source: me"]
+    frame = read_bytes("\n".join(lines).encode()).frame
+    assert list(frame) == ["v0", "v1", "class"]
+    assert len(frame) == 10

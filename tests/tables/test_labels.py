@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from discrim_core.tables import ReadOptions, guess_columns, read_as_written, read_bytes, select
-from discrim_core.tables.values import as_labels, as_numbers, find_label, renamed
+from discrim_core.tables.values import as_labels, find_label, numbers_and_words, renamed
 from tests.tables.twelve import HEADER, ROWS, assert_is_twelve, columns, written
 
 
@@ -66,7 +66,7 @@ def test_measurements_spelt_two_ways_are_still_numbers():
 
 
 def test_codes_can_still_be_variables():
-    assert as_numbers(columns(dose=["01", "02", "10"] * 4).frame["dose"])[:3].tolist() == [1, 2, 10]
+    assert numbers_and_words(columns(dose=["01", "02", "10"] * 4).frame["dose"])[0][:3].tolist() == [1, 2, 10]
 
 
 def test_ids_stay_whole_and_are_no_variables():
@@ -79,7 +79,8 @@ def test_ids_stay_whole_and_are_no_variables():
 
 def test_numbers_beside_a_word_take_the_files_decimal_mark():
     for text, expected in (("x;y\n1,250;0,5\nlost;1\n", 1.25), ("x\ty\n1,250\t0.5\nlost\t1\n", 1250)):
-        assert as_numbers(read_bytes(text.encode(), ReadOptions(header=True)).frame["x"][:1]) == [expected]
+        cells = read_bytes(text.encode(), ReadOptions(header=True)).frame["x"][:1]
+        assert numbers_and_words(cells)[0] == [expected]
 
 
 def test_finding_a_label():

@@ -50,6 +50,8 @@ class Preparation(Frozen):
     names: Annotated[tuple[tuple[Name, Name], ...], Field(max_length=2 * MAX_VARIABLES)] = ()
     functions: Annotated[tuple[tuple[Name, Function], ...], Field(max_length=2 * MAX_VARIABLES)] = ()
     filters: Annotated[tuple[Condition, ...], Field(max_length=MOST_FILTERS)] = ()
+    # The columns whose filters don't apply to test files and new cases.
+    training_only: Annotated[tuple[Name, ...], Field(max_length=MOST_FILTERS)] = ()
     left_out: Annotated[tuple[RowNumber, ...], Field(max_length=MOST_LEFT_OUT)] = ()
 
     def name_of(self, column: str) -> str:
@@ -88,7 +90,10 @@ class TableChoice(TableFile):
                 for column, how in preparation.functions
                 if column in self.chosen_columns
             ),
-            *(Keep(*condition) for condition in preparation.conditions),
+            *(
+                Keep(column, how, value, column in preparation.training_only and column != self.class_column)
+                for column, how, value in preparation.conditions
+            ),
             *([LeaveOut(preparation.left_out)] if preparation.left_out else []),
         )
 

@@ -42,7 +42,7 @@ def _among_variables(dataset: Dataset) -> Iterator[Grouping]:
             continue
         column = dataset.column(name)
         own = recipe.variables_of(name)
-        rest = [place for place in dataset.problem.population.used if variables[place] not in own]
+        rest = tuple(place for place in dataset.problem.population.used if variables[place] not in own)
         if rest and is_laid_out_as_groups(column, rows.codes):
             others = Rows(rows.points[:, rest], rows.codes)
             yield from likely_groups(column.to_frame(), narrowed(dataset.problem, rest), others)

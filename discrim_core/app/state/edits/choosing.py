@@ -134,6 +134,7 @@ def _still_apt(draft: Draft, choice: TableChoice, table: Table) -> Preparation:
         ),
         functions=tuple(entry for entry in old.functions if entry[0] in columns),
         filters=tuple(entry for entry in old.filters if entry[0] in columns),
+        training_only=tuple(column for column in old.training_only if column in columns),
         left_out=tuple(left_out),
     )
 

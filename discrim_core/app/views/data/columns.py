@@ -9,6 +9,7 @@ from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.sources import TableChoice
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.attempts import attempt_fault, table_of
+from discrim_core.app.study.full import ModelStudy, reported_study
 from discrim_core.app.ui.actions import assign, edit
 from discrim_core.app.ui.controls import button, checkbox, select, titled
 from discrim_core.app.ui.frame import Frame
@@ -150,6 +151,18 @@ def _attempt(frame: Frame, choice: TableChoice, readable: bool) -> Child:
     )
 
 
+def _without_rows(frame: Frame, table: Missing) -> Child:
+    if not isinstance(reported_study(frame.study), ModelStudy):
+        return warning(table.reason)
+    return (
+        h(
+            "p",
+            "This is a saved model, without its rows. The report has its verdict, and classifies new cases.",
+        ),
+        h("div.actions", button("See the report", {"page": "report"}, "primary")),
+    )
+
+
 def table_section(frame: Frame, choice: TableChoice) -> Node:
     study = frame.study
     trying = frame.scenario.attempt is not None
@@ -157,7 +170,9 @@ def table_section(frame: Frame, choice: TableChoice) -> Node:
     reread = edit("read_table_as")
     if isinstance(table, Missing):
         if not trying:
-            return h("section.table", warning(table.reason), step_list(choice, removable=False), key="table")
+            return h(
+                "section.table", _without_rows(frame, table), step_list(choice, removable=False), key="table"
+            )
         remedy = preview(choice, table, reread)
         return h("section.table", _attempt(frame, choice, readable=False), remedy, key="table")
     dataset = None if trying else study.dataset

@@ -3,12 +3,15 @@
 import numpy as np
 
 from discrim_core.app.state.dataset import MOST_RANKED, Dataset
+from discrim_core.app.state.summary import Likeness
+from discrim_core.app.study.absent import Pending
+from discrim_core.app.study.grouping import find_groups
 from discrim_core.app.ui.actions import edit
 from discrim_core.app.ui.controls import button, flag
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import significant
-from discrim_core.app.ui.parts import note, section, table
+from discrim_core.app.ui.parts import note, section, table, warning
 from discrim_core.app.views.data.charts import draw_matrix
 from discrim_core.app.views.shared.dots import row_dots
 from discrim_core.app.views.shared.matrices import class_names
@@ -20,6 +23,22 @@ _IN_THE_MATRIX = 5  # variables
 _MATRIX_ROWS = 350
 _PAIRS_LISTED = 8
 _FEW_VARIABLES = 6
+_QUICK_CELLS = 5000
+
+
+def _likeness(dataset: Dataset) -> Likeness:
+    return find_groups(dataset, None)[1]
+
+
+def _flattery(frame: Frame, dataset: Dataset) -> Child:
+    """The pairs are ranked by leaving out one row at a time, whatever groups there are."""
+    likeness = frame.study.effort.later(_likeness, dataset, slow=dataset.rows.points.size > _QUICK_CELLS)
+    if isinstance(likeness, Pending) or not (likeness.column or likeness.repeats):
+        return None
+    sign = "some rows repeat others"
+    if likeness.column:
+        sign = f"rows with the same “{dataset.selection.recipe.name_of(likeness.column)}” are alike"
+    return warning(f"These errors are flattered, as {sign}. The report can leave such rows out together.")
 
 
 def best_pairs(frame: Frame, dataset: Dataset) -> Node:
@@ -43,6 +62,7 @@ def best_pairs(frame: Frame, dataset: Dataset) -> Node:
             len(dataset.rows.codes) > MOST_RANKED
             and f" It is counted on a subsample of about {MOST_RANKED:,} rows.",
         ),
+        _flattery(frame, dataset),
     )
 
 

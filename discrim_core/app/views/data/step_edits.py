@@ -96,8 +96,18 @@ def _filter_at(draft: Draft, index: int) -> Condition:
 
 
 def _replace_filter(draft: Draft, index: int, *conditions: Condition) -> None:
-    filters = current_choice(draft).preparation.filters
-    _change(draft, filters=[*filters[:index], *conditions, *filters[index + 1 :]])
+    old = current_choice(draft).preparation
+    filters = [*old.filters[:index], *conditions, *old.filters[index + 1 :]]
+    filtered = {column for column, _, _ in filters}
+    _change(draft, filters=filters, training_only=[name for name in old.training_only if name in filtered])
+
+
+@edit
+def set_filter_reach(draft: Draft, index: int, value: bool) -> None:
+    """Whether the filters on this one's column apply to the training rows alone."""
+    column, _, _ = _filter_at(draft, index)
+    others = [name for name in current_choice(draft).preparation.training_only if name != column]
+    _change(draft, training_only=[*others, column] if value else others)
 
 
 @edit

@@ -6,7 +6,7 @@ from typing import get_args
 from discrim_core.app.state.dataset import Table
 from discrim_core.app.state.sources import Comparison, Condition, TableChoice
 from discrim_core.app.ui.actions import Action, edit
-from discrim_core.app.ui.controls import button, entry, field, select, titled
+from discrim_core.app.ui.controls import button, checkbox, entry, field, select, titled
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import fold, note
@@ -51,7 +51,13 @@ def _filter(frame: Frame, choice: TableChoice, table: Table, index: int, conditi
     removing = button(
         "Remove", edit("remove_filter", index=index), "link", aria_label=f"Remove {label}", data_once=True
     )
-    return field(f"filter {index} {column}", h("div.filter", h("strong", name), comparing, box, removing))
+    reach = column != choice.class_column and checkbox(
+        "Training rows only",
+        column in choice.preparation.training_only,
+        edit("set_filter_reach", index=index),
+    )
+    row = h("div.filter", h("strong", name), comparing, box, reach, removing)
+    return field(f"filter {index} {column}", row)
 
 
 def preparing(frame: Frame, choice: TableChoice, table: Table) -> Node:
@@ -75,8 +81,8 @@ def preparing(frame: Frame, choice: TableChoice, table: Table) -> Node:
             ),
         ),
         note(
-            "Names, functions and filters apply to test files and new cases too. "
-            "Filters compare the file's own values."
+            "Names, functions and filters apply to test files and new cases too, unless a filter is for the "
+            "training rows only. Filters compare the file's own values."
         ),
     )
 

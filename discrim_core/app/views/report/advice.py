@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from discrim_core.app.state.analysis import RuleChoice
+from discrim_core.app.state.dataset import Dataset
+from discrim_core.app.state.sources import MOST_LEFT_OUT
 from discrim_core.app.study.study import unweighted
 from discrim_core.app.ui.actions import Action, assign, edit, show
 from discrim_core.app.ui.numbers import listed, number
@@ -13,6 +15,7 @@ from discrim_core.base.wording import counted
 from discrim_core.model.kinds import RIVALS
 from discrim_core.rivals.logistic import Logistic
 from discrim_core.samples.collinearity import near_collinear
+from discrim_core.samples.outliers import Outlier, gross_outliers
 
 _MOST_NAMED = 4
 _ROWS_FOR_A_VARIABLE = 3  # with fewer, a covariance matrix is mostly noise
@@ -97,6 +100,30 @@ def flatteries(report: Report) -> Iterator[Remark]:
         )
 
 
+def _outliers(dataset: Dataset) -> list[Outlier]:
+    return gross_outliers(dataset.rows)
+
+
+def distortions(report: Report) -> Iterator[Remark]:
+    """Values so wild that they may decide which rule is best."""
+    dataset = report.study.dataset
+    if not isinstance(dataset, Dataset) or not (found := report.study.effort.now(_outliers, dataset)):
+        return
+    numbers = [int(dataset.selection.rows[place]) for place, _ in found]
+    named = [
+        f"row {row:,} (“{report.variables[column]}” is {number(dataset.rows.points[place, column], 6)})"
+        for row, (place, column) in zip(numbers[:_MOST_NAMED], found, strict=False)
+    ]
+    if len(found) > _MOST_NAMED:
+        named.append(f"{len(found) - _MOST_NAMED:,} more")
+    label = "Leave it out" if len(found) == 1 else f"Leave these {len(found)} rows out"
+    yield Remark(
+        f"Far outside {'its class' if len(found) == 1 else 'their classes'}: {listed(named)}. "
+        "A slip or a code for “missing” distorts every rule, and so this verdict.",
+        {label: edit("leave_out_outliers", rows=numbers)} if len(found) <= MOST_LEFT_OUT else None,
+    )
+
+
 def _unused_estimates(report: Report) -> Iterator[Remark]:
     summary = report.summary
     test = summary.estimate("test")
@@ -176,9 +203,10 @@ def _variables(report: Report) -> Iterator[Remark]:
     rows = sum(report.scenario.sizes)
     singular = problem.population.singular
     if singular:
-        fit = report.summary.fits.get("regularised")
-        done = f" The regularised rule here has {options_of(fit)}." if fit else ""
-        yield Remark(singular + done, tuning | _dropping(report, collinear))
+        if fit := report.summary.fits.get("regularised"):  # so it needn't be advised
+            cause = singular.partition(" Choose fewer variables")[0]
+            singular = f"{cause} The regularised rule here has {options_of(fit)}."
+        yield Remark(singular, tuning | _dropping(report, collinear))
     elif len(found) > _MOST_NAMED:
         words = f"The variables are nearly collinear: {len(found)} follow almost exactly from others."
         yield Remark(words, tuning | _dropping(report, collinear))

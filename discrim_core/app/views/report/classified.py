@@ -112,11 +112,18 @@ def _beside(own: pd.DataFrame, results: Results) -> pd.DataFrame:
 
 
 def _blocks(written: pd.DataFrame, batch: Batch, handed: Reported) -> Iterator[pd.DataFrame]:
+    """A row that the reader skipped comes back blank, so that the result pastes beside the original."""
+    start = 0
     for numbers in batch.blocks():
         own = written.iloc[numbers - 1]
+        results = classify_rows(handed, batch, numbers)
         if batch.kind == "unlabelled":  # only a part of the table, so each row says where it belongs
             own.insert(0, "Row", numbers, allow_duplicates=True)
-        yield _beside(own, classify_rows(handed, batch, numbers))
+            yield _beside(own, results)
+        else:
+            end = own.index[-1] + 1
+            yield _beside(own, results).set_axis(own.index).reindex(range(start, end))
+            start = end
 
 
 def classified_blocks(study: FullStudy) -> Iterator[pd.DataFrame]:

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
+from discrim_core.app.state.edits.preparing import prepare
 from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.files import Files, Unavailable
 from discrim_core.app.state.scenario import Scenario
@@ -112,6 +113,18 @@ def open_companion(draft: Draft, role: Companion, name: str, digest: str, known:
     else:
         file = _with_its_header(draft, _on_a_suitable_sheet(draft, role, file))
     _use(draft, role, file)
+
+
+@edit
+def filter_training_only(draft: Draft, role: Companion, columns: list[str]) -> None:
+    """A file that these columns' filters had barred is tried again."""
+    source = draft.before.source
+    if source is None:
+        raise StaleControl
+    file = file_on_screen(draft.before, role)
+    prepare(draft, training_only=list(dict.fromkeys([*source.preparation.training_only, *columns])))
+    if file:
+        _use(draft, role, file)
 
 
 @edit

@@ -23,6 +23,7 @@ from discrim_core.app.views.shared.preview import preview
 from discrim_core.base.errors import InputError
 from discrim_core.base.wording import counted
 from discrim_core.tables import match_columns
+from discrim_core.tables.cases import barring_columns
 
 _TESTS = {"none": "None", "split": "A seeded split", "file": "A second file"}
 _NAMES = {"test": "the test file", "cases": "the new cases"}
@@ -51,13 +52,40 @@ def _matching(study: FullStudy, table: Table) -> Child:
         for column in recipe.columns
         if found[column].casefold() not in (column.casefold(), recipe.name_of(column).casefold())
     ]
-    filtered = dict.fromkeys(step.column for step in recipe.filters if step.column != recipe.class_column)
+    filtered = dict.fromkeys(
+        step.column for step in recipe.lasting_filters if step.column != recipe.class_column
+    )
     lacking = [f"“{recipe.name_of(column)}”" for column in filtered if column not in found]
     return (
         note(f"Columns are matched so: {listed(placed, 12)}.") if placed else None,
         warning(f"It lacks {listed(lacking)}, so its rows aren't filtered as the training rows are.")
         if lacking
         else None,
+    )
+
+
+def _barring(training: Dataset, table: Table) -> list[str]:
+    recipe = training.selection.recipe
+    try:
+        found = match_columns(table.reading, recipe, list(training.frame.columns))
+    except InputError:  # the page says why
+        return []
+    return barring_columns(table.reading.frame, recipe, found)
+
+
+def _lifting(study: FullStudy, role: Companion, table: Table | Missing) -> Child:
+    """The way round filters that bar a table's rows, as when one year is to be tested on another."""
+    training = study.dataset
+    if not isinstance(training, Dataset) or isinstance(table, Missing):
+        return None
+    columns = study.effort.now(_barring, training, table)
+    if not columns:
+        return None
+    names = listed([f"“{training.selection.recipe.name_of(column)}”" for column in columns])
+    lifting = edit("filter_training_only", role=role, columns=columns)
+    return note(
+        f"Filtering on {names} bars rows here too. ",
+        button("Filter the training rows only", lifting, "link", data_once=True),
     )
 
 
@@ -95,6 +123,7 @@ def _file(study: FullStudy, role: Companion, label: str, hint: str) -> Child:
         )
     else:
         account = warning(table.reason) if isinstance(table, Missing) else _account(study, role, table)
+    account = account, _lifting(study, role, table)
     shown = study.files.has(file) and preview(file, table, edit("read_companion_as", role=role), _NAMES[role])
     return uploading, h("section.table", (account, shown) if isinstance(table, Missing) else (shown, account))
 
@@ -139,7 +168,8 @@ def _typing(study: FullStudy) -> Child:
     )
 
 
-def classifying(study: FullStudy) -> Node:
+def classifying(study: FullStudy, sought: bool) -> Node:
+    """If it is `sought`, the browser brings it into view."""
     kinds = {kind: _ORIGINS[kind] for kind in kinds_of_cases(study)}
     kind = kind_of_cases(study)
     batch = batch_of(study)  # a file that can't be used says why in its own section
@@ -149,9 +179,11 @@ def classifying(study: FullStudy) -> Node:
         title += f": the table has {counted(unlabelled, 'row')} without a class"
     return fold(
         title,
+        sought and h("span", data_reveal=True, hidden=True, key="reveal"),
         len(kinds) > 1 and _kinds("Cases", "cases", kinds, kind),
         kind == "typed" and _typing(study),
         kind == "file" and _file(study, "cases", "New cases", hint),
+        kind == "table" and isinstance(batch, Batch) and _lifting(study, "cases", batch.table),
         isinstance(batch, Batch) and batch_decisions(study, batch),
         opened=kind != "typed" or bool(study.scenario.cases.typed),
     )

@@ -38,11 +38,15 @@ def _choices(report: Report) -> str:
         names = [f"“{report.variables[column]}”" for column in fit.columns]
         which = listed(names) if len(names) <= MOST_NAMED else str(len(names))
         parts.append(f"Stepwise selection keeps {which} of the {counted(len(report.variables), 'variable')}.")
-    if options := options_of(fit):
-        rule = opening_with(rule_in_words(report.subject))
-        parts.append(f"{rule} {'is tuned to' if settings.tune else 'uses'} {options}.")
-    if settings.stepwise or (options and settings.tune):
-        parts.append("No row that was counted had a part in that choice.")
+    options = options_of(fit)
+    rule = opening_with(rule_in_words(report.subject))
+    if options and settings.tune:
+        parts.append(f"{rule} is tuned to {options}.")
+    if parts:
+        choices = "that choice" if len(parts) == 1 else "those choices"
+        parts.append(f"No row that was counted had a part in {choices}.")
+    if options and not settings.tune:
+        parts.append(f"{rule} uses {options}.")
     return " ".join(parts)
 
 
@@ -53,7 +57,10 @@ def _answer(report: Report) -> Node:
         h("p.verdict", h("strong", headline)),
         h("p", " ".join(filter(None, [*rest, _choices(report)]))),
         (words := verdict.disagreement(report)) and h("p", words),
-        (_remark(report, remark, "p.warning") for remark in advice.flatteries(report)),
+        (
+            _remark(report, remark, "p.warning")
+            for remark in (*advice.distortions(report), *advice.flatteries(report))
+        ),
         data_testid="short-answer",
     )
 

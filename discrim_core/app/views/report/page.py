@@ -164,7 +164,8 @@ def view(frame: Frame) -> Layout:
         button("Priors and costs", show(weighing=not weighing), aria_expanded=flag(weighing)),
         button("Download as HTML", download("html")),
     )
-    further = (choosing, not body.saved and inputs.testing(study), inputs.classifying(study))
+    sought = any(made.get("op") == "classify_unlabelled" for made in frame.request.edits)
+    further = (choosing, not body.saved and inputs.testing(study), inputs.classifying(study, sought))
     parts = (
         top,
         h("div.inputs", h("h2.part", "Take it further"), further, key="inputs"),

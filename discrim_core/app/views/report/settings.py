@@ -2,7 +2,7 @@
 
 from discrim_core.app.state.edits.choosing import choose_variables
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
-from discrim_core.app.state.edits.preparing import prepare
+from discrim_core.app.state.edits.preparing import checked_rows, prepare
 from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.saved_model import model_in
 from discrim_core.app.state.sources import Source
@@ -65,6 +65,11 @@ def drop_columns(draft: Draft, columns: list[str]) -> None:
     _choose(draft, columns, False)
     settings = draft.data["analysis"]
     settings["screened"] = [column for column in settings["screened"] if column not in columns]
+
+
+@edit
+def leave_out_outliers(draft: Draft, rows: list[int]) -> None:
+    prepare(draft, left_out=checked_rows({*_source(draft).preparation.left_out, *rows}))
 
 
 @edit
