@@ -1,0 +1,12 @@
+// The words around a plot take the room they need at rest. In a gesture they keep it, so the plot holds still.
+
+const HELD = { "--lead-height": ".stage > .lead", "--about-height": ".stage > .about" };
+
+// Call it before a gesture's first frame is painted. The style sheet applies the heights.
+export function holdHeights(root) {
+  if (root.classList.contains("moving")) return;
+  for (const [property, selector] of Object.entries(HELD)) {
+    const words = root.querySelector(selector);
+    if (words) root.style.setProperty(property, getComputedStyle(words).height);
+  }
+}
