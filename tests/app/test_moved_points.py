@@ -31,7 +31,7 @@ def test_a_dragged_dot_is_the_only_change_to_the_sample_and_the_rules_follow():
     drawn, codes = simulate(tab.scenario.problem, [100, 100], 1)
     start = pixel(tab, 120)
     tab.act(listing(tab), row=120, start=start.tolist(), end=(np.add(start, (-200, 90))).tolist())
-    assert "now follow the sample" in tab.read("moved")
+    assert tab.read("moved").startswith("True error of the fitted rules")
     assert pixel(tab, 120) == pytest.approx(np.add(start, (-200, 90)), abs=1.5)
     assert np.flatnonzero((points(tab) != drawn).any(axis=1)).tolist() == [120]
     truth = tab.scenario.problem

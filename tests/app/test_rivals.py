@@ -100,9 +100,9 @@ def test_an_unequal_match_is_owned_up_to_and_can_be_evened():
 
 def test_perfect_separation_is_remarked_on():
     tab = Tab(two_classes("logistic", []))
-    assert "perfect separation" not in tab.text
+    assert "don't overlap" not in tab.text
     assert (
-        "perfect separation"
+        "don't overlap"
         in tab.refresh([{"op": "assign", "path": ["classes", 1, "mean"], "value": [20, 0]}]).text
     )
 

@@ -25,7 +25,9 @@ _DEFINED_AS = {
 def _percentage(risk: Risk) -> str:
     """With no more digits than are right. A bound, or a power of ten, stays a probability."""
     text = error_of(risk, 3)
-    return f"{Decimal(text).scaleb(2):f}%" if re.fullmatch(r"[\d.]+", text) else text
+    if not re.fullmatch(r"[\d.]+( ± [\d.]+)?", text):
+        return text
+    return " ± ".join(f"{Decimal(part).scaleb(2):f}%" for part in text.split(" ± "))
 
 
 def _sentence(frame: Frame) -> Child:

@@ -9,13 +9,14 @@ from discrim_core.app.state.edits import points  # noqa: F401 (it registers the 
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.study import Study
-from discrim_core.app.ui.actions import Action, assign, edit
+from discrim_core.app.ui.actions import Action, edit
 from discrim_core.app.ui.controls import button, entry, field
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import error_of
 from discrim_core.app.ui.parts import class_name, dash_sample, note, section, text_of
 from discrim_core.app.views.shared.handles import Surface, handle_at
+from discrim_core.app.views.shared.rival_words import fit_to_the_sample, is_unequal
 from discrim_core.base.arrays import Floats
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import kind_of
@@ -190,13 +191,11 @@ def effect_of_moving(frame: Frame) -> Child:
         return None
     subject, them = ("the moved point", "it") if count == 1 else (f"the {count} moved points", "them")
     words: Child = f"The rules are built from the sample, with {subject}. "
-    if not scenario.from_sample:
-        words = (
-            f"Rules that are built from the true parameters ignore {subject}. ",
-            button("Build them from the sample", assign("from_sample", value=True), "link"),
-            " · ",
-        )
+    if is_unequal(frame.study):  # the remark on fairness says why, and has the remedy
+        words = f"Only the rivals follow {subject}. "
+    elif not scenario.from_sample:
+        words = (f"Rules from the true parameters ignore {subject}. ", fit_to_the_sample(), " · ")
     elif not (_moving_otherwise(frame) or scenario.view.concealed) and (changes := _changes(frame.study)):
-        words = f"The rules now follow the sample. True error, before and after: {changes}. "
+        words = f"True error of the fitted rules, before and after the move: {changes}. "
     way_back = button(f"Put {them} back", edit("put_back"), "link")
     return h("span.moved-effect", words, way_back, data_testid="moved", key="moved")

@@ -38,12 +38,15 @@ def floor_key(frame: Frame) -> Child:
     return h("span", dash_sample("bayes", frame.look.accent), term("Bayes rule", "the Bayes boundary"))
 
 
+def fit_to_the_sample() -> Child:
+    return button("Fit them all to the sample", assign("from_sample", value=True), "link")
+
+
 def fairness(study: Study) -> Child:
     """Why the rivals are at a disadvantage, if they are."""
     scenario = study.scenario
     if is_unequal(study):
-        remedy = button("Fit them all to the sample", assign("from_sample", value=True), "link")
-        return "Not a fair match: only the Gaussian rules know the true parameters. ", remedy
+        return "Not a fair match: only the Gaussian rules know the true parameters. ", fit_to_the_sample()
     if not scenario.rule.rivals_shown or scenario.source is None or isinstance(study.sample, Missing):
         return None
     if scenario.source.original:
@@ -58,8 +61,9 @@ def rival_remarks(study: Study) -> Iterator[Child]:
         return
     logistic = study.rule("logistic")
     if isinstance(logistic, Logistic) and logistic.separated and not study.is_preview(logistic):
+        which = "The" if len(study.truth.classes) == 2 else "Some"
         yield (
-            "The rows show ",
-            term("perfect separation"),
-            ", so logistic regression takes the widest gap, and its posteriors are far too sure.",
+            f"{which} classes' rows ",
+            term("perfect separation", "don't overlap"),
+            ", so logistic regression takes the widest gap between them, and is far too sure there.",
         )
