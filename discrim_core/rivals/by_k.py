@@ -1,5 +1,6 @@
-"""The training and true errors of nearest neighbours against k, from one search for each."""
+"""The training, true and leave-one-out errors of nearest neighbours against k, from one search for each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from discrim_core.model.matching import costs_of_decisions, decision_columns, on
 from discrim_core.model.problem import Problem
 from discrim_core.risk.outcome import Outcome, Risk
 from discrim_core.risk.sampled import sampled_risks
+from discrim_core.rivals.held_out import held_out_by_k
 from discrim_core.rivals.neighbours import Neighbours
 
 MOST_K = 100
@@ -35,24 +37,43 @@ class ByK:
 
 def errors_by_k(truth: Problem, neighbours: Neighbours, most: int = MOST_K, points: int = _POINTS) -> ByK:
     """Judge every k from 1 to `most`, or to the number of rows. `points` is as for `sampled_risk`."""
-    ks = np.arange(1, min(most, len(neighbours.search.codes)) + 1)
+    ks = _every_k(neighbours, most)
     aligned = on_true_variables(truth.population, neighbours)
 
     def decide(rows: Floats) -> Integers:
         return aligned.decisions_by_k(aligned.coordinates(rows), ks)
 
     true = sampled_risks(truth, neighbours, decide, None, points)
-    return ByK(ks, _on_the_rows(truth, neighbours, ks), true)
+    return ByK(ks, training_by_k(truth, neighbours, most), true)
 
 
-def _on_the_rows(truth: Problem, neighbours: Neighbours, ks: Integers) -> list[Outcome]:
+def training_by_k(truth: Problem, neighbours: Neighbours, most: int = MOST_K) -> list[Outcome]:
+    """The outcomes for k = 1, 2, … on the fitted rows, at most 5,000 of a class."""
+    ks = _every_k(neighbours, most)
+    points = neighbours.search.points
+    return _on_the_rows(truth, neighbours, ks, lambda rows: neighbours.decisions_by_k(points[rows], ks))
+
+
+def leave_one_out_by_k(truth: Problem, neighbours: Neighbours, most: int = MOST_K) -> list[Outcome]:
+    """As `training_by_k`, but each row is decided by the others. Only the truth's priors and costs matter."""
+    ks = _every_k(neighbours, most)
+    return _on_the_rows(truth, neighbours, ks, lambda rows: held_out_by_k(neighbours, rows, ks))
+
+
+def _every_k(neighbours: Neighbours, most: int) -> Integers:
+    return np.arange(1, min(most, len(neighbours.search.codes)) + 1)
+
+
+def _on_the_rows(
+    truth: Problem, neighbours: Neighbours, ks: Integers, decide: Callable[[Integers], Integers]
+) -> list[Outcome]:
+    """`decide` takes the indices of m fitted rows, and gives decisions (len(ks), m)."""
     columns = decision_columns(truth.population, neighbours)
     costs = costs_of_decisions(truth.population, truth.costs, neighbours)
-    search = neighbours.search
     confusions = np.zeros((len(ks), *costs.shape))
     for code, row in enumerate(columns[: len(costs)]):
-        own = search.points[search.codes == code]
-        decisions = neighbours.decisions_by_k(own[:: 1 + (len(own) - 1) // _MOST_SCORED], ks)
+        own = np.flatnonzero(neighbours.search.codes == code)
+        decisions = decide(own[:: 1 + (len(own) - 1) // _MOST_SCORED])
         for decision, column in enumerate(columns):
             confusions[:, row, column] = (decisions == decision).mean(axis=1)
     return [Outcome(confusion, truth.priors, costs) for confusion in confusions]

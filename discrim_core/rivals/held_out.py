@@ -4,6 +4,8 @@ For nearest neighbours that only reweights the terms of each row's distances. Fo
 Newton step from the full fit settles most rows, and the doubtful ones are refitted together.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers, identity, row_blocks
@@ -11,9 +13,10 @@ from discrim_core.base.pausing import checkpoint
 from discrim_core.model.classifier import Classifier
 from discrim_core.rivals.logistic import FAINT_RIDGE, Logistic, standard_columns
 from discrim_core.rivals.neighbours import MAX_NEIGHBOUR_ROWS, Neighbours
-from discrim_core.rivals.search import turns, votes_of_nearest
+from discrim_core.rivals.search import Search, turns, votes_for_each_k, votes_of_nearest
 
 _MOST_WORK = 10**8  # rows × coefficients³
+_MOST_RESCALED = 5000  # rows, for every k at once
 _CONSTANT = 1e-10  # the share of a variance that is left when its only odd row goes
 _HIGH_LEVERAGE = 0.2
 _STRETCHES = (0, 1, 4)  # of the one step; a row whose decision is the same at all of them is settled
@@ -64,22 +67,53 @@ def _variances_without(standard: Floats, held: Integers) -> Floats:
     return np.where(shares > _CONSTANT, shares * (count - 1) / max(count - 2, 1), 0)
 
 
-def _votes_without(rival: Neighbours, held: Integers) -> Floats:
-    """(g, len(held))."""
-    search = rival.search
-    standard = search.points
+def _distances_without(standard: Floats, held: Integers) -> Iterator[tuple[slice, Floats, Floats]]:
+    """Blocks of the held rows, with the `squares` and `norms` that `votes_of_nearest` takes."""
     variances = _variances_without(standard, held)
     weights = np.divide(1, variances, out=np.zeros_like(variances), where=variances > 0)
     terms = np.vstack([standard.T**2, -2 * standard.T])
-    k = min(rival.k, len(standard) - 1)
-    votes = np.empty((len(held), len(search.sizes)))
     for block in turns(len(held), len(standard)):
         own = standard[held[block]]
         squares = np.hstack([weights[block], weights[block] * own]) @ terms
         squares[np.arange(len(own)), held[block]] = np.inf
-        norms = (weights[block] * own**2).sum(axis=1, keepdims=True)
+        yield block, squares, (weights[block] * own**2).sum(axis=1, keepdims=True)
+
+
+def _votes_without(rival: Neighbours, held: Integers) -> Floats:
+    """(g, len(held))."""
+    search = rival.search
+    k = min(rival.k, len(search.points) - 1)
+    votes = np.empty((len(held), len(search.sizes)))
+    for block, squares, norms in _distances_without(search.points, held):
         votes[block] = votes_of_nearest(squares, norms, search.ballots, k)
     return votes.T
+
+
+def held_out_by_k(rival: Neighbours, held: Integers, ks: Integers) -> Integers:
+    """The decisions (len(ks), len(held)) for the fitted rows at `held`, each by the other rows.
+
+    Above 5,000 rows, where one row hardly moves the scales, the rest aren't standardised again.
+    """
+    search = rival.search
+    ks = np.minimum(ks, len(search.points) - 1)
+    decisions = np.empty((len(ks), len(held)), np.int8)
+    for block, votes in _votes_by_k_without(search, held, ks):
+        remaining = np.maximum(search.sizes - search.ballots[held[block]], 1)
+        decisions[:, block] = rival.decided_by(votes * (search.sizes / remaining).T[:, None])
+    return decisions
+
+
+def _votes_by_k_without(search: Search, held: Integers, ks: Integers) -> Iterator[tuple[slice, Floats]]:
+    """Blocks of the held rows, with their votes (g, len(ks), m) up to a factor."""
+    if len(search.points) <= _MOST_RESCALED:
+        for block, squares, norms in _distances_without(search.points, held):
+            yield block, votes_for_each_k(squares, norms, search.ballots, ks)
+        return
+    _, places, copies = np.unique(search.points, axis=0, return_inverse=True, return_counts=True)
+    for block in row_blocks(len(held), len(ks) * len(search.sizes)):
+        rows = held[block]
+        own_share = np.minimum(1, (ks[:, None] + 1) / copies[places[rows]])  # equal rows share their votes
+        yield block, search.votes(search.points[rows], ks + 1) - search.ballots[rows].T[:, None] * own_share
 
 
 def _logistic_without(

@@ -107,6 +107,17 @@ def votes_of_nearest(squares: Floats, norms: Floats, ballots: Any, k: int) -> Fl
     return votes
 
 
+def votes_for_each_k(squares: Floats, norms: Floats, ballots: Any, ks: Integers) -> Floats:
+    """As `votes_of_nearest`, for each of `ks`: (g, len(ks), m)."""
+    last = np.partition(squares, ks.max() - 1, axis=1)[:, ks.max() - 1, None]
+    reach = (squares <= last + _slack(last + norms, norms)).sum(axis=1).max()
+    nearest = np.argpartition(squares, reach - 1, axis=1)[:, :reach]
+    nearest = np.take_along_axis(nearest, np.take_along_axis(squares, nearest, 1).argsort(axis=1), 1)
+    ordered = np.take_along_axis(squares, nearest, 1) + norms
+    is_step = np.diff(ordered) > _slack(ordered[:, 1:], norms)
+    return _counted(ballots.T[:, nearest], is_step, ks)[0]
+
+
 def _slack(squares: Floats, norms: Floats) -> Floats:
     """How much squared distances may differ by rounding alone, from places with these squared norms."""
     return 1e-9 * np.abs(squares) + 1e-14 * (1 + norms)

@@ -14,9 +14,9 @@ from sklearn.svm import SVC
 from discrim_core import InputError, Problem, cross_validate
 from discrim_core.app.study.keys import key_of
 from discrim_core.risk.sampled import ROUGH, sampled_risk
-from discrim_core.rivals.by_k import errors_by_k
+from discrim_core.rivals.by_k import errors_by_k, leave_one_out_by_k
 from discrim_core.rivals.fitting import built_for, fit_rival
-from discrim_core.rivals.held_out import held_out_decisions
+from discrim_core.rivals.held_out import held_out_by_k, held_out_decisions
 from discrim_core.samples.folds import make_folds
 from discrim_core.samples.simulate import simulate
 from tests.core.helpers import cancelled_at, close, random_problem, spheres
@@ -245,6 +245,26 @@ def test_errors_against_k_are_those_of_each_fit():
         model = standardised_neighbours(k).fit(X, y)
         close(curves.training[k - 1].error, 1 - model.score(X, y))
         close(curves.true[k - 1].confusion, sampled_risk(truth, rival.with_k(k), points=ROUGH).confusion)
+
+
+@pytest.mark.parametrize("digits", [0, 9])
+def test_leave_one_out_against_k_is_that_of_each_k(digits):
+    truth, X, y = overlapping(11, [20, 30, 25], 2)
+    X = X.round(digits)
+    rival = fit_rival("neighbours", truth, X, y)
+    curve = leave_one_out_by_k(truth, rival)
+    for k in (1, 2, 9, 40, 75):
+        close(curve[k - 1].error, np.mean(held_out_decisions(rival.with_k(k), X, y) != y))
+
+
+@pytest.mark.parametrize("digits", [1, 9])
+def test_among_many_rows_a_held_out_one_has_no_vote(digits):
+    truth, X, y = overlapping(3, [3000, 3000], 1)
+    X = X.round(digits)
+    rival = fit_rival("neighbours", truth, X, y)
+    ks = np.array([1, 4, 90])
+    for k, decisions in zip(ks, held_out_by_k(rival, np.arange(len(y)), ks), strict=True):
+        assert np.array_equal(decisions, held_out_decisions(rival.with_k(k), X, y))
 
 
 @pytest.mark.parametrize("name", RIVALS)
