@@ -107,10 +107,13 @@ def grid_across(panel: Panel, columns: int, rows: int, inset: float = 0) -> Floa
 
 
 def boundary_pen(panel: Panel, rule: Classifier, leading: bool) -> tuple[str, float]:
-    """A colour and a width. Overlaid rules are fainter than the `leading` one, except for the Bayes rule."""
+    """A colour and a width. The `leading` rule is bolder than those overlaid on it."""
+    look = panel.look
+    if look.rules_in_colour:
+        return look.rule_colour(rule.name), 2.8 if leading else 2
     if leading:
-        return panel.look.ink, 2
-    return (panel.look.accent, 2.2) if rule.name == "bayes" else (fade(panel.look.ink, 0.7), 1.6)
+        return look.ink, 2
+    return (look.rule_colour("bayes"), 2.2) if rule.name == "bayes" else (fade(look.ink, 0.7), 1.6)
 
 
 def draw_boundaries(panel: Panel, rule: Classifier, shapes: Outlines, leading: bool = True) -> None:

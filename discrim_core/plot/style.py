@@ -17,9 +17,10 @@ _DARK = (
     "#a5ad7b", "#9ccec5", "#10de6b", "#00d6ff", "#a5d67b", "#3affb5",
 )  # fmt: skip
 _RULE_COLOURS = {
+    "lda": ("#1668b8", "#6cb8ff"),
     "qda": ("#c92a5a", "#ff7a9c"),
-    "naive": ("#1668b8", "#6cb8ff"),
-    "spherical": ("#6b7a00", "#c2d154"),
+    "naive": ("#3b8a1a", "#8fdc5e"),
+    "spherical": ("#8a7300", "#e0d060"),
     "regularised": ("#9c36b5", "#e599f7"),
     "logistic": ("#00806e", "#3dd6bd"),
     "neighbours": ("#b35c00", "#ffb454"),
@@ -61,6 +62,7 @@ class Look:
     scale: float = 1.0  # of type, lines and markers
     palette: tuple[int, ...] = ()  # each class's place in the palette; by default, its index
     picked: int | None = None  # a class that stands out, while the others fade
+    rules_in_colour: bool = False  # for more boundaries than their dashes can tell apart
 
     @property
     def ink(self) -> str:
@@ -111,8 +113,8 @@ class Look:
         return _GLYPHS[self._place(index) % len(_GLYPHS)] + "\ufe0e"  # so that phones draw no emoji
 
     def rule_colour(self, name: str) -> str:
-        """For charts of rules against each other, where no class appears."""
-        if name == "lda":
+        """For rules shown against each other."""
+        if name == "bayes":
             return self.accent
         on_light, on_dark = _RULE_COLOURS.get(name, (self.muted, self.muted))
         return on_dark if self.dark else on_light

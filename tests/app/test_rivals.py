@@ -12,10 +12,13 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from discrim_core.app.state.presets import preset, presets
 from discrim_core.app.study.study import Study
+from discrim_core.plot.style import Look
 from tests.app.reports import opened, overlapping, written
 from tests.app.tab import Tab, as_number, stated
 from tests.app.test_handover import classified, run, saved
+from tests.app.test_lesson_claims import points_of
 
 BOTH = ["logistic", "neighbours"]
 
@@ -229,3 +232,41 @@ def test_without_the_rows_a_rival_says_so_and_nothing_leaks(table, report):
     assert "not the rows that a rival needs" in recipient.text
     assert "Neighbours decides" not in classified(recipient, written(X[:3], y[:3]))
     assert "qda: error" in run(recipient)[1]
+
+
+def test_a_tables_chart_against_k_is_of_leave_one_out():
+    rows = Study(preset("clusters")).sample.rows
+    lines = [f"{x},{y},{'AB'[code]}" for (x, y), code in zip(rows.points, rows.codes, strict=True)]
+    tab = Tab.of_table("\n".join(["x,y,class", *lines]).encode(), "class", ["x", "y"])
+    tab.click("Rule").enter("Rule", "neighbours")
+    (curve,) = tab.shapes("by-k", "leave-one-out error")
+    errors = points_of(curve)[:, 1]
+    held_out = cross_val_predict(reference("neighbours", 1), rows.points, rows.codes, cv=LeaveOneOut())
+    assert errors[0] == pytest.approx(np.mean(held_out != rows.codes), abs=1e-3)
+    assert errors.argmin() < 30 and "Leave-one-out" in tab.text
+
+
+def test_an_overlay_with_rivals_gives_each_rule_a_colour_of_its_own():
+    tab = Tab(two_classes(df=4, view={"compare": "overlay"}))
+    drawn = {shape["name"].split()[1]: shape["line"]["color"] for shape in tab.shapes("regions", "boundary")}
+    assert drawn == {name: Look().rule_colour(name) for name in ["lda", "qda", "fisher", "bayes", *BOTH]}
+    assert len(set(drawn.values())) == len(drawn)
+
+
+@pytest.mark.parametrize("key", ["few", "opposite", "clusters"])
+def test_a_preset_draws_the_rules_that_its_caption_names(key):
+    drawn = {shape["name"].split()[1] for shape in Tab(preset(key)).shapes("regions", "boundary")}
+    names = {"lda": "LDA", "qda": "QDA", "naive": "naive Bayes", "neighbours": "neighbours"}
+    assert set() < {name for name, words in names.items() if words in presets()[key].point} <= drawn
+
+
+def test_the_level_errors_of_one_neighbour_are_named_at_opposite_ends():
+    figures = Tab(two_classes("neighbours").changed({"rule": {"k": 1}}), "tradeoffs").reply["figures"]
+    traces = (trace for figure in figures.values() for trace in figure["data"])
+    sides = [trace["textposition"] for trace in traces if "False " in str(trace.get("text"))]
+    assert sorted(sides) == ["top left", "top right"]
+
+
+def test_the_count_of_fitted_boundaries_cannot_be_taken_for_k():
+    scenario = preset("clusters").changed({"classroom": {"repeats": 5, "fan_size": 10}, "rule": {"k": 3}})
+    assert "Neighbours (k = 3) on 5 samples of 10 a class" in Tab(scenario, "sampling").text

@@ -149,6 +149,12 @@ class Study:
     def risk(self, rule: Classifier) -> Risk | Pending:
         return Pending() if self.is_preview(rule) else timely_risk(self.effort, self.truth, rule)
 
+    @property
+    def overlays_in_colour(self) -> bool:
+        """Whether the overlay has a rival or the Bayes rule, and so more rules than dashes can tell apart."""
+        scenario = self.scenario
+        return scenario.view.compare == "overlay" and bool(scenario.rule.rivals_shown or self.floor)
+
     def can_trace(self, rule: Classifier, general: bool = False) -> bool:
         """Whether this pass has time for outlines that the picture can do without."""
         slow = (general or rule.choice.general) and len(rule.classes) > _QUICK_TO_TRACE

@@ -118,7 +118,8 @@ def draw_boxes(figure: Figure, results: Results, floor: float | None, measure: s
 def draw_regularisation(figure: Figure, results: Results, floor: float | None, measure: str) -> None:
     window = [(-0.02, 1.02), _range(results.regularised, floor, from_zero=False)]
     panel = Panel(figure, window, ("Pooling λ (0 is QDA, 1 is LDA)", f"True {measure}"))
-    _band(panel, np.array(experiment.BLENDS), results.regularised, "regularised", figure.look.accent)
+    colour = figure.look.rule_colour("regularised")
+    _band(panel, np.array(experiment.BLENDS), results.regularised, "regularised", colour)
     _floor(panel, floor)
 
 

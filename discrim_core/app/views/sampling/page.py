@@ -49,7 +49,7 @@ def _series(frame: Frame, design: Design, results: Results | None) -> list[Node]
     plot = scenario.classroom.sampling_plot
     if plot == "pooling":
         words = f"Regularised, with {scenario.classroom.fan_size} points a class"
-        return [h("span", dash_sample("regularised", look.accent), words)]
+        return [h("span", dash_sample("regularised", look.rule_colour("regularised")), words)]
     entries = []
     for name in design.names:
         mean = None
@@ -103,7 +103,7 @@ def _fan(frame: Frame, fitted: list[Classifier] | Pending, bayes: Classifier | N
             charts.draw_fan(figure, frame.study, fitted, bayes)
 
     count = "…" if isinstance(fitted, Pending) else len(fitted)
-    fits = f"{count} {kind_of(rule).title} fits, to {scenario.classroom.fan_size} points a class"
+    fits = f"{_title(scenario, rule)} on {count} samples of {scenario.classroom.fan_size} a class"
     bayes_dashes = "bayes" if scenario.dimensions == 1 else "qda"
     key = h(
         "p.key",

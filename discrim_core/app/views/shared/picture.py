@@ -36,6 +36,7 @@ from discrim_core.plot.space import draw_space
 from discrim_core.samples.rows import Rows
 
 _ZOOM_STEP = 1.6
+_MOST_ROOMY_PANELS = 4
 
 
 class _Regions:
@@ -84,7 +85,9 @@ class _Regions:
         effort = self.study.effort
         return set(layers) - {"shading"} if effort.postpones(effort.sparing) else layers
 
-    def _pick_out(self, figure: Figure) -> None:
+    def _set_look(self, figure: Figure) -> None:
+        if self.compare == "overlay":
+            figure.look = replace(figure.look, rules_in_colour=self.study.overlays_in_colour)
         if self.frame.request.page == "explore":  # which alone has the buttons for it
             figure.look = replace(figure.look, picked=self.scenario.picked)
 
@@ -185,7 +188,7 @@ class _Regions:
         return shapes, means, is_first_visit(self.frame) and drag_me(panel.area.to_pixels(problem.means[0]))
 
     def flat(self, figure: Figure) -> Child:
-        self._pick_out(figure)
+        self._set_look(figure)
         window = self.zoomed_window()
         rules = self.rules_and_headings()
         panels: list[Panel] = []  # the chosen rule's comes first, and has the handles
@@ -217,7 +220,7 @@ class _Regions:
         )
 
     def scene(self, figure: Figure, cut: Slice | None) -> Child:
-        self._pick_out(figure)
+        self._set_look(figure)
         rules = self.rules_and_headings()
         leading = None
         for box, (rule, heading) in zip(figure.boxes(len(rules)), rules, strict=True):
@@ -239,7 +242,7 @@ class _Regions:
         )
 
     def sliced(self, figure: Figure, cut: Slice) -> Child:
-        self._pick_out(figure)
+        self._set_look(figure)
         picture = self.picture(self.shown, self.scenario.sight_window)
         panel = draw_slice(figure, picture, cut)
         plane = cut.plane
@@ -271,7 +274,8 @@ def picture(frame: Frame, study: Study, alone: bool = True) -> Node:
         title = listed([kind_of(name).title for name in study.rule_names])
     over = ", ".join(scenario.sight.names)
     label = f"{title} decision regions of {len(study.truth.classes)} classes over {over}"
-    kind = "several" if regions.compare == "side" else ""
+    panels = len(study.rule_names) + (study.floor is not None) if regions.compare == "side" else 1
+    kind = "several.crowded" if panels > _MOST_ROOMY_PANELS else "several" if panels > 1 else ""
     if scenario.dimensions < 3:
         flat = frame.plot("regions", label, regions.flat, kind, scenario.picture_name)
         return h("div.picture", flat, key="picture")

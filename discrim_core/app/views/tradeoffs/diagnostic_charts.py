@@ -84,12 +84,14 @@ def draw_errors(figure: Figure, test: Diagnostic) -> tuple[Panel, float]:
     panel.lines([[(cut, 0), (cut, 1)]], look.ink, 1.6, name="cut-off")
     inset = 4 * panel.area.scale[0]
     names = error_names(test, short=not fits(figure, "   ".join(error_names(test))))
+    # Each error is named at the end that it climbs towards. One neighbour's errors are level, so it goes by
+    # the axis: a higher cut-off misses more of the class sought, and a higher ln k more of the first.
+    rising = test.positive if test.by_posterior else 0
     for place, (index, name) in enumerate(zip(test.study.colours, names, strict=True)):
         colour = look.colour(index)
         panel.lines([np.column_stack([x, errors[:, place]])], colour, 2.4, name=name)
         panel.dots([(now, pair.errors[place])], colour, 10)
-        # Each error climbs towards 1 at its own end of the axis, and is named there.
-        if errors[-1, place] > errors[0, place]:
+        if place == rising:
             panel.labels([(x[-1] - inset, 1.02)], [name], "top left", colour)
         else:
             panel.labels([(x[0] + inset, 1.02)], [name], "top right", colour)
