@@ -163,6 +163,12 @@ def test_a_saved_summary_is_shown_only_for_its_own_settings(handed_over):
     assert tab.enter("Report on", "naive").read("short-answer").startswith("Naive Bayes")
 
 
+def test_the_data_page_leads_from_a_model_file_to_its_report(handed_over):
+    tab = Tab(page="data").upload(handed_over[1], "model.json")
+    assert "aren't in this tab" not in tab.text
+    assert tab.find("See the report")[1]["on"] == {"page": "report"}
+
+
 def test_the_model_goes_nowhere_unasked(handed_over):
     sender, file, _ = handed_over
     for tab in (sender, opened(file, "model.json")):

@@ -157,7 +157,8 @@ def _without_rows(frame: Frame, table: Missing) -> Child:
     return (
         h(
             "p",
-            "This is a saved model, without its rows. The report has its verdict, and classifies new cases.",
+            "This is a saved model, without its rows. The report has its verdict, and classifies new cases. "
+            "To change the model, upload its table here.",
         ),
         h("div.actions", button("See the report", {"page": "report"}, "primary")),
     )
