@@ -7,6 +7,6 @@ export function holdHeights(root) {
   if (root.classList.contains("moving")) return;
   for (const [property, selector] of Object.entries(HELD)) {
     const words = root.querySelector(selector);
-    if (words) root.style.setProperty(property, getComputedStyle(words).height);
+    if (words) root.style.setProperty(property, `${words.getBoundingClientRect().height}px`);
   }
 }
