@@ -262,9 +262,9 @@ def test_a_preset_draws_the_rules_that_its_caption_names(key):
 
 def test_the_level_errors_of_one_neighbour_are_named_at_opposite_ends():
     figures = Tab(two_classes("neighbours").changed({"rule": {"k": 1}}), "tradeoffs").reply["figures"]
-    traces = (trace for figure in figures.values() for trace in figure["data"])
-    sides = [trace["textposition"] for trace in traces if "False " in str(trace.get("text"))]
-    assert sorted(sides) == ["top left", "top right"]
+    labels = (shape for shape in figures["errors"]["layout"]["shapes"] if "label" in shape)
+    places = {shape["label"]["text"]: round(shape["x0"]) for shape in labels}
+    assert places == {"False positive rate": 0, "False negative rate": 1}
 
 
 def test_the_count_of_fitted_boundaries_cannot_be_taken_for_k():
