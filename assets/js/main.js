@@ -9,6 +9,7 @@ import { patchChildren } from "./dom.js";
 import { copy, save } from "./downloads.js";
 import * as faults from "./faults.js";
 import { listenForGestures } from "./gestures.js";
+import { holdHeights } from "./heights.js";
 import { closeMenuOnChoice, fitFormulas, keepingPlace } from "./layout.js";
 import * as plots from "./plots.js";
 import { listenForPointing } from "./pointing.js";
@@ -82,6 +83,7 @@ function isHeld(element) {
 function paint(reply, moving) {
   painted = reply;
   document.body.classList.toggle("discrim-presenting", reply.presenting);
+  if (moving) holdHeights(root);
   root.classList.toggle("moving", moving);
   root.dataset.route = channel.isLive() ? "live" : "streamlit";
   root.dataset.page = reply.page;
