@@ -1,6 +1,8 @@
 // The little layout that CSS can't do by itself.
 
 const SMALLEST_FORMULA = 0.7;
+
+let sought = null;
 const STEP_HEADING = ".lesson .body > header";
 
 // Browsers don't break lines of MathML, so a long formula shrinks to its panel.
@@ -36,4 +38,8 @@ export function keepingPlace(root, patch) {
     Object.assign(side, { tabIndex: -1 }).focus({ preventScroll: true });
   }
   if (outcome?.textContent) outcome.scrollIntoView({ block: "nearest" });
+  // What was asked for on another page is followed until the results above it have arrived.
+  sought = root.querySelector("[data-reveal]")?.closest("details").firstElementChild ?? sought;
+  if (sought?.isConnected) sought.scrollIntoView({ block: "center" });
+  if (!root.querySelector("progress")) sought = null;
 }

@@ -31,7 +31,9 @@ class Room:
 
     def half_size(self, text: str) -> Floats:
         """(2,), half the pixels that a text takes across and down."""
-        return np.asarray(self._scale * np.add([width_of(text, LABEL_SIZE), _LINE], self._frame) / 2)
+        return np.asarray(
+            self._scale * np.add([width_of(text, LABEL_SIZE, bold=True), _LINE], self._frame) / 2
+        )
 
     def around(self, text: str, pixel: Floats) -> Floats:
         """(n, 2) centres for a text beside a mark, best first."""

@@ -150,9 +150,8 @@ def type_case(draft: Draft, variable: str, value: str | int) -> None:
 
 @edit
 def classify_unlabelled(draft: Draft) -> None:
-    """For one who arrives from the Data page, and so at the top of the report."""
+    """For one who arrives from the Data page. The report then scrolls to the decisions."""
     choose_kind(draft, "cases", "unlabelled")
-    draft.notice = "The decisions are further down this page, under “New cases to classify”."
 
 
 @edit
