@@ -27,6 +27,12 @@
     return { left: x + left, right: x + left + width, top: y + top, bottom: y + top + height };
   }
 
+  // The words around a plot have a box each. Past its edge they run under the side panel or a neighbour.
+  function spills(box, element) {
+    const home = !element.closest(".definition") && element.closest(".lead, .about")?.getBoundingClientRect();
+    return home && (box.right - home.right > SLACK || box.bottom - home.bottom > SLACK);
+  }
+
   // The part of a box that shows. What can be scrolled to isn't cut.
   function showing(box, element, words) {
     for (let holder = element; holder && root.contains(holder); holder = holder.parentElement) {
@@ -42,6 +48,7 @@
       if (cut) findings.add(`cut: ${quoted(words)}`);
       if (isEmpty((box = part))) return null;
     }
+    if (spills(box, element)) findings.add(`spills: ${quoted(words)}`);
     if (box.left < -SLACK || box.right > innerWidth + SLACK) findings.add(`off the screen: ${quoted(words)}`);
     return box;
   }

@@ -2,12 +2,14 @@
 
 import pytest
 
+from discrim_core.app.state.presets import preset
 from tests.app.test_first_screen import in_a_circle
 from tests.browser.scan import resize, scan
 
 PROJECTOR = (1280, 720)
 PHONE = (390, 844)
 NAME = "Late-stage lesion {}"
+CENTRE = "handle => { const box = handle.getBoundingClientRect(); return [box.x + 14, box.y + 14]; }"
 
 
 def test_the_scan_finds_what_is_wrong(tab):
@@ -17,6 +19,30 @@ def test_the_scan_finds_what_is_wrong(tab):
         content=".discrim .tile { max-width: 5em; } .discrim .caption { margin-top: -1em; }"
     )
     assert {finding.partition(":")[0] for finding in scan(tab)} >= {"cut", "overlap"}
+
+
+@pytest.mark.parametrize(
+    ("style", "kind"),
+    [
+        (".lead { white-space: nowrap; width: 9em }", "spills"),
+        (".about { height: 2em; overflow: auto }", "cut"),
+    ],
+)
+def test_the_scan_finds_words_that_outgrow_their_box(tab, style, kind):
+    tab.open().page.add_style_tag(content=f".discrim .stage > {style} .about {{ min-height: 0 !important }}")
+    assert kind in {finding.partition(":")[0] for finding in scan(tab)}
+
+
+@pytest.mark.parametrize("name", ["outlier", "clusters"])
+def test_long_words_fit_and_a_gesture_never_resizes_the_plot(tab, name):
+    tab.open("explore", preset(name))
+    resize(tab, *PROJECTOR)
+    assert scan(tab) == []
+    board = tab.page.locator(".board")
+    at_rest = board.bounding_box()
+    with tab.dragging(tab.page.locator(".handle.mean").first.evaluate(CENTRE), (30, 20)):
+        assert tab.page.locator(".discrim.moving").count() == 1
+        assert board.bounding_box() == at_rest
 
 
 @pytest.mark.parametrize(
@@ -38,3 +64,9 @@ def test_long_names_fit_a_phone_and_a_projector(tab, page, count, others):
     tab.open(page, in_a_circle(count, NAME).changed({"view": {"presenter": True}}))
     resize(tab, *PROJECTOR)
     assert scan(tab) == []
+
+
+def test_many_tiles_on_a_phone_still_name_their_numbers(phone):
+    phone.open("explore", preset("tails"))
+    assert phone.page.locator(".tile .unit:visible").all_inner_texts() == ["true error"] * 5
+    assert scan(phone) == []

@@ -112,7 +112,6 @@ def about(study: Study, *caption: Child, rules: str = "") -> Node:
         h("p.subject", subject(study, rules), data_testid="about"),
         h("p.caption", _built_for(study), caption),
         key="about",
-        tabindex=0,
     )
 
 
