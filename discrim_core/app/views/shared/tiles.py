@@ -96,8 +96,9 @@ def _tile(frame: Frame, name: str, brief: bool) -> Node:
         body: Child = h("span.reason", rule.reason, data_testid=f"error-{name}", title=rule.reason)
     else:
         body = _figures(frame, rule)
+    colour = frame.look.rule_colour(name) if frame.study.overlays_in_colour else None
     return button(
-        (_heading(name, _meaning(frame, name, brief)), body),
+        (_heading(name, _meaning(frame, name, brief), colour), body),
         edit("choose_rule", value=name),
         "tile.sampled" if name == "neighbours" else "tile",
         key=name,
