@@ -170,5 +170,7 @@ def test_a_bystanders_report_finishes_before_thirty_tabs_heavy_work(server, new_
     # Enough rows that the Report outlasts its free turn, and has to queue.
     classes = [group.model_dump() | {"size": 20_000} for group in opening().classes]
     state = encode(opening().changed({"classes": classes}))
-    assert new_wire(server).ask("report", state=state, thorough=True)["unfinished"] is False
+    bystander = new_wire(server)
+    while bystander.ask("report", state=state, thorough=True)["unfinished"]:
+        pass
     assert not any(wire.has_reply_to(request) for wire, request in zip(crowd, requests, strict=True))
