@@ -9,7 +9,7 @@ import pytest
 from discrim_core import InputError
 from discrim_core.app.views import PAGE_TITLES
 from tests.app.monkey import prod, visit
-from tests.app.tab import Tab, walk
+from tests.app.tab import Tab, text_of, walk
 
 TYPED = ["0.2", "0.5", "1", "2", "3", "10", "25", "-1", "x"]
 # What a page says of where a table's rows came from, which does differ for those who were sent them.
@@ -47,6 +47,10 @@ def results(tab):
     def words(node):
         if isinstance(node, str):
             return node
+        if node[1].get("aria-label") == "Decisions and posteriors":  # a column of IDs doesn't travel
+            head, *rows = ([text_of(cell) for cell in row[2]] for row in walk(node) if row[0] == "tr")
+            first = next(place for place, name in enumerate(head) if name.endswith(("class", "decides")))
+            return str([row[first:] for row in (head, *rows)])
         about_files = node[1].get("key") in PROVENANCE or node[1].get("class") in ("file", "options", "table")
         about_files |= node[1].get("key") == "groups"  # a menu of the table's columns
         return "" if about_files else "".join(map(words, node[2]))
