@@ -92,14 +92,15 @@ def _votes_without(rival: Neighbours, held: Integers) -> Floats:
 def held_out_by_k(rival: Neighbours, held: Integers, ks: Integers) -> Integers:
     """The decisions (len(ks), len(held)) for the fitted rows at `held`, each by the other rows.
 
+    Votes keep the weights of the full fit. A refit would count the held row's class a little more, which
+    gives that class every tied vote and so flatters each even k.
     Above 5,000 rows, where one row hardly moves the scales, the rest aren't standardised again.
     """
     search = rival.search
     ks = np.minimum(ks, len(search.points) - 1)
     decisions = np.empty((len(ks), len(held)), np.int8)
     for block, votes in _votes_by_k_without(search, held, ks):
-        remaining = np.maximum(search.sizes - search.ballots[held[block]], 1)
-        decisions[:, block] = rival.decided_by(votes * (search.sizes / remaining).T[:, None])
+        decisions[:, block] = rival.decided_by(votes)
     return decisions
 
 

@@ -247,24 +247,25 @@ def test_errors_against_k_are_those_of_each_fit():
         close(curves.true[k - 1].confusion, sampled_risk(truth, rival.with_k(k), points=ROUGH).confusion)
 
 
-@pytest.mark.parametrize("digits", [0, 9])
-def test_leave_one_out_against_k_is_that_of_each_k(digits):
-    truth, X, y = overlapping(11, [20, 30, 25], 2)
-    X = X.round(digits)
-    rival = fit_rival("neighbours", truth, X, y)
-    curve = leave_one_out_by_k(truth, rival)
-    for k in (1, 2, 9, 40, 75):
-        close(curve[k - 1].error, np.mean(held_out_decisions(rival.with_k(k), X, y) != y))
+def test_leave_one_out_against_k_is_scikit_learns_and_wins_no_tied_votes():
+    truth, X, y = overlapping(11, [15, 15, 15], 2)
+    curve = leave_one_out_by_k(truth, fit_rival("neighbours", truth, X, y))
+    for k in (1, 2, 10, 44):
+        expected = cross_val_predict(standardised_neighbours(k), X, y, cv=PredefinedSplit(np.arange(45)))
+        close(curve[k - 1].error, np.mean(expected != y))
 
 
+@pytest.mark.parametrize("size", [100, 3000])
 @pytest.mark.parametrize("digits", [1, 9])
-def test_among_many_rows_a_held_out_one_has_no_vote(digits):
-    truth, X, y = overlapping(3, [3000, 3000], 1)
+def test_a_held_out_row_has_no_vote_even_among_its_copies(size, digits):
+    truth, X, y = overlapping(3, [size, size], 1)
     X = X.round(digits)
-    rival = fit_rival("neighbours", truth, X, y)
     ks = np.array([1, 4, 90])
-    for k, decisions in zip(ks, held_out_by_k(rival, np.arange(len(y)), ks), strict=True):
-        assert np.array_equal(decisions, held_out_decisions(rival.with_k(k), X, y))
+    held = np.arange(0, len(y), size // 10)
+    found = held_out_by_k(fit_rival("neighbours", truth, X, y), held, ks)
+    for row, decisions in zip(held, found.T, strict=True):
+        rest = fit("neighbours", np.delete(X, row, axis=0), np.delete(y, row))
+        assert decisions.tolist() == [rest.with_k(k).decide(X[[row]])[0] for k in ks]
 
 
 @pytest.mark.parametrize("name", RIVALS)
