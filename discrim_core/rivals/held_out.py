@@ -2,6 +2,9 @@
 
 For nearest neighbours that only reweights the terms of each row's distances. For logistic regression one
 Newton step from the full fit settles most rows, and the doubtful ones are refitted together.
+
+Votes keep the weights of the full fit. A refit would count the held row's class a little more, which gives
+that class every tied vote and so flatters each even k.
 """
 
 from collections.abc import Iterator
@@ -50,12 +53,11 @@ def held_out_decisions(rival: Classifier, points: Floats, codes: Integers) -> In
     sizes = np.bincount(codes)
     decisions = np.full(len(codes), -1, np.int8)
     held = np.flatnonzero(sizes[codes] > 1)
-    remaining = sizes[:, None] - identity(len(sizes))[:, codes[held]]
     if held.size and isinstance(rival, Neighbours):
-        votes = _votes_without(rival, held)
-        decisions[held] = rival.decided_by(votes * sizes[:, None] / remaining)
+        decisions[held] = rival.decided_by(_votes_without(rival, held))
     elif held.size:
         assert isinstance(rival, Logistic)
+        remaining = sizes[:, None] - identity(len(sizes))[:, codes[held]]
         decisions[held] = _logistic_without(rival, points, codes, held, np.log(remaining))
     return decisions
 
@@ -92,8 +94,6 @@ def _votes_without(rival: Neighbours, held: Integers) -> Floats:
 def held_out_by_k(rival: Neighbours, held: Integers, ks: Integers) -> Integers:
     """The decisions (len(ks), len(held)) for the fitted rows at `held`, each by the other rows.
 
-    Votes keep the weights of the full fit. A refit would count the held row's class a little more, which
-    gives that class every tied vote and so flatters each even k.
     Above 5,000 rows, where one row hardly moves the scales, the rest aren't standardised again.
     """
     search = rival.search

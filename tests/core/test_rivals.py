@@ -294,9 +294,20 @@ def test_leaving_one_out_is_refitting(seed, count, dimensions, name):
     truth = random_problem(seed, count, dimensions, general=seed % 2)
     X, y = simulate(truth, [8] * count, seed)
     X = np.column_stack([X.round(1)[:, 1:], X[:, 0] if dimensions < 3 else np.arange(len(y)) == 0])
-    refits = [fit_rival(name, truth, np.delete(X, row, 0), np.delete(y, row)) for row in range(len(y))]
-    expected = [refit.decide(point)[0] for refit, point in zip(refits, X, strict=True)]
+    expected = []
+    for row, code in enumerate(y):
+        # A vote is worth prior / size, which the held row mustn't change.
+        shrunk = np.where(np.arange(count) == code, 7 / 8, 1) if name == "neighbours" else 1
+        weights = truth.reweighted(truth.priors * shrunk)
+        expected.append(fit_rival(name, weights, np.delete(X, row, 0), np.delete(y, row)).decide(X[row])[0])
     assert held_out_decisions(fit_rival(name, truth, X, y), X, y).tolist() == expected
+
+
+def test_tied_votes_dont_flatter_neighbours_on_noise():
+    X = np.random.default_rng(3).normal(size=(400, 2))
+    y = np.arange(400) % 2
+    rival = fit_rival("neighbours", Problem.fit(X, y), X, y, k=2)
+    assert np.mean(held_out_decisions(rival, X, y) != y) == pytest.approx(0.5, abs=0.08)
 
 
 def test_a_rival_leaves_out_single_rows_only_where_that_is_quick():
