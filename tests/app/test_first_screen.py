@@ -248,4 +248,4 @@ def test_the_menu_stops_vouching_for_an_example_once_it_is_changed():
     assert tab.find("Example")[1]["value"] == "crossing"
     tab.enter("Prior of A", "0.8")
     assert tab.find("Example")[1]["value"] == ""
-    assert "Changed from “Two crossing lines”" in tab.text
+    assert "Changed: Two crossing lines" in tab.text

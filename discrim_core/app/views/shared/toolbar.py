@@ -31,7 +31,7 @@ def _example_on_show(scenario: Scenario) -> str:
     if preset is None or preset.scenario.problem.means.shape != scenario.problem.means.shape:
         return "Your own classes"
     if key_of(scenario.problem) != key_of(preset.scenario.problem):
-        return f"Changed from “{preset.title}”"
+        return f"Changed: {preset.title}"
     return scenario.preset or ""
 
 
