@@ -40,7 +40,8 @@ def fit(name, X, y, priors=None, costs=None, **options):
 
 
 def unpenalised():
-    return LogisticRegression(C=1e12, solver="newton-cg", tol=1e-11)
+    penalty = {"alpha": 1e-12} if "alpha" in LogisticRegression().get_params() else {"C": 1e12}  # from 1.10
+    return LogisticRegression(**penalty, solver="newton-cg", tol=1e-11)
 
 
 def standardised_neighbours(k):
