@@ -14,7 +14,7 @@ shift = st.slider("Shift", -1.0, 1.0, 0.0, 0.001)
 X, y = simulate(scenario.problem, scenario.sizes, scenario.seed)
 X[y == 0, 0] += shift
 model = QuadraticDiscriminantAnalysis(priors=scenario.problem.priors).fit(X, y)
-axes = [np.linspace(low, high, 48 if spatial else 300) for low, high in scenario.window]
+axes = [np.linspace(low, high, 48 if spatial else 300) for low, high in scenario.framing.window]
 grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, len(axes))
 decided = model.predict(grid)
 if spatial:

@@ -171,7 +171,7 @@ def turned():
     scenario = stated([(0, 0, 0), (2, 1, 0)], [np.eye(3), 2 * np.eye(3)])
     tab = Tab(scenario)
     turning = next(node[1]["on"]["camera"] for node in tab.nodes if "camera" in node[1].get("on", {}))
-    place = {"picture": scenario.picture_name, "eye": [-1, 2, 0.5], "center": [0, 0, 0]}
+    place = {"picture": scenario.framing.picture_name, "eye": [-1, 2, 0.5], "center": [0, 0, 0]}
     return tab.refresh([turning | place])
 
 

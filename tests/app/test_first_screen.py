@@ -115,7 +115,7 @@ def test_a_dot_of_a_subsample_has_its_row_in_the_whole_sample():
 def test_a_cell_lights_up_its_own_mass(cell):
     tab = Tab(ui={"tab": "rule", "lit": cell})
     problem = tab.scenario.problem
-    points = np.random.default_rng(0).uniform(*tab.scenario.window.T, size=(4000, 2))
+    points = np.random.default_rng(0).uniform(*tab.scenario.framing.window.T, size=(4000, 2))
     density = multivariate_normal(problem.means[cell[0]], problem.covariances[cell[0]]).pdf(points)
     density *= problem.rule("qda").decide(points) == cell[1]
     layers = sum(windings(pieces_of_shape(shape), points) != 0 for shape in tab.shapes("regions", "mass"))

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from discrim_core import Problem
-from discrim_core.app.state.analysis import RuleChoice
-from discrim_core.app.state.scenario import MAIN_RULES
+from discrim_core.app.state.analysis import MAIN_RULES, RuleChoice
 from discrim_core.app.study.effort import Effort, Pace
 from discrim_core.app.study.risks import settled_risk, timely_risk
 from discrim_core.app.ui.numbers import cost_of, error_of

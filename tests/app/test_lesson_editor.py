@@ -64,10 +64,10 @@ def test_a_step_shows_the_view_that_it_was_made_from(page, key, changes):
 def test_a_step_keeps_the_zoom_and_the_camera():
     tab = Teacher().click("Zoom in")
     zoom = tab.ui["zoom"]
-    assert np.array_equal(tab.add_step("Near").scenario.window, [zoom["x"], zoom["y"]])
+    assert np.array_equal(tab.add_step("Near").scenario.framing.window, [zoom["x"], zoom["y"]])
     tab.go("explore").enter("Example", "plane").click("View from the top")
-    camera = tab.scenario.camera
-    assert tab.add_step("Above").click("Preview").scenario.camera == camera
+    camera = tab.scenario.framing.camera
+    assert tab.add_step("Above").click("Preview").scenario.framing.camera == camera
 
 
 @pytest.mark.parametrize("page", ["data", "report"])

@@ -56,7 +56,7 @@ def test_a_picked_dot_gets_a_handle_that_follows_the_pointer(dimensions, layers)
 def test_a_moved_point_stays_through_other_seeds_sizes_and_means():
     tab = Tab(shaped(two(), {"moved": [{"index": 50, "to": [9, -7]}, {"index": 9, "to": [8, 8]}]}), ui=SAMPLE)
     assert "ignore the 2 moved points" in tab.read("moved")
-    assert tab.scenario.window[0, 1] > 9
+    assert tab.scenario.framing.window[0, 1] > 9
     tab.click("New sample").drag("Mean of A", 30, 0).enter("Sample size of A", 10)
     assert points(tab)[8:10].tolist() == [[9, -7], [8, 8]]
     assert "too far out" in tab.refusal("Row 9's x₁", "1e300")

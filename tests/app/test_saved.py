@@ -14,7 +14,7 @@ from discrim_core.app.state import links
 from discrim_core.app.state.analysis import RuleChoice
 from discrim_core.app.state.migration import from_version_1
 from discrim_core.app.state.presets import opening, preset, presets
-from discrim_core.app.state.scenario import Classroom, View
+from discrim_core.app.state.view import Classroom, View
 from tests.app.tab import Tab
 from tests.serving import ROOT
 

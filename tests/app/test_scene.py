@@ -84,7 +84,7 @@ def test_a_class_is_dragged_on_other_axes_and_they_hold_still():
 def test_a_mean_stays_in_the_box_and_the_camera_where_it_was():
     tab = Tab(preset("space"))
     eye = scene_of(tab)["camera"]["eye"]
-    window = tab.scenario.window
+    window = tab.scenario.framing.window
     mean = tab.drag("Mean of A", 5000, 5000).scenario.problem.means[0]
     assert ((window[:, 0] <= mean) & (mean <= window[:, 1])).all()
     assert scene_of(tab)["camera"]["eye"] == pytest.approx(eye)
@@ -105,7 +105,7 @@ def test_a_grip_dragged_onto_its_mean_leaves_a_valid_class(tie):
 def test_every_region_of_an_example_is_named(key, style):
     tab = Tab(preset(key).changed({"view": {"style": style}}))
     problem = tab.scenario.problem
-    points = np.random.default_rng(0).uniform(*tab.scenario.window.T, size=(4000, 3))
+    points = np.random.default_rng(0).uniform(*tab.scenario.framing.window.T, size=(4000, 3))
     owners = set(problem.rule(tab.scenario.rule.name).predict(points))
     assert owners <= {tag["text"] for tag in scene_of(tab)["annotations"]}
 

@@ -68,7 +68,7 @@ def test_fishers_page_projects_the_true_shapes():
 def test_weights_keep_their_proportions():
     tab = Tab(two(), ui=CLASSES).click("+ Add cluster").click("+ Add outliers")
     assert weights(tab) == pytest.approx([0.475, 0.475, 0.05])
-    low, high = tab.scenario.window.T
+    low, high = tab.scenario.framing.window.T
     far = np.array(tab.scenario.classes[0].clusters[1].mean)
     assert np.linalg.norm(far) > 5
     assert ((low < far) & (far < high)).all()

@@ -15,6 +15,7 @@ from discrim_core.model.registry import RULES
 from discrim_core.model.rule import Rule
 from discrim_core.rivals.neighbours import DEFAULT_K
 
+MAIN_RULES = ("lda", "qda", "fisher")
 MOST_NEIGHBOURS = 200
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.state.examples import example, example_choice
 from discrim_core.app.state.files import Files
-from discrim_core.app.state.groups import Weights
+from discrim_core.app.state.groups import Weights, stored_costs
 from discrim_core.app.state.presets import fresh_start
-from discrim_core.app.state.scenario import Scenario, stored_costs
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.sources import TableChoice
 from discrim_core.base.errors import InputError
 from discrim_core.plot.sight import is_thin

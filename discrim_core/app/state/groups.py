@@ -1,5 +1,6 @@
 """The parts of a scenario that describe its classes, priors and costs."""
 
+from collections.abc import Sized
 from typing import Annotated, Self
 
 import numpy as np
@@ -94,6 +95,22 @@ class Group(Frozen):
         return self
 
 
+class Wider(Frozen):
+    """The picture as it was with more variables, so that they can be brought back."""
+
+    variables: Annotated[tuple[Name, ...], Field(max_length=3)] = ()
+    classes: Annotated[tuple[Group, ...], Field(max_length=MAX_CLASSES)] = ()  # only if they are stated
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        parts: list[Sized | None] = [self.variables or None]
+        for group in self.classes:
+            parts += group.per_variable
+        if self.classes and not have_length(len(self.classes[0].mean), parts):
+            raise InputError("The scenario's parts disagree about the number of variables.")
+        return self
+
+
 class Weights(Frozen):
     """Priors, in any scale, and the costs of deciding each class."""
 
@@ -104,3 +121,13 @@ class Weights(Frozen):
     @property
     def cost_matrix(self) -> Floats:
         return 1 - np.eye(len(self.priors)) if self.costs is None else np.array(self.costs)
+
+
+def stored_costs(costs: Floats) -> list[list[float]] | None:
+    """A cost matrix as a scenario holds it."""
+    return None if np.array_equal(costs, 1 - np.eye(len(costs))) else costs.tolist()
+
+
+def have_length(length: int, parts: list[Sized | None]) -> bool:
+    """Whether all do, apart from those that are absent."""
+    return all(part is None or len(part) == length for part in parts)

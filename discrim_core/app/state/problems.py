@@ -6,7 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 
 from discrim_core.app.state import links
-from discrim_core.app.state.scenario import Scenario, plain_axis_names, stored_costs
+from discrim_core.app.state.groups import stored_costs
+from discrim_core.app.state.scenario import Scenario, plain_axis_names
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem
 from discrim_core.model.variables import Variables

@@ -8,96 +8,29 @@ import numpy as np
 import orjson
 from pydantic import Field, model_validator
 
-from discrim_core.app.state.analysis import Analysis, NewCases, RuleChoice, RuleName, Testing
-from discrim_core.app.state.frozen import Coordinate, Frozen, Name, Seed
-from discrim_core.app.state.groups import ClassIndex, Cost, Costs, Group, Point, Share, Weights
+from discrim_core.app.state.analysis import Analysis, NewCases, RuleChoice, Testing
+from discrim_core.app.state.framing import Framing
+from discrim_core.app.state.frozen import Frozen, Name, Seed
+from discrim_core.app.state.groups import Cost, Costs, Group, Weights, Wider, have_length
 from discrim_core.app.state.sources import Attempt, Role, Source, TableFile
 from discrim_core.app.state.teaching import Note, Progress
+from discrim_core.app.state.view import Classroom, View, check_window
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
-from discrim_core.base.limits import MAX_CLASSES, MAX_ROWS, MAX_SIMULATED_POINTS
+from discrim_core.base.limits import MAX_ROWS, MAX_SIMULATED_POINTS
 from discrim_core.model.clusters import MAX_CLUSTERS
 from discrim_core.model.population import check_size
 from discrim_core.model.problem import Problem
 from discrim_core.model.variables import Variables
-from discrim_core.plot.camera import Camera
-from discrim_core.plot.picture import Style, default_window
-from discrim_core.plot.sight import Axes, Sight
-from discrim_core.plot.viewpoint import best_camera
 
-MAIN_RULES = ("lda", "qda", "fisher")
-
+# The fields that `fingerprint` is taken of.
 _SUBSTANCE: dict[str, Any] = {
     **dict.fromkeys(("classes", "variables", "costs", "reject_cost", "built_for"), True),
     **dict.fromkeys(("rule", "seed", "from_sample"), True),
     "view": {"probe"},
     "classroom": {"pair", "angle", "true_prior", "fan_size", "compared"},
 }
-
-
-Window = Annotated[tuple[tuple[float, float], ...], Field(max_length=3)]
-Layer = Literal["points", "ellipses", "mistakes", "posterior", "density", "shading", "axes", "slice"]
-Control = Literal["priors", "costs", "classes", "sample", "rule", "point"]
-
-
-class Wider(Frozen):
-    """The picture as it was with more variables, so that they can be brought back."""
-
-    variables: Annotated[tuple[Name, ...], Field(max_length=3)] = ()
-    classes: Annotated[tuple[Group, ...], Field(max_length=MAX_CLASSES)] = ()  # only if they are stated
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        parts: list[Sized | None] = [self.variables or None]
-        for group in self.classes:
-            parts += group.per_variable
-        if self.classes and not _all_of(len(self.classes[0].mean), parts):
-            raise InputError("The scenario's parts disagree about the number of variables.")
-        return self
-
-
-class View(Frozen):
-    compare: Literal["one", "overlay", "side"] = "one"
-    layers: Annotated[tuple[Layer, ...], Field(max_length=8)] = ("points", "ellipses", "shading")
-    picked: Name | None = None  # a class that stands out
-    window: Window | None = None  # None fits the classes
-    probe: Point | None = None
-    slice_axis: Literal[0, 1, 2, "fisher"] = 2
-    slice_at: Coordinate | None = None  # None cuts through the centre
-    axes: Axes = "variables"  # only for a table
-    style: Style = "walls"
-    gap: Share = 0.5
-    solid: ClassIndex | None = None
-    camera: Camera | None = None  # None finds a view that shows the classes apart
-    presenter: bool = False
-    concealed: bool = False
-    controls: Annotated[tuple[Control, ...], Field(max_length=6)] = ("priors",)
-
-    def layers_for(self, dimensions: int) -> tuple[Layer, ...]:
-        """In 3-D the eye can't tell which side a point is on, so the mistakes start out ringed."""
-        if dimensions == 3 and "mistakes" not in self.layers:
-            return (*self.layers, "mistakes")
-        return self.layers
-
-
-class Classroom(Frozen):
-    """The settings of the teaching pages."""
-
-    pair: tuple[ClassIndex, ClassIndex] = (0, 1)
-    angle: Annotated[float, Field(ge=0, le=180)] = 0.0
-    fisher_tab: Literal["pair", "all"] = "pair"
-    tradeoff_tab: Literal["threshold", "priors", "reject"] = "threshold"
-    positive: ClassIndex | None = None  # of the pair, as a diagnostic test sees it; None guesses
-    cutoff_as: Literal["posterior", "log"] = "posterior"
-    true_prior: Share = 0.5  # the first class's prior that "No priors" supposes
-    level: Annotated[float, Field(gt=0, lt=1)] = 0.05
-    repeats: Annotated[int, Field(ge=5, le=1000)] = 60
-    fan_size: Annotated[int, Field(ge=2, le=1000)] = 10
-    sampling_plot: Literal["true", "apparent", "leave-one-out", "pooling", "boxes"] = "true"
-    compared: Annotated[tuple[RuleName, ...], Field(max_length=12)] = (
-        MAIN_RULES  # on Sampling, with the rivals
-    )
 
 
 class LessonPlace(Progress):
@@ -274,58 +207,8 @@ class Scenario(Frozen):
             self.lesson.scenario.check()
 
     @cached_property
-    def window(self) -> Floats:
-        """The part of the space to show, as (p, 2)."""
-        if self.view.window is not None:
-            return np.array(self.view.window)
-        window = default_window(self.problem)
-        if moved := [point.to for group in self.classes for point in group.moved_in_sample.values()]:
-            margin = 0.05 * np.ptp(np.vstack([window.T, moved]), axis=0)
-            ends = np.vstack([window.T, moved - margin, moved + margin])
-            return np.column_stack([ends.min(axis=0), ends.max(axis=0)])
-        return window
-
-    @cached_property
-    def _fit(self) -> Problem:
-        """The classes as they were before any "what if"."""
-        fitted = self.source.original if self.source else None
-        if fitted is None:
-            return self.problem
-        return Problem(
-            [group.mean for group in fitted], [group.covariance for group in fitted], sizes=self.sizes
-        )
-
-    @cached_property
-    def sight(self) -> Sight:
-        """The axes of the main picture. They follow the fit, so they hold still while a class is dragged."""
-        return Sight.of(self.view.axes if self.source else "variables", self._fit, self.axis_names)
-
-    @cached_property
-    def sight_window(self) -> Floats:
-        """`window`, on those axes."""
-        return self.window if self.sight.matrix is None else default_window(self.sight.problem(self._fit))
-
-    @property
-    def equal_scales(self) -> bool:
-        """Data get their own scales, unless they are whitened."""
-        return self.source is None or (self.view.axes == "whitened" and self.sight.matrix is not None)
-
-    @property
-    def pulled_apart(self) -> bool:
-        """Whether the picture is of solids alone, which have left the classes and points behind."""
-        return self.dimensions == 3 and self.view.style == "solids" and self.view.solid is None
-
-    @cached_property
-    def camera(self) -> Camera:
-        return self.view.camera or best_camera(
-            self.sight.problem(self._fit), self.sight_window, self.equal_scales
-        )
-
-    @property
-    def picture_name(self) -> str:
-        """Zoom and camera last for as long as this does."""
-        subject = (self.preset, self.source and self.source.name, self.sight.names)
-        return f"{zlib.crc32(repr(subject).encode()):x}"
+    def framing(self) -> Framing:
+        return Framing(self.view, self.problem, self.classes, self.source, self.axis_names, self.preset)
 
     def on_page(self, page: str) -> "Scenario":
         """A lesson, or an attempt at a file, lasts only as long as the user stays on its page."""
@@ -346,7 +229,7 @@ class Scenario(Frozen):
             raise InputError(
                 f"That makes a sample of {sum(self.sizes):,} points, and the limit is {limit:,} in all."
             )
-        if not (_all_of(self.dimensions, self._per_variable()) and _all_of(count, self._per_class())):
+        if not (have_length(self.dimensions, self._per_variable()) and have_length(count, self._per_class())):
             raise InputError("The scenario's parts disagree about the number of classes or variables.")
         first, second = self.classroom.pair
         if first == second or max(first, second, self.view.solid or 0) >= count:
@@ -386,19 +269,5 @@ class Scenario(Frozen):
         return parts
 
 
-def _all_of(length: int, parts: list[Sized | None]) -> bool:
-    return all(part is None or len(part) == length for part in parts)
-
-
 def plain_axis_names(dimensions: int) -> tuple[str, ...]:
     return ("x",) if dimensions == 1 else ("x₁", "x₂", "x₃")[:dimensions]
-
-
-def stored_costs(costs: Floats) -> list[list[float]] | None:
-    """A cost matrix as a scenario holds it."""
-    return None if np.array_equal(costs, 1 - np.eye(len(costs))) else costs.tolist()
-
-
-def check_window(window: Window) -> None:
-    if not all(1e-12 * (abs(low) + abs(high)) + 1e-140 < high - low < 1e100 for low, high in window):
-        raise InputError("The view can't zoom that far.")

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from discrim_core.app.state.analysis import MAIN_RULES
 from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.state.files import Files
-from discrim_core.app.state.scenario import MAIN_RULES, Scenario
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.study.effort import Effort
 from discrim_core.app.study.risks import timely_risk
@@ -176,7 +177,7 @@ class Study:
 
         Curved surfaces are coarse until a thorough pass.
         """
-        window = self.scenario.sight_window
+        window = self.scenario.framing.sight_window
         curved = not isinstance(rule, Rule) or rule.whiteners is not None or rule.choice.general
         fine = self.effort.later(build_space, rule, window, True, slow=curved)
         return self.effort.now(build_space, rule, window, False) if isinstance(fine, Pending) else fine

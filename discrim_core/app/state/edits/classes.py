@@ -118,8 +118,8 @@ def _free_spot(scenario: Scenario) -> list[float]:
     turns = steps * _GOLDEN_ANGLE
     radii = 0.33 * np.sqrt(steps / len(steps))
     spiral = radii[:, None] * np.column_stack([np.cos(turns), np.sin(turns), np.cos(7 * turns)])
-    spans = np.ptp(scenario.window, axis=1)
-    spots = scenario.window.mean(axis=1) + spiral[:, : scenario.dimensions] * spans
+    spans = np.ptp(scenario.framing.window, axis=1)
+    spots = scenario.framing.window.mean(axis=1) + spiral[:, : scenario.dimensions] * spans
     distances = np.linalg.norm((spots[:, None] - scenario.problem.clusters.means) / spans, axis=2)
     spot = spots[distances.min(axis=1).argmax()]
     return [round(value, 2 - int(np.log10(span))) for value, span in zip(spot.tolist(), spans, strict=True)]

@@ -125,10 +125,10 @@ class Draft:
         """Hold the axes and the camera still, and remember a fit so that it can be brought back."""
         view = self.data["view"]
         if view["window"] is None:
-            view["window"] = [[float(f"{end:.13g}") for end in ends] for ends in self.before.window]
+            view["window"] = [[float(f"{end:.13g}") for end in ends] for ends in self.before.framing.window]
         source = self.data["source"]
         if view["camera"] is None and self.before.dimensions == 3 and source is None:
-            view["camera"] = asdict(self.before.camera)
+            view["camera"] = asdict(self.before.framing.camera)
         if source and source["original"] is None:
             source["original"] = [group.model_dump() for group in self.before.classes]
 

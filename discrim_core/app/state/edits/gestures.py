@@ -34,12 +34,12 @@ def shown_mean(draft: Draft, index: int, cluster: int | None) -> Floats:
     """A cluster's or, with None, the whole class's."""
     if cluster is None and len(draft.clusters(index)) > 1:
         return np.array(draft.before.problem.means[index])
-    return draft.before.sight.points(np.array(draft.cluster(index, cluster or 0)["mean"]))
+    return draft.before.framing.sight.points(np.array(draft.cluster(index, cluster or 0)["mean"]))
 
 
 def set_shown_mean(draft: Draft, index: int, cluster: int | None, shown: Floats) -> None:
     """A whole class takes all its clusters along."""
-    mean = draft.before.sight.back(shown).tolist()
+    mean = draft.before.framing.sight.back(shown).tolist()
     if cluster is None and len(draft.clusters(index)) > 1:
         shift = mean - shown_mean(draft, index, None)
         for place, one in enumerate(draft.clusters(index)):
@@ -55,7 +55,7 @@ def set_shown_mean(draft: Draft, index: int, cluster: int | None, shown: Floats)
 
 def change_shape(draft: Draft, index: int, cluster: int, change: Floats) -> None:
     """Apply a linear map, given on the picture's axes, to a class's or cluster's ellipse."""
-    sight = draft.before.sight
+    sight = draft.before.framing.sight
     shown = sight.covariances(draft.covariance(index, cluster))
     covariance = sight.covariance_back(change @ shown @ change.T)
     # Six digits keep a link short. A thin class needs more, or rounding would change its thickness.
@@ -114,7 +114,7 @@ def probe(
     if plane:
         point = np.append(point, 1) @ plane
     draft.check_axes(len(point) - 1 if plane else 0)
-    draft.data["view"]["probe"] = draft.before.sight.back(point[: draft.before.dimensions]).tolist()
+    draft.data["view"]["probe"] = draft.before.framing.sight.back(point[: draft.before.dimensions]).tolist()
 
 
 @edit

@@ -53,7 +53,7 @@ def _rounded(point: Floats, steps: Floats) -> list[float]:
 
 
 def _finest(draft: Draft) -> Floats:
-    return np.asarray(np.ptp(draft.before.window, axis=1) / 1000)
+    return np.asarray(np.ptp(draft.before.framing.window, axis=1) / 1000)
 
 
 @edit
@@ -88,7 +88,7 @@ def type_point(draft: Draft, row: int, axis: int, value: Number) -> None:
     point = _position(draft, index, place).tolist()
     point[axis] = value
     _put(draft, index, place, point)
-    low, high = draft.before.window[axis]
+    low, high = draft.before.framing.window[axis]
     if not low <= value <= high:
         draft.data["view"]["window"] = None
 

@@ -30,7 +30,7 @@ def move_in_space(
 ) -> None:
     """The mean stays in the box, since nothing outside it is drawn."""
     draft.check_axes(2)
-    window = draft.before.sight_window
+    window = draft.before.framing.sight_window
     mean = shown_mean(draft, index, cluster)
     moved = np.clip(
         mean + _dragged(per_pixel, start, end), *np.sort(np.column_stack([window, mean]))[:, ::2].T
@@ -90,7 +90,7 @@ def turn_camera(
 @edit
 def keep_camera(draft: Draft, picture: str, camera: Camera | None) -> None:
     """Unless the scene that it was for has been replaced meanwhile."""
-    if draft.before.picture_name == picture:
+    if draft.before.framing.picture_name == picture:
         draft.data["view"]["camera"] = camera and asdict(camera)
 
 
@@ -99,7 +99,9 @@ def keeping_camera(scenario: Scenario) -> list[dict[str, Any]]:
     if scenario.dimensions < 3:
         return []
     camera = scenario.view.camera
-    return [{"op": "keep_camera", "picture": scenario.picture_name, "camera": camera and asdict(camera)}]
+    return [
+        {"op": "keep_camera", "picture": scenario.framing.picture_name, "camera": camera and asdict(camera)}
+    ]
 
 
 @edit

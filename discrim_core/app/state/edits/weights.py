@@ -8,8 +8,7 @@ from pydantic import BaseModel, Field
 
 from discrim_core.app.state.edits.draft import Draft, edit
 from discrim_core.app.state.edits.typed import Number
-from discrim_core.app.state.groups import Weights
-from discrim_core.app.state.scenario import stored_costs
+from discrim_core.app.state.groups import Weights, stored_costs
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
 

@@ -38,7 +38,7 @@ def _dots(frame: Frame, projection: Projection, panel: Panel) -> Child:
 def _plane(frame: Frame, projection: Projection, figure: Figure) -> Child:
     scenario = projection.study.scenario
     own_axes = scenario.dimensions == 2 and scenario.source is None
-    window = scenario.window if own_axes else charts.window_around(projection.flat)
+    window = scenario.framing.window if own_axes else charts.window_around(projection.flat)
     panel = Panel(figure, window, projection.titles, equal=True)
     charts.draw_direction(panel, projection)
     area = panel.area

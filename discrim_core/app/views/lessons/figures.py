@@ -52,7 +52,7 @@ class Shown:
 def _means_stage(frame: Frame) -> Node:
     """Two classes' regions, with the vector w between their means and the point x₀ on it."""
     scenario = frame.scenario
-    if scenario.problem.means.shape != (2, 2) or scenario.sight.matrix is not None:
+    if scenario.problem.means.shape != (2, 2) or scenario.framing.sight.matrix is not None:
         raise InputError("This needs two classes in two variables.")
     study = frame.study
     facts = Facts(study)
@@ -60,13 +60,13 @@ def _means_stage(frame: Frame) -> Node:
     picture = Picture(
         problem=study.truth,
         rule=facts.rule(),
-        window=scenario.window,
+        window=scenario.framing.window,
         axis_names=scenario.axis_names,
         colours=study.colours,
         layers=scenario.view.layers,
         rows=study.drawn if "points" in scenario.view.layers else None,
         margin=0,
-        equal_scales=scenario.equal_scales,
+        equal_scales=scenario.framing.equal_scales,
     )
 
     def draw(figure: plotting.Figure) -> Child:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from discrim_core.app.state.frozen import Frozen
-from discrim_core.app.state.scenario import Control
 from discrim_core.app.state.teaching import MAX_TITLE
+from discrim_core.app.state.view import Control
 from discrim_core.base.errors import InputError
 
 Figure = Literal["regions", "means", "projection", "score", "priors", "fisher", "tradeoffs", "sampling"]

@@ -103,7 +103,7 @@ def _applied(scenario: Scenario, table: Changes, trusted: bool) -> Scenario:
 
 def _held(scenario: Scenario) -> Scenario:
     """The axes hold still when a question is answered, so that what changes is plain to see."""
-    window = [[float(f"{end:.13g}") for end in ends] for ends in scenario.window]
+    window = [[float(f"{end:.13g}") for end in ends] for ends in scenario.framing.window]
     return scenario.changed({"view": {"window": window}})
 
 

@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
 from discrim_core.app.state.edits.typed import parse_number
-from discrim_core.app.state.scenario import Scenario, Window
+from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.state.view import Window
 from discrim_core.app.study.study import Study
 from discrim_core.app.ui.request import Page
 from discrim_core.app.views import DOCUMENTS, PAGE_TITLES

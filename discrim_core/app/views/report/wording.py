@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from discrim_core.app.state.scenario import MAIN_RULES, Scenario
+from discrim_core.app.state.analysis import MAIN_RULES
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.summary import Contest, Estimate, Fit, Score, Summary
 from discrim_core.app.study.full import FullStudy
 from discrim_core.app.ui.numbers import number

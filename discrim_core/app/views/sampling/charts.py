@@ -133,7 +133,7 @@ def draw_fan(figure: Figure, study: Study, fitted: list[Classifier], bayes: Clas
     truth = study.truth
     colour = fan_colour(figure.look, scenario.rule.name)
     if scenario.dimensions == 1:
-        window = [scenario.window[0], (0, heights(truth)[1])]
+        window = [scenario.framing.window[0], (0, heights(truth)[1])]
         panel = Panel(figure, window, (scenario.axis_names[0], "Prior × density"))
         panel.y_axis |= {"showticklabels": False, "showgrid": False}
         cuts = [x for rule in fitted for x in intervals(rule, *panel.area.x)[0][1:-1]]
@@ -142,16 +142,16 @@ def draw_fan(figure: Figure, study: Study, fitted: list[Classifier], bayes: Clas
         draw_centres(panel, truth, np.column_stack([truth.clusters.means, tops(truth)]), study.colours)
         return
     if scenario.dimensions == 3:
-        sight = scenario.sight
+        sight = scenario.framing.sight
         truth = sight.problem(truth)
         fitted = [sight.rule(rule) for rule in fitted]
         bayes = bayes and sight.rule(bayes)
         cut = slice_of(study)
         plane = cut.plane
-        panel = Panel(figure, cut.window, cut.titles, equal=scenario.equal_scales)
+        panel = Panel(figure, cut.window, cut.titles, equal=scenario.framing.equal_scales)
     else:
         plane = FLAT
-        panel = Panel(figure, scenario.window, scenario.axis_names, equal=scenario.source is None)
+        panel = Panel(figure, scenario.framing.window, scenario.axis_names, equal=scenario.source is None)
     best = []
     if bayes:
         shapes = trace_outlines(panel, bayes, plane, margin=0)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from discrim_core.app.state.scenario import MAIN_RULES, Scenario
+from discrim_core.app.state.analysis import MAIN_RULES
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.keys import key_of
 from discrim_core.app.study.study import Study
 from discrim_core.base.arrays import Floats

@@ -94,14 +94,14 @@ def _remarks(study: Study, rule: Classifier) -> Iterator[Child]:
         idle = [scenario.axis_names[column] for column in truth.left_out]
         yield f"Left out, as it adds nothing: {listed(idle)}."
     if is_sliced(scenario) and study.can_trace(rule):
-        missed = study.effort.now(Slice.absent, slice_of(study), scenario.sight.rule(rule))
+        missed = study.effort.now(Slice.absent, slice_of(study), scenario.framing.sight.rule(rule))
         if absent := [name for name in missed if name not in empty]:
             yield f"{listed(absent)} {'has' if len(absent) == 1 else 'have'} no region in this slice."
 
 
 def _about_the_scene(scenario: Scenario) -> Iterator[str]:
     view = scenario.view
-    if scenario.sight.matrix is not None:
+    if scenario.framing.sight.matrix is not None:
         kind = "the principal components of" if view.axes == "principal" else "whitened combinations of"
         yield f"The axes are {kind} those variables, which changes no number. "
     if scenario.dimensions < 3:
@@ -137,7 +137,7 @@ def caption(frame: Frame) -> Child:
     remarks = (
         [] if isinstance(rule, Missing) else [h("span.remark", words) for words in _remarks(study, rule)]
     )
-    advice = "Drag to turn the scene." if scenario.pulled_apart else _HINTS[scenario.dimensions]
+    advice = "Drag to turn the scene." if scenario.framing.pulled_apart else _HINTS[scenario.dimensions]
     return (
         preset_point(frame),
         effect_of_moving(frame),

@@ -117,7 +117,7 @@ def _tip(story: Child, pixel: Floats, size: tuple[float, float]) -> Node:
 
 def _name(frame: Frame, plot: str, rows: Integers) -> str:
     """With other rows, an index means another row."""
-    return f"{plot[:20]} {zlib.crc32(rows.tobytes(), int(frame.scenario.picture_name, 16)):x}"
+    return f"{plot[:20]} {zlib.crc32(rows.tobytes(), int(frame.scenario.framing.picture_name, 16)):x}"
 
 
 def _pointed_at(frame: Frame, plot: str, rows: Integers) -> int | None:

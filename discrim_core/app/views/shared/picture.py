@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from discrim_core.app.state.scenario import check_window
+from discrim_core.app.state.view import check_window
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.study import Study
 from discrim_core.app.ui.actions import Action, assign, show
@@ -69,7 +69,7 @@ class _Regions:
         if study.floor and self.compare != "side":  # where it has a panel of its own
             others.insert(0, study.floor)
         traceable = [other for other in others if not isinstance(other, Missing) and study.can_trace(other)]
-        return [self.scenario.sight.rule(other) for other in traceable if other is not rule]
+        return [self.scenario.framing.sight.rule(other) for other in traceable if other is not rule]
 
     def _beliefs(self, rule: Classifier | None) -> Classifier | None:
         if rule is None or "posterior" not in self.scenario.view.layers:
@@ -78,7 +78,9 @@ class _Regions:
         probed = in_a_plane and not isinstance(rule, Rule)  # once for each contour
         if self.study.effort.postpones(probed) or not self.study.can_trace(rule, general=in_a_plane):
             return None
-        return self.scenario.sight.rule(rule if rule is self.study.floor else self.study.for_the_truth(rule))
+        return self.scenario.framing.sight.rule(
+            rule if rule is self.study.floor else self.study.for_the_truth(rule)
+        )
 
     def _layers(self) -> Collection[str]:
         layers = self.scenario.view.layers
@@ -108,7 +110,7 @@ class _Regions:
     def picture(self, rule: Classifier | None, window: Floats, flat: bool = True) -> Picture:
         scenario = self.scenario
         view = scenario.view
-        sight = scenario.sight
+        sight = scenario.framing.sight
         rows = self.study.drawn if "points" in view.layers else None
         return Picture(
             problem=sight.problem(self.study.truth),
@@ -125,20 +127,20 @@ class _Regions:
             solid=view.solid if self._is_whole else None,
             style=view.style,
             gap=view.gap,
-            camera=None if flat else scenario.camera,
+            camera=None if flat else scenario.framing.camera,
             margin=0 if self.frame.request.moving else MARGIN,
             moving=self.frame.request.moving,
-            equal_scales=scenario.equal_scales,
+            equal_scales=scenario.framing.equal_scales,
         )
 
     def zoomed_window(self) -> Floats:
         scenario = self.scenario
         zoom = self.frame.ui.zoom
-        if zoom is not None and zoom.picture == scenario.picture_name:
+        if zoom is not None and zoom.picture == scenario.framing.picture_name:
             with suppress(InputError):
                 check_window((zoom.x, zoom.y))
                 return np.array([zoom.x, zoom.y][: scenario.dimensions])
-        return scenario.sight_window
+        return scenario.framing.sight_window
 
     def steady_heights(self) -> tuple[float, float] | None:
         """In one dimension the vertical axis follows the classes, but not during a gesture."""
@@ -153,7 +155,7 @@ class _Regions:
 
         def zoomed(factor: float) -> Action:
             x, y = (middle + (window - middle) * factor).tolist()
-            return show(zoom={"picture": self.scenario.picture_name, "x": x, "y": y})
+            return show(zoom={"picture": self.scenario.framing.picture_name, "x": x, "y": y})
 
         fit = show(zoom=None)
         if self.scenario.view.window:
@@ -224,7 +226,7 @@ class _Regions:
         rules = self.rules_and_headings()
         leading = None
         for box, (rule, heading) in zip(figure.boxes(len(rules)), rules, strict=True):
-            picture = self.picture(rule, self.scenario.sight_window, flat=False)
+            picture = self.picture(rule, self.scenario.framing.sight_window, flat=False)
             space = self.study.space(picture.rule) if picture.rule else None
             drawn = draw_space(figure, picture, space, cut, box, heading)
             if leading is None or rule is self.shown:
@@ -243,7 +245,7 @@ class _Regions:
 
     def sliced(self, figure: Figure, cut: Slice) -> Child:
         self._set_look(figure)
-        picture = self.picture(self.shown, self.scenario.sight_window)
+        picture = self.picture(self.shown, self.scenario.framing.sight_window)
         panel = draw_slice(figure, picture, cut)
         plane = cut.plane
         problem = picture.problem
@@ -272,16 +274,18 @@ def picture(frame: Frame, study: Study, alone: bool = True) -> Node:
     title = kind_of(regions.shown.name).title if regions.shown else "No"
     if regions.compare == "side":
         title = listed([kind_of(name).title for name in study.rule_names])
-    over = ", ".join(scenario.sight.names)
+    over = ", ".join(scenario.framing.sight.names)
     label = f"{title} decision regions of {len(study.truth.classes)} classes over {over}"
     panels = len(study.rule_names) + (study.floor is not None) if regions.compare == "side" else 1
     kind = "several.crowded" if panels > _MOST_ROOMY_PANELS else "several" if panels > 1 else ""
     if scenario.dimensions < 3:
-        flat = frame.plot("regions", label, regions.flat, kind, scenario.picture_name)
+        flat = frame.plot("regions", label, regions.flat, kind, scenario.framing.picture_name)
         return h("div.picture", flat, key="picture")
     sliceable = alone and can_be_sliced(scenario)
     cut = slice_of(study) if alone and is_sliced(scenario) else None
-    plot = frame.plot("scene", label, lambda figure: regions.scene(figure, cut), kind, scenario.picture_name)
+    plot = frame.plot(
+        "scene", label, lambda figure: regions.scene(figure, cut), kind, scenario.framing.picture_name
+    )
     scene = h("div.scene", plot, not frame.exporting and scene_bar(frame, sliceable), key="scene")
     if cut is None:
         return h("div.picture", scene, key="picture")

@@ -42,12 +42,13 @@ def scene_bar(frame: Frame, sliceable: bool) -> Child:
     looks = h(
         "div.looks",
         h("div.actions", segmented("Look", styles), sliceable and slicing),
-        scenario.pulled_apart and field("gap", pulling),
+        scenario.framing.pulled_apart and field("gap", pulling),
         key="looks",
     )
-    sides = box_sides(scenario.sight_window, scenario.equal_scales)
+    sides = box_sides(scenario.framing.sight_window, scenario.framing.equal_scales)
     outgrown = (
-        not np.allclose(scenario.window, default_window(scenario.problem)) and scenario.sight.matrix is None
+        not np.allclose(scenario.framing.window, default_window(scenario.problem))
+        and scenario.framing.sight.matrix is None
     )
     viewpoints = (
         button(name, action, aria_label=f"View from the {name.lower()}")

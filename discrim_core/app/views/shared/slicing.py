@@ -22,7 +22,7 @@ def is_sliced(scenario: Scenario) -> bool:
 
 
 def _fishers(study: Study) -> Slice | None:
-    return Slice.fishers(study.scenario.sight.problem(study.truth))
+    return Slice.fishers(study.scenario.framing.sight.problem(study.truth))
 
 
 def _axis(study: Study) -> int:
@@ -33,7 +33,7 @@ def _axis(study: Study) -> int:
 def _level(study: Study) -> float:
     scenario = study.scenario
     level = scenario.view.slice_at
-    return float(f"{scenario.sight_window[_axis(study)].mean():.12g}") if level is None else level
+    return float(f"{scenario.framing.sight_window[_axis(study)].mean():.12g}") if level is None else level
 
 
 def slice_of(study: Study) -> Slice:
@@ -41,12 +41,14 @@ def slice_of(study: Study) -> Slice:
     scenario = study.scenario
     if scenario.view.slice_axis == "fisher" and (fishers := _fishers(study)):
         return fishers
-    return Slice.across(_axis(study), _level(study), scenario.sight_window, scenario.sight.names)
+    return Slice.across(
+        _axis(study), _level(study), scenario.framing.sight_window, scenario.framing.sight.names
+    )
 
 
 def slice_controls(study: Study, cut: Slice) -> Node:
     scenario = study.scenario
-    names = scenario.sight.names
+    names = scenario.framing.sight.names
     options: list[tuple[int | str, str]] = list(enumerate(names))
     if _fishers(study):
         options.append(("fisher", "Fisher's plane"))
@@ -58,6 +60,6 @@ def slice_controls(study: Study, cut: Slice) -> Node:
         across = segmented("Slice across", buttons)
     if not cut.free:
         return field("slice", across)
-    ends = scenario.sight_window[_axis(study)].tolist()
+    ends = scenario.framing.sight_window[_axis(study)].tolist()
     action = assign_number("view", "slice_at")
     return field("slice", across, slider("Slice at", "Slice position", _level(study), ends, action))

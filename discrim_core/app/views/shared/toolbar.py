@@ -92,9 +92,9 @@ def zoomed_window(frame: Frame) -> list[tuple[float, float]] | None:
     """The part of a flat picture that the tab has zoomed to, which the scenario doesn't know."""
     scenario = frame.scenario
     zoom = frame.ui.zoom
-    if zoom is None or zoom.picture != scenario.picture_name:
+    if zoom is None or zoom.picture != scenario.framing.picture_name:
         return None
-    if scenario.dimensions == 3 or scenario.sight.matrix is not None:
+    if scenario.dimensions == 3 or scenario.framing.sight.matrix is not None:
         return None
     return [zoom.x, zoom.y][: scenario.dimensions]
 

@@ -44,7 +44,7 @@ def _spreads(frame: Frame, index: int, place: int) -> Child:
     axes = scenario.axis_names
     spherical = scenario.tie == "spherical"
     deviations, correlations = standardise(np.array(cluster.covariance))
-    widest = np.ptp(scenario.window, axis=1) / 3
+    widest = np.ptp(scenario.framing.window, axis=1) / 3
     sliders = [
         slider(
             "σ" if spherical else f"σ {axes[axis]}",
@@ -103,7 +103,9 @@ def _means(frame: Frame, index: int, place: int) -> Child:
                 frame.look.colour(index),
             ),
         )
-        for axis, (name, ends) in enumerate(zip(scenario.axis_names, scenario.window.tolist(), strict=True))
+        for axis, (name, ends) in enumerate(
+            zip(scenario.axis_names, scenario.framing.window.tolist(), strict=True)
+        )
     ]
 
 

@@ -41,7 +41,7 @@ def _solved(polynomials: Polynomials, tie: Floats) -> Child:
 def _cuts(scenario: Scenario, rule: Rule) -> Child:
     if scenario.dimensions > 1:
         return None
-    low, high = scenario.window[0]
+    low, high = scenario.framing.window[0]
     reach = 20 * (high - low)
     edges = [number(edge, 8) for edge in intervals(rule, low - reach, high + reach)[0][1:-1]]
     return h("p.formula", "Boundaries at x = ", ";  ".join(edges)) if edges else None

@@ -42,7 +42,7 @@ def view_panel(frame: Frame) -> Child:
         checkbox(text, layer in view.layers, edit("include", field="layers", item=layer))
         for layer, (text, dimensions) in _LAYERS.items()
         if scenario.dimensions in dimensions
-        and (has_a_plane or not (layer in _FLAT_LAYERS or scenario.pulled_apart))
+        and (has_a_plane or not (layer in _FLAT_LAYERS or scenario.framing.pulled_apart))
     )
     solids = [
         (None, "All regions"),
