@@ -1,5 +1,6 @@
 """What every way of deciding shares: a score for each class, then priors and a cost matrix."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -102,6 +103,21 @@ class Classifier(Printable, ABC):
     def landmarks(self) -> Floats:
         """(n, d) places in its own coordinates, around which a small region may lie."""
         return read_only(np.zeros((0, self.projection.shape[1])))
+
+    @property
+    def has_flat_boundaries(self) -> bool:
+        """Whether its boundaries are known to be lines or planes, which are quick to cut out in space."""
+        return False
+
+    @property
+    def is_quick_to_trace(self) -> bool:
+        """Whether its exact outlines in a plane take only a millisecond or so."""
+        return False
+
+    @property
+    def rows_a_second(self) -> float:
+        """Roughly how many rows it can classify in a second, if that is few enough to matter."""
+        return math.inf
 
     def coordinates(self, points: Floats) -> Floats:
         """From (n, p) points to the (n, d) coordinates that it works in."""

@@ -24,6 +24,8 @@ from discrim_core.model.printing import Summary, rule_summary
 
 _REMOTE = 300.0  # standard deviations from the centre, past which products of means cancel too many digits
 _BAND = 16  # rows of a whitener
+_FEW_SCORES = 8
+_FEW_SCORES_WITH_COSTS = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -55,6 +57,14 @@ class Rule(Classifier):
     @property
     def learned(self) -> tuple[Any, ...]:
         return self.means, self.whiteners
+
+    @property
+    def has_flat_boundaries(self) -> bool:
+        return self.whiteners is None and not self.choice.general
+
+    @property
+    def is_quick_to_trace(self) -> bool:
+        return len(self.means) <= (_FEW_SCORES_WITH_COSTS if self.choice.general else _FEW_SCORES)
 
     @cached_property
     def choice(self) -> Choice:

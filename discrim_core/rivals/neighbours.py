@@ -21,6 +21,8 @@ _NO_VOTE = 1e-100  # keeps logarithms finite, and lets the priors decide if only
 _LEAST_LOG_WEIGHT = -400.0  # which, times no vote, is still a float
 _TIE = 1 + 1e-9
 _MOST_LANDMARKS = 2000
+_VOTES_A_SECOND = 2**23  # from a tree, in few dimensions
+_DISTANCES_A_SECOND = 2**27  # row by row, in more
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -50,6 +52,12 @@ class Neighbours(Classifier):
     @property
     def landmarks(self) -> Floats:
         return self.search.points[:: 1 + len(self.search.points) // _MOST_LANDMARKS]
+
+    @property
+    def rows_a_second(self) -> float:
+        if self.variables.count > 3:
+            return _DISTANCES_A_SECOND / len(self.search.codes)
+        return _VOTES_A_SECOND / self.k
 
     def score_blocks(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
         for block in row_blocks(len(points), len(self.priors)):

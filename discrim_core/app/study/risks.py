@@ -11,15 +11,10 @@ from discrim_core.risk.assessment import Counting, dimensions_integrated, millis
 from discrim_core.risk.lattice import census_milliseconds
 from discrim_core.risk.rough import rough_risk
 from discrim_core.risk.sampled import ROUGH, USUAL, sampled_risk
-from discrim_core.rivals.neighbours import Neighbours
 
 # Likely times, in milliseconds.
 _QUICK = 8
 _BEARABLE = {2: 250, 3: 75}  # by dimensions
-
-# About a second's work for nearest neighbours: by a tree in few dimensions, and else row by row.
-_VOTES = 2**23
-_DISTANCES = 2**27
 
 # A digit is shown if the tolerance is under half of its unit.
 _TWO_PLACES = 2e-3
@@ -29,12 +24,14 @@ _FOUR_PLACES = 4.9e-5
 
 def settled_risk(truth: Problem, rule: Classifier) -> Risk:
     """An error above 0.01 has at least three right digits, and four where they come cheaply."""
-    if isinstance(rule, Neighbours):
-        affordable = _DISTANCES // len(rule.search.codes) if truth.means.shape[1] > 3 else _VOTES // rule.k
-        return sampled_risk(truth, rule, points=min(max(affordable, ROUGH), USUAL))
-    if not isinstance(rule, Rule):
-        assert isinstance(rule, BayesRule)
+    if isinstance(rule, Rule):
+        return _integrated_risk(truth, rule)
+    if isinstance(rule, BayesRule):
         return pooled_until(truth.population, truth.priors, truth.costs, rule, _shows_enough)
+    return sampled_risk(truth, rule, points=int(min(max(rule.rows_a_second, ROUGH), USUAL)))
+
+
+def _integrated_risk(truth: Problem, rule: Rule) -> Risk:
     dimensions = dimensions_integrated(rule)
     if dimensions in _BEARABLE and milliseconds(rule, truth=truth.population) > _BEARABLE[dimensions]:
         return _counted_risk(truth, rule, dimensions)
@@ -58,26 +55,18 @@ def _counted_risk(truth: Problem, rule: Rule, dimensions: int) -> Risk:
     return counting.risk()
 
 
-def hasty_risk(truth: Problem, rule: Classifier) -> Risk:
-    """In a few milliseconds, whatever the rule."""
-    return (
-        sampled_risk(truth, rule, points=ROUGH) if isinstance(rule, Neighbours) else rough_risk(truth, rule)
-    )
-
-
 def timely_risk(effort: Effort, truth: Problem, rule: Classifier) -> Risk | Pending:
     """As exact as this pass has time for. Pending only for a rule in more than three dimensions."""
-    if isinstance(rule, Neighbours) and truth.means.shape[1] > 3:
-        return effort.later(settled_risk, truth, rule)
-    if not (truth.gaussian and isinstance(rule, Rule)):
-        exact = effort.later(settled_risk, truth, rule, slow=True)
-        return effort.now(hasty_risk, truth, rule) if isinstance(exact, Pending) else exact
-    quick = milliseconds(rule) <= _QUICK
-    dimensions = rule.means.shape[1]
-    if effort.pace is Pace.MOVING and dimensions <= 2 and quick:
+    dimensions = rule.projection.shape[1]
+    quick = truth.gaussian and dimensions <= 3 and _is_quick_to_integrate(rule)
+    if quick and effort.pace is Pace.MOVING and dimensions <= 2:
         return effort.now(Problem.risk, truth, rule, 1e-6 if rule.choice.general else 4e-7)
-    slow = not quick or dimensions > 3 or dimensions_integrated(rule) == 3
-    exact = effort.later(settled_risk, truth, rule, slow=slow)
+    exact = effort.later(settled_risk, truth, rule, slow=not quick)
     if isinstance(exact, Pending) and dimensions <= 3:
         return effort.now(rough_risk, truth, rule)
     return exact
+
+
+def _is_quick_to_integrate(rule: Classifier) -> bool:
+    """Whether even a drag has time for its exact risk under Gaussian classes."""
+    return isinstance(rule, Rule) and dimensions_integrated(rule) < 3 and milliseconds(rule) <= _QUICK

@@ -11,7 +11,7 @@ from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.study.effort import Effort
 from discrim_core.app.study.risks import timely_risk
-from discrim_core.app.study.rivals import NEEDS_ROWS, RivalFit, fitted_rival
+from discrim_core.app.study.rivals import Rival, timely_rival
 from discrim_core.app.study.sample import Sample, Simulated, Tabled
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
@@ -19,18 +19,14 @@ from discrim_core.base.errors import InputError
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem, weighted_like
-from discrim_core.model.rule import Rule
 from discrim_core.plot.space import build_space
 from discrim_core.regions.outlines import Outlines, outlines
 from discrim_core.regions.surfaces import Space
 from discrim_core.risk import Risk
-from discrim_core.rivals.fitting import built_for
-from discrim_core.rivals.neighbours import Neighbours
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.tally import Tally, count_errors
 
 _QUICK_TO_TRACE = 6  # classes, with general costs
-_QUICK_OUTLINES = 4  # the same, for the outlines that the picture needs
 _QUICK_ROWS = 6000  # more than this are counted only once a gesture ends
 
 
@@ -42,7 +38,7 @@ class Study:
         self.files = files or Files()
         self.effort = effort or Effort()
         self._rules: dict[str, Classifier | Missing] = {}
-        self._previews: set[str] = set()
+        self._rivals: dict[str, Rival] = {}
 
     @cached_property
     def truth(self) -> Problem:
@@ -88,24 +84,16 @@ class Study:
         """Any rule, for the priors and costs of `basis`. A rival learns the rest from the rows."""
         if name not in RIVALS:
             return self.scenario.rule.build(name, basis)
-        fit = self._rival(name)
-        if isinstance(fit, Missing):
-            raise InputError(fit.reason)
-        return built_for(fit.with_k(self.scenario.rule.k) if isinstance(fit, Neighbours) else fit, basis)
+        return self._rival(name).built_for(basis, self.scenario.rule.k)
 
-    def _rival(self, name: str) -> Classifier | Missing:
-        if isinstance(self.sample, Missing):
-            return Missing(NEEDS_ROWS[name])
-        wanted = RivalFit(name, self.sample, self.truth)
-        fit = self.effort.later(fitted_rival, wanted, True, slow=self.has_many_rows)
-        if not isinstance(fit, Pending):
-            return fit
-        self._previews.add(name)
-        return self.effort.now(fitted_rival, wanted, False)
+    def _rival(self, name: str) -> Rival:
+        if name not in self._rivals:
+            self._rivals[name] = timely_rival(self.effort, name, self.sample, self.truth, self.has_many_rows)
+        return self._rivals[name]
 
     def is_preview(self, rule: Classifier) -> bool:
         """Whether it is fitted only to the drawn rows until a thorough pass, and so has no numbers yet."""
-        return rule.name in self._previews
+        return rule.name in RIVALS and self._rival(rule.name).is_preview
 
     @cached_property
     def bayes(self) -> Classifier | None:
@@ -166,8 +154,7 @@ class Study:
     ) -> Outlines:
         """A rule's regions in a plane. Those that are slow to trace are remembered, and coarse at first."""
         inputs = (rule, window, origin, axes, flatness)
-        quick = _QUICK_OUTLINES if rule.choice.general else 2 * _QUICK_OUTLINES
-        if isinstance(rule, Rule) and len(rule.means) <= quick:
+        if rule.is_quick_to_trace:
             return outlines(*inputs)
         fine = self.effort.later(outlines, *inputs, True)
         return self.effort.now(outlines, *inputs, False) if isinstance(fine, Pending) else fine
@@ -178,8 +165,7 @@ class Study:
         Curved surfaces are coarse until a thorough pass.
         """
         window = self.scenario.framing.sight_window
-        curved = not isinstance(rule, Rule) or rule.whiteners is not None or rule.choice.general
-        fine = self.effort.later(build_space, rule, window, True, slow=curved)
+        fine = self.effort.later(build_space, rule, window, True, slow=not rule.has_flat_boundaries)
         return self.effort.now(build_space, rule, window, False) if isinstance(fine, Pending) else fine
 
     @cached_property

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from discrim_core.app.state.analysis import RuleChoice
-from discrim_core.app.study.risks import hasty_risk
 from discrim_core.app.study.sample import Sample
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
@@ -14,6 +13,7 @@ from discrim_core.model.bayes import BayesRule
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
+from discrim_core.risk.rough import rough_risk
 from discrim_core.risk.sampled_score import SampledScore
 from discrim_core.risk.tradeoffs import Score, empirical_roc, regrets
 
@@ -144,6 +144,6 @@ def _rejections(truth: Problem, costs: Floats, rule_for: Callable[[Floats], Clas
         priced = np.column_stack([costs, np.full(count, least + level * (most - least))])
         doubting = rule_for(priced)
         quick = truth.gaussian and isinstance(doubting, Rule) and not crowded
-        risk = truth.risk(doubting, 1e-4) if quick else hasty_risk(truth, doubting)
+        risk = truth.risk(doubting, 1e-4) if quick else rough_risk(truth, doubting)
         points.append((risk.undecided, risk.error))
     return np.array(points)
