@@ -23,7 +23,7 @@ function noteLeft(news) {
 export function settle({ page, state, inLesson, draft, rewritten }) {
   if (inLesson) noteLeft({ left: state, resuming: true });
   else if (page === "lessons" && left.resuming) noteLeft({ ...left, resuming: false });
-  if (draft === null) return;
+  if (draft === undefined) return;
   storage.write("draft", (seen = draft));
   if (rewritten) storage.writeLasting("draft", draft);
 }

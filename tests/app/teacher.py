@@ -17,12 +17,12 @@ class Teacher(Tab):
         if "state" not in reply or details.get("moving"):
             return reply
         self.arrival = {}
-        self.former = reply["formerDraft"] or self.former
-        if reply["inLesson"]:
+        self.former = reply.get("formerDraft") or self.former
+        if reply.get("inLesson"):
             self.left = {"left": reply["state"], "resuming": True}
         elif self.page == "lessons":
             self.left |= {"resuming": False}
-        if reply["draft"] is not None:
+        if "draft" in reply:
             self.seen = reply["draft"]
             if reply["rewritten"]:
                 self.browser["draft"] = reply["draft"]

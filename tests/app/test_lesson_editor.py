@@ -161,6 +161,17 @@ def test_a_copy_joins_or_replaces_the_draft_as_chosen_and_is_undone(choice, kept
     assert tab.undo().titles == ["Mine"] and tab.browser["draft"] == draft
 
 
+@pytest.mark.parametrize("page", ["explore", "fisher"])
+def test_undo_takes_back_a_step_that_was_added_from_another_page(page):
+    tab = Undrawn(page=page).click("Add this view as a step")
+    assert tab.browser["draft"] and not tab.undo().browser["draft"]
+    draft = tab.go(page).add_step("One").add_step("Two").browser["draft"]
+    assert len(tab.go(page).click("Add this view as a step").titles) == 3
+    assert tab.undo().titles == ["One", "Two"] and tab.browser["draft"] == draft
+    assert tab.whole.lesson.step == 1
+    assert tab.undo().whole.lesson is None and tab.browser["draft"] == draft
+
+
 def test_editing_ones_own_file_doesnt_double_it():
     tab = Undrawn().add_step("Mine")
     file = tab.download("lesson")

@@ -1,32 +1,28 @@
 """The one function behind every page, whichever connection a request came by."""
 
-import importlib
 import logging
 import traceback
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
-from types import ModuleType
 from typing import Any
 
 from discrim_core.app.server.opening import opened
 from discrim_core.app.server.turns import Turns
 from discrim_core.app.server.visit import Visit
 from discrim_core.app.state import links
-from discrim_core.app.state.edits import apply_edits
-from discrim_core.app.state.edits.draft import Edited
 from discrim_core.app.state.edits.scene import keeping_camera
 from discrim_core.app.state.files import Wanted, with_carried_rows
 from discrim_core.app.state.scenario import Scenario
-from discrim_core.app.state.sharing import shared_scenario
 from discrim_core.app.study.effort import Effort, Pace
 from discrim_core.app.study.jobs import Cancelled, Job
 from discrim_core.app.study.study import Study
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import definitions
-from discrim_core.app.ui.nodes import h, to_json
+from discrim_core.app.ui.hooks import Hooks
+from discrim_core.app.ui.nodes import Node, h, to_json
 from discrim_core.app.ui.request import Request
-from discrim_core.app.views import DOCUMENTS, view_of
+from discrim_core.app.views import DOCUMENTS, hooks_of, view_of
 from discrim_core.app.views.shared.authors_note import authors_note
 from discrim_core.app.views.shared.toolbar import toolbar
 from discrim_core.base.errors import InputError
@@ -56,44 +52,33 @@ def _unless_drawn(figure: dict[str, Any], drawn: int | None) -> dict[str, Any] |
     return None if digest == drawn else figure | {"digest": digest}
 
 
-def _places() -> ModuleType:
-    """Only the Lessons page has imported it, and only that page's requests need it."""
-    return importlib.import_module("discrim_core.app.views.lessons.places")
-
-
-def _for_others(whole: Scenario) -> Scenario:
-    return _places().for_others(whole) if whole.lesson else whole
-
-
-def _for_the_address_bar(whole: Scenario, state: str) -> str | None:
-    """The code of what is on screen, unless that is a draft, came from an upload or is too long."""
-    if whole.lesson and whole.lesson.mode != "playing":
+def _address_code(frame: Frame, hooks: Hooks, state: str) -> str | None:
+    """None where the scenario came from an upload, or is too long for an address."""
+    linked = hooks.for_the_address_bar(frame.whole)
+    if linked is None or linked.private:
         return None
-    if whole.lesson or whole.attempt:
-        whole = shared_scenario(_for_others(whole), presenting=True)
-        state = links.encode(whole)
-    return state if not whole.private and links.fits_a_link(state) else None
+    code = state if linked is frame.whole else links.encode(linked)
+    return code if links.fits_a_link(code) else None
 
 
-def _render(frame: Frame) -> Reply:
+def _share_dialog(frame: Frame, hooks: Hooks) -> Node:
+    from discrim_core.app.views.shared.share import dialog  # a helper process has no use for it
+
+    return dialog(replace(frame, whole=hooks.for_others(frame.whole)), hooks.cautions(frame.whole))
+
+
+def _render(frame: Frame, hooks: Hooks) -> Reply:
     request = frame.request
-    whole = frame.whole
     screen = view_of(request.page)(frame).screen
-    dialog = request.ui.sharing and importlib.import_module("discrim_core.app.views.shared.share").dialog(
-        replace(frame, whole=_for_others(whole)), whole.lesson and _places().cautions(whole)
-    )
-    state = links.encode(whole)
-    draft = _places().draft_in(whole) if whole.lesson else None
+    dialog = request.ui.sharing and _share_dialog(frame, hooks)
     terms = definitions(None if request.moving else screen)
+    state = links.encode(frame.whole)
     return {
         "state": state,
-        "address": _for_the_address_bar(whole, state),
-        "aside": bool(whole.lesson or whole.attempt),
-        "inLesson": whole.lesson is not None,
-        "draft": draft,
-        "rewritten": draft is not None and draft != request.kept.draft,
-        "uses": [file.digest for file in whole.uploads],
-        "afterUndo": [] if whole.editing else keeping_camera(frame.scenario),
+        "address": _address_code(frame, hooks, state),
+        "aside": frame.whole.aside,
+        "uses": [file.digest for file in frame.whole.uploads],
+        "afterUndo": keeping_camera(frame.scenario),
         "presenting": frame.scenario.view.presenter and request.page not in DOCUMENTS,
         "view": h("div", toolbar(frame), authors_note(frame), screen, dialog, terms),
         "figures": {
@@ -112,44 +97,40 @@ def _download(frame: Frame, visit: Visit) -> Reply:
     return {"file": {"name": file.name, "type": file.type, "figure": file.figure}}
 
 
-def _starting_point(request: Request, visit: Visit) -> tuple[Scenario, str | None]:
+def _scenario_sent(request: Request, visit: Visit) -> tuple[Scenario, str | None]:
     """The tab's scenario. A link with rows becomes one of the tab's files, so its digest comes too."""
     saved = opened(request.state)
     carrier = visit.files.add(request.state.encode()) if saved.rows else None
-    whole = (with_carried_rows(saved, carrier) if carrier else saved.scenario).on_page(request.page)
-    if request.page == "lessons":
-        whole = _places().on_arrival(whole, request)
-    return whole, carrier
+    whole = with_carried_rows(saved, carrier) if carrier else saved.scenario
+    return whole.on_page(request.page), carrier
 
 
-def _edited(before: Scenario, request: Request, visit: Visit) -> Edited:
-    if not request.edits:
-        return Edited(before, "")
-    edited = apply_edits(before, request.edits, visit.files, request.kept.draft)
-    return _places().with_view_kept(before, edited) if edited.scenario.editing else edited
+def _frame(request: Request, visit: Visit, job: Job | None, before: Scenario, whole: Scenario) -> Frame:
+    scenario = whole.shown
+    effort = Effort(visit.cache_for(whole), _pace(request), job, request.crowded)
+    scale = _PRESENTER_SCALE if scenario.view.presenter and not request.touch else 1.0
+    look = Look(request.dark, scale, scenario.palette)
+    steady = before.shown if request.moving else scenario
+    return Frame(Study(scenario, visit.files, effort), request, look, whole, steady)
 
 
 def respond(request: Request, visit: Visit, job: Job | None = None) -> Reply:
     """Raises whatever stops it. `answer` turns that into a reply."""
     files = visit.files
-    view_of(request.page)  # its edits are registered on import
+    hooks = hooks_of(request.page)
     quick = request.lane == "quick"
     # Only a quick request is sure to be the tab's latest word on its files.
     files.offered = set(request.files) if quick else files.offered | set(request.files)
-    before, carrier = _starting_point(request, visit)
-    whole, notice = _edited(before, request, visit)
+    sent, carrier = _scenario_sent(request, visit)
+    before = hooks.on_arrival(sent, request)
+    whole, notice = hooks.edited(before, request, files) if request.edits else (before, "")
     if quick and not request.moving:
         visit.keep_only([file for file in whole.uploads if file.digest in (carrier, *request.files)])
-    scenario = whole.shown
-    cache = visit.cache_for(whole if whole.lesson and whole.lesson.private else scenario)
-    study = Study(scenario, files, Effort(cache, _pace(request), job, request.crowded))
-    scale = _PRESENTER_SCALE if scenario.view.presenter and not request.touch else 1.0
-    look = Look(request.dark, scale, scenario.palette)
-    frame = Frame(study, request, look, whole, steady=before.shown if request.moving else scenario)
+    frame = _frame(request, visit, job, before, whole)
     if request.download:
         return _download(frame, visit)
-    former = _places().former_draft(before, whole, request.kept.draft) if whole.editing else None
-    return _render(frame) | {"notice": notice.strip(), "carrier": carrier, "formerDraft": former}
+    reply = _render(frame, hooks) | {"notice": notice.strip(), "carrier": carrier}
+    return reply | hooks.news(sent, whole, request)
 
 
 def guarded(work: Callable[[], Reply], message_id: int) -> str:

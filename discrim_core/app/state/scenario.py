@@ -133,6 +133,11 @@ class Scenario(Frozen):
         return bool(self.uploads or (self.lesson and self.lesson.private))
 
     @property
+    def aside(self) -> bool:
+        """Whether it has a part that lasts only while the user stays on its page. See `on_page`."""
+        return bool(self.lesson or self.attempt)
+
+    @property
     def editing(self) -> bool:
         """Whether a step of the user's own lesson is open in the editor."""
         return self.lesson is not None and self.lesson.mode == "editing"

@@ -12,6 +12,7 @@ from discrim_core.app.ui.parts import note, warning
 from discrim_core.app.views.lessons.course import lesson_of, lessons
 from discrim_core.app.views.lessons.editor import editor
 from discrim_core.app.views.lessons.form import Lesson
+from discrim_core.app.views.lessons.places import LessonHooks
 from discrim_core.app.views.lessons.player import LEAVE, beside, player
 from discrim_core.app.views.lessons.questions import moving
 from discrim_core.app.views.lessons.writing import written
@@ -19,6 +20,8 @@ from discrim_core.app.views.shared.stages import regions_stage
 from discrim_core.app.views.shared.toolbar import adding_a_step
 from discrim_core.base.errors import InputError
 from discrim_core.base.wording import counted
+
+hooks = LessonHooks()
 
 
 def _card(title: str, words: str) -> Child:

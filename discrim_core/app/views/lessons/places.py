@@ -1,11 +1,13 @@
-"""What a request does to the place in a lesson, apart from its edits."""
+"""The Lessons page's hooks: where a request finds the lesson, what a link holds, and what the tab keeps."""
 
 from contextlib import suppress
+from typing import Any
 
 from discrim_core.app.state import links
 from discrim_core.app.state.edits.draft import Draft, Edited, apply_edits
 from discrim_core.app.state.files import Files
 from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.ui.hooks import Hooks
 from discrim_core.app.ui.nodes import Child
 from discrim_core.app.ui.parts import warning
 from discrim_core.app.ui.request import Request
@@ -47,43 +49,6 @@ def _with_latest_marks(whole: Scenario, left: str) -> Scenario:
     return whole
 
 
-def on_arrival(whole: Scenario, request: Request) -> Scenario:
-    """The scenario that the Lessons page starts from."""
-    kept = request.kept
-    if request.followed:
-        return _followed(whole, request.replaces) if whole.lesson else whole
-    if kept.resuming and whole.lesson is None:
-        with suppress(InputError):  # the list of lessons will do
-            whole = apply_edits(whole, [{"op": "resume_lesson", "code": kept.left}], Files()).scenario
-    if kept.newer and whole.lesson and whole.lesson.mode != "playing":
-        draft = Draft(whole, Files(), kept.draft)
-        adopt(draft)
-        return draft.finish()
-    if whole.lesson and kept.left and kept.left != request.state:
-        return _with_latest_marks(whole, kept.left)
-    return whole
-
-
-def former_draft(before: Scenario, now: Scenario, written: str) -> str | None:
-    """Where Undo leads when a lesson in play has changed the draft: the editor, with the draft as it was."""
-    was_playing = before.lesson is not None and before.lesson.mode == "playing"
-    if not (was_playing and written) or draft_in(now) == written:
-        return None
-    with suppress(InputError):  # a draft that can't be opened has nothing to go back to
-        return links.encode(apply_edits(before, [{"op": "edit_lesson"}], Files(), written).scenario)
-    return None
-
-
-def cautions(whole: Scenario) -> Child:
-    """What an author should know before sending their lesson."""
-    if whole.lesson is None or whole.lesson.mode == "playing":
-        return None
-    steps = enumerate(lesson_of(whole.lesson).steps, 1)
-    found = [f"Step {number}: {fault}" for number, step in steps for fault in to_mend(step)]
-    more = len(found) > _MOST_CAUTIONS and warning("There is more. The list of steps marks each with “!”.")
-    return [warning(fault) for fault in found[:_MOST_CAUTIONS]], more
-
-
 def _with_view(lesson: Lesson, place: int, shown: Scenario, after: bool) -> tuple[Lesson, str]:
     step = lesson.steps[place]
     changes = {"then": as_then(scenario_at(lesson, place, False), shown)} if after else {"set": as_set(shown)}
@@ -99,9 +64,10 @@ def _with_view(lesson: Lesson, place: int, shown: Scenario, after: bool) -> tupl
     return changed, ""
 
 
-def with_view_kept(before: Scenario, edited: Edited) -> Edited:
+def _with_view_kept(before: Scenario, edited: Edited) -> Edited:
     """In the editor, any edit of the picture is an edit of its step."""
-    old, new = before.lesson, edited.scenario.lesson
+    old = before.lesson
+    new = edited.scenario.lesson
     assert new is not None
     where = ("packed", "mode", "step", "guess")
     if old is None or any(getattr(old, part) != getattr(new, part) for part in where):
@@ -112,20 +78,77 @@ def with_view_kept(before: Scenario, edited: Edited) -> Edited:
     return Edited(edited.scenario.changed({"lesson": packed_as(lesson)}), f"{edited.notice} {notice}")
 
 
-def for_others(whole: Scenario) -> Scenario:
-    """A link has none of its sender's marks. From the editor or the summary, it starts at the beginning."""
-    place = whole.lesson
-    assert place is not None
-    with suppress(InputError):  # a lesson that this server lacks is passed on as it came
-        if place.mode != "playing" or place.step == len(lesson_of(place).steps):
-            draft = Draft(whole, Files())
-            arrive(draft, progress_of(draft).changed({"mode": "playing", "marks": ()}), 0)
+def _holds_the_draft(whole: Scenario) -> bool:
+    return whole.lesson is not None and whole.lesson.mode != "playing"
+
+
+def _former_draft(sent: Scenario, written: str, step: int) -> str | None:
+    """The code of the editor at `step`, with the draft as it was `written` before an edit."""
+    with suppress(InputError):  # a draft that can't be opened has nothing to go back to
+        reopening = {"op": "edit_lesson", "step": step}
+        return links.encode(apply_edits(sent, [reopening], Files(), written).scenario)
+    return None
+
+
+class LessonHooks(Hooks):
+    def on_arrival(self, sent: Scenario, request: Request) -> Scenario:
+        kept = request.kept
+        whole = sent
+        if request.followed:
+            return _followed(whole, request.replaces) if whole.lesson else whole
+        if kept.resuming and whole.lesson is None:
+            with suppress(InputError):  # the list of lessons will do
+                whole = apply_edits(whole, [{"op": "resume_lesson", "code": kept.left}], Files()).scenario
+        if kept.newer and _holds_the_draft(whole):
+            draft = Draft(whole, Files(), kept.draft)
+            adopt(draft)
             return draft.finish()
-    return whole.changed({"lesson": {"marks": ()}}) if place.marks else whole
+        if whole.lesson and kept.left and kept.left != request.state:
+            return _with_latest_marks(whole, kept.left)
+        return whole
 
+    def edited(self, before: Scenario, request: Request, files: Files) -> Edited:
+        edited = apply_edits(before, request.edits, files, request.kept.draft)
+        return _with_view_kept(before, edited) if edited.scenario.editing else edited
 
-def draft_in(whole: Scenario) -> str | None:
-    """What the browser is to keep: None outside the editor, and nothing for a blank lesson."""
-    if whole.lesson is None or not whole.editing:
-        return None
-    return "" if whole.lesson.packed == _NO_DRAFT else whole.lesson.packed
+    def for_others(self, whole: Scenario) -> Scenario:
+        """Without its sender's marks. From the editor or the summary, a link starts at the beginning."""
+        place = whole.lesson
+        if place is None:
+            return whole
+        with suppress(InputError):  # a lesson that this server lacks is passed on as it came
+            if place.mode != "playing" or place.step == len(lesson_of(place).steps):
+                draft = Draft(whole, Files())
+                arrive(draft, progress_of(draft).changed({"mode": "playing", "marks": ()}), 0)
+                return draft.finish()
+        return whole.changed({"lesson": {"marks": ()}}) if place.marks else whole
+
+    def cautions(self, whole: Scenario) -> Child:
+        """What an author should know before sending their lesson."""
+        if whole.lesson is None or whole.lesson.mode == "playing":
+            return None
+        steps = enumerate(lesson_of(whole.lesson).steps, 1)
+        found = [f"Step {number}: {fault}" for number, step in steps for fault in to_mend(step)]
+        if len(found) > _MOST_CAUTIONS:
+            found[_MOST_CAUTIONS:] = ["There is more. The list of steps marks each with “!”."]
+        return [warning(fault) for fault in found]
+
+    def for_the_address_bar(self, whole: Scenario) -> Scenario | None:
+        return None if _holds_the_draft(whole) else super().for_the_address_bar(whole)
+
+    def news(self, sent: Scenario, whole: Scenario, request: Request) -> dict[str, Any]:
+        """What kept.js and store.js need to know."""
+        place = whole.lesson
+        if place is None or not whole.editing:
+            return {"inLesson": place is not None}
+        written = request.kept.draft
+        draft = "" if place.packed == _NO_DRAFT else place.packed
+        # Undo would lead straight out of the editor and leave the change, so it gets a stop on the way.
+        needs_a_stop = draft != written and not _holds_the_draft(sent) and bool(request.edits)
+        return {
+            "inLesson": True,
+            "draft": draft,
+            "rewritten": draft != written,
+            "formerDraft": _former_draft(sent, written, place.step - 1) if needs_a_stop else None,
+            "afterUndo": [],  # here the camera is part of the step
+        }
