@@ -184,26 +184,21 @@ def estimates(
 
 
 def regularised_costs(
-    truth: Problem,
-    standard: Floats,
-    built_for: Problem,
-    shrink: float,
-    blends: Sequence[float] = BLENDS,
-    planted: Planted = (),
+    truth: Problem, standard: Floats, built_for: Problem, shrink: float, planted: Planted = ()
 ) -> Floats:
-    """Fit the regularised rule to one sample, with each λ in `blends` and γ = `shrink`.
+    """Fit the regularised rule to one sample, with each λ in `BLENDS` and γ = `shrink`.
 
     The other parameters are those of `Trial`.
 
     Returns
     -------
-    ndarray of shape (len(blends),)
+    ndarray of shape (len(BLENDS),)
         Expected costs under the truth. NaN where the rule can't be fitted.
     """
-    results = np.full(len(blends), np.nan)
+    results = np.full(len(BLENDS), np.nan)
     with suppress(InputError):
         trial = Trial(truth, standard, built_for, planted)
         # Less pooling is what fails first, so work down from the most.
-        for index, blend in reversed(list(enumerate(blends))):
+        for index, blend in reversed(list(enumerate(BLENDS))):
             results[index] = trial.cost(trial.fitted.rule("regularised", blend=blend, shrink=shrink), "true")
     return results

@@ -51,7 +51,7 @@ class Design:
     rules: tuple[Entrant, ...]
     sizes: tuple[int, ...]
     estimates: tuple[str, ...] = ("true",)
-    pooling: tuple[int, float] | None = None  # the size, and the γ, at which each λ is tried
+    shrink: float | None = None  # with this γ, the regularised rule is tried at each λ too
 
     @classmethod
     def at_one_size(cls, study: Study) -> "Design":
@@ -64,19 +64,20 @@ class Design:
 
     @classmethod
     def of(cls, study: Study) -> "Design":
-        """That of the plot on show. The curves share one run, so that switching between them is instant."""
+        """That of the plot on show. The curves against size share a run, so that switching is instant."""
         scenario = study.scenario
         classroom = scenario.classroom
         design = cls.at_one_size(study)
         if classroom.sampling_plot == "boxes":
             return design
+        if classroom.sampling_plot == "pooling":
+            return replace(design, shrink=scenario.rule.shrink)
         # Leaving each row out is slow for the other rules, so that waits until it is asked for.
         leaves_out = classroom.sampling_plot == "leave-one-out" or set(design.names) <= set(MAIN_RULES)
         return replace(
             design,
             sizes=tuple(size for size in _SIZES if size > scenario.dimensions + 1),
             estimates=ESTIMATES if leaves_out else ESTIMATES[:-1],
-            pooling=(classroom.fan_size, scenario.rule.shrink),
         )
 
     @classmethod
@@ -96,21 +97,22 @@ class Design:
 @dataclass(frozen=True, eq=False)
 class Repeat:
     costs: Floats  # (sizes, rules, estimates)
-    regularised: Floats  # (blends,), or empty if the design has no pooling
+    regularised: Floats  # (blends,), or empty if the design has no `shrink`
 
 
 def one_repeat(design: Design, index: int) -> Repeat:
     truth = design.truth
-    few, shrink = design.pooling or (0, 0.0)
-    standard = experiment.draw(truth, max(*design.sizes, few), design.seed, index)
-    asked = (design.built_for, design.rules, design.estimates, design.planted)
-    costs = np.array([experiment.estimates(truth, standard[:, :size], *asked) for size in design.sizes])
-    if design.pooling is None:
-        return Repeat(costs, np.empty(0))
-    blended = experiment.regularised_costs(
-        truth, standard[:, :few], design.built_for, shrink, planted=design.planted
-    )
-    return Repeat(costs, blended)
+    built_for = design.built_for
+    planted = design.planted
+    standard = experiment.draw(truth, max(design.sizes), design.seed, index)
+    costs = [
+        experiment.estimates(truth, standard[:, :size], built_for, design.rules, design.estimates, planted)
+        for size in design.sizes
+    ]
+    regularised = np.empty(0)
+    if design.shrink is not None:
+        regularised = experiment.regularised_costs(truth, standard, built_for, design.shrink, planted)
+    return Repeat(np.array(costs), regularised)
 
 
 @dataclass(frozen=True, eq=False)
