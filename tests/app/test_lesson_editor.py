@@ -9,9 +9,11 @@ import pytest
 from discrim_core import InputError
 from discrim_core.app.state import links
 from discrim_core.app.state.presets import opening, preset, presets
+from discrim_core.app.study.effort import Effort
 from discrim_core.app.views import PAGE_TITLES
 from discrim_core.app.views.lessons import saving
 from discrim_core.app.views.lessons.course import lessons
+from discrim_core.app.views.lessons.mending import to_mend
 from discrim_core.app.views.lessons.scenes import every_scenario
 from tests.app.monkey import FEW_SAMPLES, prod
 from tests.app.teacher import Teacher, Undrawn
@@ -181,19 +183,46 @@ def test_editing_ones_own_file_doesnt_double_it():
 
 def test_a_task_has_a_control_and_its_author_is_told_what_it_lacks():
     tab = Undrawn().add_step("One", "[[eror]]").ask_question("A task", "Lower it.").enter("Under", "0.05")
-    assert "nothing to change" not in tab.enter("The classes", True).text
-    assert "nothing to change" in tab.enter("Priors", False).text
+    assert tab.lesson.steps[0].controls == ("priors",)
     told = tab.click("Get the link").read("Share")
-    assert all(words in told for words in ("Step 1: There is no live", "nothing to change", "no solution"))
+    assert all(words in told for words in ("Step 1: There is no live", "no solution"))
     student = Undrawn().follow(tab.link())
     assert "Part of this step can't be shown" in student.text
     assert "Skipped" in student.click("Skip").press().text and "You got" not in student.text
 
 
+def test_a_task_is_checked_against_its_own_solution():
+    tab = Undrawn(preset("shared")).add_step("One").ask_question("A task", "Lower it.").enter("Under", "0.1")
+    assert "before the student has done anything" in tab.text
+    tab.enter("Under", "0.05").click("After it").refresh([{"op": "prior", "index": 0, "value": 0.6}])
+    assert "which doesn't meet the goal" in tab.text
+    assert "The task's" not in tab.refresh([{"op": "prior", "index": 0, "value": 0.9}]).text
+    assert "priors, which the student must leave alone" in tab.enter("The priors", True).text
+    tab.undo().enter("Priors", False).enter("Costs", True).click("Text").add_step("Two")
+    told = tab.click("Get the link").read("Share")
+    assert "Step 1: The task's solution changes the priors, and the student has no control" in told
+
+
+def test_a_task_that_is_done_by_dragging_needs_no_control():
+    tab = Undrawn(preset("shared")).add_step("One").ask_question("A task", "Lower it.").enter("Under", "0.05")
+    assert "The task" not in move(tab.enter("Priors", False).click("After it"), [3, 0]).text
+
+
+def test_an_author_is_told_of_a_number_that_the_picture_lacks():
+    tab = Undrawn().add_step("One").ask_question("A number", "How much?").enter("The answer is", "left_out")
+    assert "Step 1: The answer can't be checked." in tab.click("Get the link").read("Share")
+
+
+@pytest.mark.parametrize("key", lessons())
+def test_no_shipped_step_needs_mending(key):
+    lesson = lessons()[key]
+    assert not [told for place in range(len(lesson.steps)) for told in to_mend(Effort(), lesson, place)]
+
+
 def test_hidden_numbers_are_hidden_in_the_words_too():
-    tab = Undrawn(preset("shared")).add_step("One", "[[error]] at [[delta]]")
+    tab = Undrawn(preset("shared")).add_step("One", "[[error]] at [[delta]], or [[worst]]")
     tab.ask_question("A choice", "Which?", choices=["a", "b"]).enter("Hide the picture", True)
-    assert "? at 2.694" in tab.click("Preview").text
+    assert "? at 2.694, or ?" in tab.click("Preview").text
     assert "0.08895 at 2.694" in tab.press().text
 
 

@@ -64,7 +64,8 @@ def _address_code(frame: Frame, hooks: Hooks, state: str) -> str | None:
 def _share_dialog(frame: Frame, hooks: Hooks) -> Node:
     from discrim_core.app.views.shared.share import dialog  # a helper process has no use for it
 
-    return dialog(replace(frame, whole=hooks.for_others(frame.whole)), hooks.cautions(frame.whole))
+    cautions = hooks.cautions(frame.whole, frame.study.effort)
+    return dialog(replace(frame, whole=hooks.for_others(frame.whole)), cautions)
 
 
 def _render(frame: Frame, hooks: Hooks) -> Reply:

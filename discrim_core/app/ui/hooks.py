@@ -7,6 +7,7 @@ from discrim_core.app.state.edits.draft import Edited
 from discrim_core.app.state.files import Files
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.sharing import shared_scenario
+from discrim_core.app.study.effort import Effort
 from discrim_core.app.ui.nodes import Child
 from discrim_core.app.ui.request import Request
 
@@ -25,7 +26,7 @@ class Hooks:
         """What a link is made from."""
         return whole
 
-    def cautions(self, whole: Scenario) -> Child:
+    def cautions(self, whole: Scenario, effort: Effort) -> Child:
         """What the Share dialog should say first."""
         return None
 

@@ -10,22 +10,24 @@ from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import note
 from discrim_core.app.views.lessons import figures
 from discrim_core.app.views.lessons.form import LONGEST, Lesson
+from discrim_core.app.views.lessons.mending import to_mend
 from discrim_core.app.views.lessons.player import LEAVE, player
 from discrim_core.app.views.lessons.questions import moving
 from discrim_core.app.views.lessons.step_boxes import StepBoxes
-from discrim_core.app.views.lessons.words import to_mend
+from discrim_core.app.views.shared.page_parts import PageParts
 from discrim_core.app.views.shared.toolbar import adding_a_step, zoomed_window
 
 _TABS = {"text": "Text", "question": "Question", "picture": "Picture and controls"}
 
 
-def _listed_step(lesson: Lesson, index: int, is_open: bool) -> Node:
+def _listed_step(frame: Frame, lesson: Lesson, index: int, is_open: bool) -> Node:
     step = lesson.steps[index]
+    is_faulty = bool(to_mend(frame.study.effort, lesson, index))
     label = (
         h("span.note", str(index + 1)),
         h("span.name", step.title.strip() or "Untitled"),
         step.asks and h("span.note", "?", title="It has a question"),
-        bool(to_mend(step)) and h("span.faulty", "!", title="Something needs mending"),
+        is_faulty and h("span.faulty", "!", title="Something needs mending"),
     )
     opener = button(label, moving("edit_lesson", step=index), "step", aria_current=is_open and "step")
     if not is_open:
@@ -60,7 +62,7 @@ def _outline(frame: Frame, place: LessonPlace, lesson: Lesson) -> Node:
     title = writing("Lesson title", lesson.title, edit("write_lesson", part="title"), LONGEST["title"])
     summing_up = edit("write_lesson", part="summary")
     summary = writing("Summary", lesson.summary, summing_up, LONGEST["summary"], 2, "What it is about")
-    steps = (_listed_step(lesson, index, index == place.step) for index in range(len(lesson.steps)))
+    steps = (_listed_step(frame, lesson, index, index == place.step) for index in range(len(lesson.steps)))
     body = h(
         "div.body",
         button("‹ All lessons", LEAVE, "link", aria_label="All lessons"),
@@ -84,7 +86,7 @@ def _outline(frame: Frame, place: LessonPlace, lesson: Lesson) -> Node:
     return h("div.side.outline", body, foot, key="outline")
 
 
-def _step_side(frame: Frame, place: LessonPlace, lesson: Lesson, figure: figures.Shown) -> Node:
+def _step_side(frame: Frame, place: LessonPlace, lesson: Lesson, figure: PageParts) -> Node:
     tab = frame.ui.writing
     if frame.request.moving and tab != "picture":
         return h("div.side", stale=True, key="side")

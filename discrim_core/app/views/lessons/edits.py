@@ -9,11 +9,12 @@ from discrim_core.app.state.presets import keeping_presentation
 from discrim_core.app.state.sources import TableFile
 from discrim_core.app.state.teaching import Mark, Progress
 from discrim_core.app.study.study import Study
+from discrim_core.app.ui.numbers import listed
 from discrim_core.app.views.lessons import saving
 from discrim_core.app.views.lessons.course import lesson_of, lessons
 from discrim_core.app.views.lessons.facts import Facts
 from discrim_core.app.views.lessons.form import Lesson, Step
-from discrim_core.app.views.lessons.marking import SHOWN, check_kept, is_close, marked
+from discrim_core.app.views.lessons.marking import SHOWN, is_close, marked, not_kept
 from discrim_core.app.views.lessons.scenes import check_cost, names_an_upload, scenario_at
 from discrim_core.base.errors import InputError
 
@@ -156,7 +157,11 @@ def answer_number(draft: Draft, step: int, value: Number) -> None:
 @edit
 def check_task(draft: Draft, step: int) -> None:
     progress, asked = _asked(draft, step, "task")
-    check_kept(asked, scenario_at(lesson_of(progress), step, False, not progress.packed), draft.before)
+    start = scenario_at(lesson_of(progress), step, revealed=False, trusted=not progress.packed)
+    if changed := not_kept(asked, start, draft.before):
+        raise InputError(
+            f"The task is to do it without changing the {listed(changed)}. Reset puts them back."
+        )
     found = _live_value(draft, asked)
     if found is not None and asked.is_met_by(found):
         _reveal(draft, marked(progress, asked, "right"), asked, guess=0, found=found)

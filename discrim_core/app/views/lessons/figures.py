@@ -1,7 +1,6 @@
 """What a step shows beside its words, and the controls that it offers."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from discrim_core.app.views.sampling import page as sampling
 from discrim_core.app.views.sampling.controls import size_slider
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.handles import centre_handles, rims
+from discrim_core.app.views.shared.page_parts import PageParts
 from discrim_core.app.views.shared.panels import PANELS
 from discrim_core.app.views.shared.panels.rivals import k_slider
 from discrim_core.app.views.shared.stages import board, regions_stage, stage
@@ -28,7 +28,7 @@ from discrim_core.plot import figure as plotting
 from discrim_core.plot.flat import draw_flat
 from discrim_core.plot.picture import Picture
 
-BORROWED = {"fisher": fisher.view, "tradeoffs": tradeoffs.view, "sampling": sampling.view}  # whole pages
+BORROWED = {"fisher": fisher.parts, "tradeoffs": tradeoffs.parts, "sampling": sampling.parts}  # whole pages
 FIGURES: dict[Figure, str] = {
     "regions": "Decision regions",
     "fisher": "The Fisher page",
@@ -40,13 +40,6 @@ FIGURES: dict[Figure, str] = {
     "priors": "Regions, with cost against prior",
 }
 _ARROWHEAD = np.array([[-14, 6], [0, 0], [-14, -6]])  # pixels, along the arrow and across it
-
-
-@dataclass(frozen=True)
-class Shown:
-    stage: Node
-    topics: Child = None  # a borrowed page's choice of topic
-    controls: Child = None  # and its own controls
 
 
 def _means_stage(frame: Frame) -> Node:
@@ -88,36 +81,22 @@ def _means_stage(frame: Frame) -> Node:
     return stage(tiles(frame), board(frame, h("div.picture", plot, key="picture")), about(study))
 
 
-def _child(node: Node, key: str) -> Node | None:
-    return next(
-        (it for it in node.children if isinstance(it, Node) and it.attributes.get("key") == key), None
-    )
-
-
-def _borrowed(frame: Frame, page: str) -> Shown:
-    screen = BORROWED[page](frame).screen
-    main, side = _child(screen, "stage"), _child(screen, "side")
-    assert main is not None and side is not None
-    topics, body = _child(side, "topics"), _child(side, "body")
-    return Shown(main, topics and topics.children, body and body.children)
-
-
-def shown(frame: Frame, figure: Figure) -> Shown:
+def shown(frame: Frame, figure: Figure) -> PageParts:
     with suppress(InputError):  # the step's controls have made a scenario that doesn't suit its figure
         if figure in BORROWED:
-            return _borrowed(frame, figure)
+            return BORROWED[figure](frame)
         if figure == "means":
-            return Shown(_means_stage(frame))
+            return PageParts(_means_stage(frame))
         if figure == "projection":
-            return Shown(projection_stage(frame, Projection(frame.study)))
+            return PageParts(projection_stage(frame, Projection(frame.study)))
         if figure == "score":
-            return Shown(threshold_stage(frame, Pair(frame.study)))
+            return PageParts(threshold_stage(frame, Pair(frame.study)))
         if figure == "priors":
-            return Shown(priors_stage(frame, Pair(frame.study)))
-    return Shown(regions_stage(frame))
+            return PageParts(priors_stage(frame, Pair(frame.study)))
+    return PageParts(regions_stage(frame))
 
 
-def _control(frame: Frame, name: str, figure: Shown) -> Child:
+def _control(frame: Frame, name: str, figure: PageParts) -> Child:
     if name == "page":
         return figure.controls
     if name == "k":
@@ -131,5 +110,5 @@ def _control(frame: Frame, name: str, figure: Shown) -> Child:
     return None
 
 
-def controls(frame: Frame, step: Step, figure: Shown) -> Child:
+def controls(frame: Frame, step: Step, figure: PageParts) -> Child:
     return [_control(frame, name, figure) for name in dict.fromkeys(step.controls)]

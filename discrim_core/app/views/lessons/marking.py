@@ -5,7 +5,6 @@ import numpy as np
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.teaching import Mark, Progress
 from discrim_core.app.views.lessons.form import Kept, Step
-from discrim_core.base.errors import InputError
 
 SHOWN = -1  # the guess of someone who asked to see the answer
 
@@ -33,9 +32,11 @@ def _numbers(scenario: Scenario, part: Kept) -> list[np.ndarray]:
     return [problem.priors if part == "priors" else scenario.true_weights.cost_matrix]
 
 
-def check_kept(asked: Step, start: Scenario, now: Scenario) -> None:
-    """Refuses a solution that has changed what the task holds fixed."""
-    for part in asked.keep:
-        for old, new in zip(_numbers(start, part), _numbers(now, part), strict=True):
-            if old.shape != new.shape or not np.allclose(old, new, rtol=1e-9, atol=0):
-                raise InputError(f"The task is to do it without changing the {part}. Reset puts them back.")
+def _is_kept(part: Kept, start: Scenario, now: Scenario) -> bool:
+    pairs = zip(_numbers(start, part), _numbers(now, part), strict=True)
+    return all(old.shape == new.shape and np.allclose(old, new, rtol=1e-9, atol=0) for old, new in pairs)
+
+
+def not_kept(asked: Step, start: Scenario, now: Scenario) -> list[str]:
+    """What a solution has changed, of all that the task holds fixed."""
+    return [part for part in asked.keep if not _is_kept(part, start, now)]

@@ -7,6 +7,7 @@ from discrim_core.app.state import links
 from discrim_core.app.state.edits.draft import Draft, Edited, apply_edits
 from discrim_core.app.state.files import Files
 from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.study.effort import Effort
 from discrim_core.app.ui.hooks import Hooks
 from discrim_core.app.ui.nodes import Child
 from discrim_core.app.ui.parts import warning
@@ -16,7 +17,7 @@ from discrim_core.app.views.lessons.course import lesson_of
 from discrim_core.app.views.lessons.edits import arrive, packed_as, progress_of
 from discrim_core.app.views.lessons.form import Lesson
 from discrim_core.app.views.lessons.scenes import as_set, as_then, check_cost, scenario_at
-from discrim_core.app.views.lessons.words import to_mend
+from discrim_core.app.views.lessons.mending import to_mend
 from discrim_core.app.views.lessons.writing import BLANK, adopt, with_steps
 from discrim_core.base.errors import InputError
 
@@ -123,12 +124,13 @@ class LessonHooks(Hooks):
                 return draft.finish()
         return whole.changed({"lesson": {"marks": ()}}) if place.marks else whole
 
-    def cautions(self, whole: Scenario) -> Child:
+    def cautions(self, whole: Scenario, effort: Effort) -> Child:
         """What an author should know before sending their lesson."""
         if whole.lesson is None or whole.lesson.mode == "playing":
             return None
-        steps = enumerate(lesson_of(whole.lesson).steps, 1)
-        found = [f"Step {number}: {fault}" for number, step in steps for fault in to_mend(step)]
+        lesson = lesson_of(whole.lesson)
+        places = range(len(lesson.steps))
+        found = [f"Step {place + 1}: {fault}" for place in places for fault in to_mend(effort, lesson, place)]
         if len(found) > _MOST_CAUTIONS:
             found[_MOST_CAUTIONS:] = ["There is more. The list of steps marks each with “!”."]
         return [warning(fault) for fault in found]

@@ -24,7 +24,17 @@ from discrim_core.base.errors import InputError
 
 LEAVE = moving("leave_lesson")
 
-_ON_THE_CARDS = ("error", "cost", "confusion", "bayes_error")  # how the names of those live numbers begin
+# How the names of the live numbers that are true errors or costs begin.
+_TRUE_ERRORS = (
+    "error",
+    "cost",
+    "confusion",
+    "bayes_error",
+    "projected_error",
+    "class_risk",
+    "worst",
+    "mean_",
+)
 
 
 def beside(frame: Frame, title: str, side: Child, stage: Node, words: Child = None) -> Layout:
@@ -110,7 +120,7 @@ def _lookup(frame: Frame, secret: str | None, hiding: bool) -> Lookup:
     facts = Facts(frame.study)
 
     def text(name: str) -> str:
-        is_hidden = name == secret or (hiding and name.startswith(_ON_THE_CARDS))
+        is_hidden = name == secret or (hiding and name.startswith(_TRUE_ERRORS))
         return "?" if is_hidden or frame.scenario.view.concealed else facts.text(name)
 
     return text

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from discrim_core.app.state.scenario import LessonPlace
 from discrim_core.app.ui.actions import Action, edit
@@ -24,15 +23,14 @@ from discrim_core.app.views.lessons import figures
 from discrim_core.app.views.lessons.facts import GROUPS, Facts, offered
 from discrim_core.app.views.lessons.form import LONGEST, MAX_CHOICE, MAX_CHOICES, Lesson
 from discrim_core.app.views.lessons.formulas import PLACEHOLDER, formula
-from discrim_core.app.views.lessons.marking import check_kept
+from discrim_core.app.views.lessons.mending import gaps
 from discrim_core.app.views.lessons.questions import PRACTICE, moving
-from discrim_core.app.views.lessons.scenes import scenario_at
-from discrim_core.app.views.lessons.words import faults, prose, task_gaps
+from discrim_core.app.views.lessons.words import faults, prose
 from discrim_core.app.views.shared.axes import axes_picker
+from discrim_core.app.views.shared.page_parts import PageParts
 from discrim_core.app.views.shared.panels import PANELS
 from discrim_core.app.views.shared.toolbar import CONTROLS, dimensions_switch, examples_menu
 from discrim_core.base.cached import cached_property
-from discrim_core.base.errors import InputError
 
 _MARKUP = re.compile(r"\*\*\S|\$[^\s\d$][^$\n]*\$|\\[a-zA-Z(]|</[a-z]+>")
 _KINDS = {"choice": "A choice", "number": "A number", "task": "A task"}
@@ -166,22 +164,6 @@ class StepBoxes:
             "tolerance", self._bound("Right within", "tolerance"), hidden
         )
 
-    def _task_advice(self) -> Child:
-        """Whether the picture on screen suits the task: undone before the answer, and done after it."""
-        step = self.step
-        if faults(step):
-            return None
-        with suppress(InputError):
-            is_met = step.is_met_by(self.facts.number(step.about))
-            if self.place.guess is None:
-                return is_met and warning("This picture already meets the goal.")
-            try:
-                check_kept(step, scenario_at(self.lesson, self.place.step, False), self.frame.scenario)
-            except InputError:
-                return warning("This answer changes what the student must leave alone.")
-            return not is_met and warning("“Show me” will show this picture, which doesn't meet the goal.")
-        return None
-
     def _task(self) -> Child:
         kept = (
             checkbox(
@@ -194,8 +176,7 @@ class StepBoxes:
             field("goal", h("div.columns", self._bound("Under", "under"), self._bound("Over", "over"))),
             titled("The student must leave alone", h("div.columns", kept)),
             titled("Controls for the student", self._given()),
-            self._task_advice(),
-            map(warning, task_gaps(self.step)),
+            map(warning, gaps(self.frame.study.effort, self.lesson, self.place.step)),
         )
 
     def question(self) -> Child:
@@ -234,7 +215,7 @@ class StepBoxes:
         )
         return h("div.columns", given)
 
-    def picture(self, figure: figures.Shown) -> Child:
+    def picture(self, figure: PageParts) -> Child:
         frame = self.frame
         step = self.step
         tab = frame.ui.tab

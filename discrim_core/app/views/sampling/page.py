@@ -15,6 +15,7 @@ from discrim_core.app.views.sampling import charts, controls, verdicts
 from discrim_core.app.views.sampling.run import Design, Repeat, Results, fitted_rules, one_repeat
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.class_key import class_key
+from discrim_core.app.views.shared.page_parts import PageParts
 from discrim_core.app.views.shared.panels.sample import seed_field
 from discrim_core.app.views.shared.slicing import slice_of
 from discrim_core.app.views.shared.stages import board, concealable, stage, teaching_page
@@ -62,7 +63,7 @@ def _series(frame: Frame, design: Design, results: Results | None) -> list[Node]
 
 def _floor_entry(frame: Frame, least: Risk) -> Node:
     value = h("span", within(least.expected_cost, least.cost_tolerance, 3), data_testid="floor")
-    words = h("span", term("Bayes error", "Bayes rule"), concealable(frame, ": ", value))
+    words = h("span", term("Bayes rule"), concealable(frame, ": ", value))
     return h("span", dash_sample("qda"), words)
 
 
@@ -122,16 +123,14 @@ def _caption(frame: Frame, design: Design, results: Results | None) -> Child:
         not is_zero_one(design.truth.costs) and (", weighed as an ", term("expected cost"), ","),
     )
     samples = counted(len(results.repeats) if results else 0, "sample")
+    at_one_size = f" over {samples} of {scenario.classroom.fan_size} points a class. "
     if plot == "boxes":
-        size = scenario.classroom.fan_size
-        over = f" over {samples} of {size} points a class. A box holds the middle half, and ◆ is the mean."
-        words = ("Each rule's ", error, over)
+        words = ("Each rule's ", error, f"{at_one_size}A box holds the middle half, and ◆ is the mean.")
+    elif plot == "pooling":
+        words = ("The curve is the mean ", error, f"{at_one_size}The band holds the middle 80%.")
     else:
-        words = (
-            "The curves are the mean ",
-            error,
-            f" over {samples} of equal class sizes; bands hold the middle 80%.",
-        )
+        over = f" over {samples} of equal class sizes. Bands hold the middle 80%."
+        words = ("The curves are the mean ", error, over)
     is_cut_short = plot == "leave-one-out" and results and np.isnan(results.costs[0, -1, :, -1]).any()
     moved = len(design.planted)
     return (
@@ -161,13 +160,13 @@ def _question(design: Design) -> Child:
 
 def _verdict(frame: Frame, results: Results | None) -> Child:
     scenario = frame.scenario
-    words, is_firm = found = verdicts.verdict(results) if results else verdicts.TOO_FEW
+    found = verdicts.verdict(results) if results else verdicts.TOO_FEW
+    words = found.words
     source = scenario.source
     if source and len(source.variables) > scenario.dimensions and found != verdicts.TOO_FEW:
         words = verdicts.qualified(f"On {listed(list(scenario.axis_names))} alone", words)
-    return concealable(
-        frame, h("p.verdict", h("strong", words) if is_firm else words, data_testid="crossover")
-    )
+    shown = h("strong", words) if found.is_firm else words
+    return concealable(frame, h("p.verdict", shown, data_testid="crossover"))
 
 
 def _progress(completed: int, repeats: int, design: Design, stopped: bool) -> Child:
@@ -183,12 +182,13 @@ def _repeats(frame: Frame, design: Design, stopped: bool) -> list[Repeat]:
     """A download shows the run as far as it has come, and takes it no further."""
     effort = frame.study.effort
     wanted = frame.scenario.classroom.repeats
-    if frame.exporting and (so_far := effort.series(one_repeat, design, wanted, paused=True)):
+    so_far = effort.series(one_repeat, design, wanted, paused=True)
+    if stopped or (so_far and frame.exporting):
         return so_far
-    return effort.series(one_repeat, design, wanted, paused=stopped)
+    return effort.series(one_repeat, design, wanted)
 
 
-def view(frame: Frame) -> Layout:
+def parts(frame: Frame) -> PageParts:
     scenario = frame.scenario
     study = frame.study
     design = Design.of(study)
@@ -207,4 +207,8 @@ def view(frame: Frame) -> Layout:
     )
     fitting = controls.fitting_section(frame, has_no_fit=fitted == [])
     shown = _stage(frame, design, results, fitted)
-    return teaching_page(frame, shown, None, running, fitting, controls.rules_fold(frame))
+    return PageParts(shown, None, (running, fitting, controls.rules_fold(frame)))
+
+
+def view(frame: Frame) -> Layout:
+    return teaching_page(frame, *parts(frame))
