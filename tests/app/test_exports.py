@@ -6,6 +6,7 @@ import re
 from contextlib import redirect_stdout
 from dataclasses import replace
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,10 @@ from discrim_core.plot.style import Look
 from discrim_core.risk import Risk
 from discrim_core.risk.integrals import Method
 from tests.app.tab import Tab, as_number, stated, text_of, walk
+from tests.app.test_shapes import cluster, shaped, two
+from tests.tables.twelve import HEADER, ROWS, written
 
+RIVALS = {"name": "neighbours", "rivals": ["logistic"], "k": 7}
 HOSTILE = ["<b>x</b>", "=1+1", "'''\"\"\"\\n</script>$a$"]
 
 
@@ -43,26 +47,68 @@ def hostile(**changes):
     return opening().changed({"classes": classes, **changes})
 
 
-@pytest.mark.parametrize(
-    "start",
-    [
-        lambda: Tab(hostile(from_sample=True, reject_cost=0.3, rule={"name": "regularised", "blend": 0.2})),
-        lambda: Tab().enter("Example", "wine"),
-        lambda: Tab(hostile(), "tradeoffs").click("ln k").enter("Threshold", "2").go("explore"),
-    ],
-)
-def test_the_script_prints_the_numbers_on_screen(start):
-    tab = start()
-    script = tab.download("script")
-    printed = output_of(script)
+def of_every_shape(**changes):
+    """Heavy tails, a second cluster and a moved point, with the rivals."""
+    shapes = [{"df": 4}, {"clusters": [cluster(0.3, (3, 3))], "moved": [{"index": 5, "to": [-9, 6]}]}]
+    return Tab(shaped(two(from_sample=True, rule=RIVALS, **changes), *shapes))
+
+
+def with_rivals(tab):
+    state = links.encode(tab.scenario.changed({"rule": RIVALS}))
+    return Tab(state=state, files=tab.files)
+
+
+def prepared_file():
+    """One class is called NA, and the picture is of the discriminant."""
+    X = np.random.default_rng(0).normal(size=(200, 3))
+    X[:100] += 0.7
+    text = pd.DataFrame(X.round(3)).add_prefix("v").assign(group=["NA"] * 100 + ["EU"] * 100).to_csv(sep=";")
+    Path("table.csv").write_text(text)
+    tab = Tab(page="data").upload(text).enter("Treat “NA” as a class", True).enter("Rows to leave out", "3-9")
+    return with_rivals(tab.click("Fisher's discriminants"))
+
+
+SCRIPTED = {
+    "hostile names": lambda: Tab(
+        hostile(from_sample=True, reject_cost=0.3, rule={"name": "regularised", "blend": 0.2})
+    ),
+    "a threshold": lambda: Tab(hostile(), "tradeoffs").click("ln k").enter("Threshold", "2").go("explore"),
+    "every shape": lambda: of_every_shape(reject_cost=0.3, built_for={"priors": [3, 1]}),
+    "an example": lambda: Tab().enter("Example", "wine"),
+    "an example with rivals": lambda: with_rivals(Tab().enter("Example", "penguins")),
+    "a file with rivals": prepared_file,
+    "shared rows with rivals": lambda: Tab.following(prepared_file().link(with_rows=True)),
+    "rivals without the rows": lambda: Tab.following(prepared_file().link()),
+}
+
+
+@pytest.mark.parametrize("start", SCRIPTED)
+def test_the_script_prints_the_numbers_on_screen(start, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tab = SCRIPTED[start]()
+    printed = output_of(tab.download("script"))
     found = re.findall(r"^(\w+): error (\S+), expected cost (\S+),", printed, re.M)
-    assert len(found) >= 3
+    tiles = [tile[1]["data-testid"] for tile in of_class(tab.reply["view"], "error")]
+    assert [f"error-{name}" for name, *_ in found] == tiles
+    costly = "Cost" in tab.read("Rules and their errors")
     for name, error, cost in found:
-        costly = "Cost" in tab.read("Rules and their errors")
-        shown = [as_number(tab.read(f"{what}-{name}")) for what in ("error", "cost" if costly else "error")]
-        assert shown == pytest.approx([float(error), float(cost)], rel=6e-4)
+        assert_rounds_to(error, tab.read(f"error-{name}"))
+        assert_rounds_to(cost, tab.read(f"cost-{name}" if costly else f"error-{name}"))
     for (name, *_), missed in zip(found, re.findall(r"\((\d+) of", printed), strict=False):
-        assert f"({missed}/" in tab.read(f"apparent-{name}")
+        assert f"{missed}/" in tab.read(f"apparent-{name}")
+
+
+def assert_rounds_to(printed, tile):
+    shown = tile.partition(" ± ")[0]
+    assert float(printed) == pytest.approx(as_number(shown), abs=0.6 * 10 ** -len(shown.partition(".")[2]))
+
+
+def test_a_tables_script_needs_its_file_only_for_the_rivals():
+    tab = Tab(page="data").upload(written([HEADER, *ROWS]), "trees.csv").go("explore")
+    assert "trees.csv" not in tab.download("script")
+    script = with_rivals(tab).download("script")
+    assert "read_table('trees.csv')" in script
+    assert "7.4" not in script
 
 
 @pytest.mark.parametrize("page", ["explore", "report"])
@@ -187,6 +233,7 @@ SCREENS = {
     "explore, zoomed": zoomed,
     "explore, turned": turned,
     "explore, a table": lambda: iris("explore"),
+    "explore, every shape": lambda: of_every_shape(view={"compare": "overlay"}),
     "data": lambda: iris("data"),
     "report": lambda: iris("report"),
     "fisher": lambda: Tab(preset("disease"), "fisher").enter("Angle, typed", "40"),
@@ -243,7 +290,7 @@ def test_every_download_is_of_the_screen(screen, monkeypatch):
     printed = dict(re.findall(r"^(\w+): error (\S+),", output_of(tab.download("script")), re.M))
     for tile in of_class(view, "error"):
         rule = tile[1]["data-testid"].removeprefix("error-")
-        assert as_number(text_of(tile)) == pytest.approx(float(printed[rule]), rel=6e-4)
+        assert_rounds_to(printed[rule], text_of(tile))
     if tab.scenario.source is None:
         assert len(pd.read_csv(io.StringIO(tab.download("sample")))) == sum(tab.scenario.sizes)
 

@@ -1,19 +1,15 @@
 """A Python script that reads the user's file, repeats the report's analysis and draws its figure."""
 
-import re
-
 import numpy as np
 
 from discrim_core.app.export.code import call, literal
+from discrim_core.app.export.imports import imports_of
 from discrim_core.app.export.script import built_for, moved_rows, stated_problem
-from discrim_core.app.locations import ASSETS
-from discrim_core.app.state import carried
+from discrim_core.app.export.table_code import chosen_table, held_contents, read_options
 from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.state.sharing import has_no_file
-from discrim_core.app.state.sources import Role, TableFile
 from discrim_core.app.state.summary import Estimate
 from discrim_core.app.study.full import FullStudy
-from discrim_core.app.study.grouping import telling_columns
 from discrim_core.app.views.report.design import Design
 from discrim_core.app.views.report.picture import sketch_of
 from discrim_core.app.views.report.reported import on_columns
@@ -23,30 +19,6 @@ from discrim_core.model.choice import is_zero_one
 from discrim_core.model.kinds import RIVALS, kind_of
 
 _OPENING = '''"""Exported from Discrim's report. Rows of every matrix are true classes."""'''
-# A script imports those that it mentions.
-_IMPORTS = {
-    "io": ["BytesIO"],
-    "pathlib": ["Path"],
-    "discrim_core": ["Problem"],
-    "discrim_core.model.problem": ["fit_codes"],
-    "discrim_core.model.variables": ["Variables"],
-    "discrim_core.rivals.fitting": ["fit_rival"],
-    "discrim_core.samples.canonical": ["Canonical"],
-    "discrim_core.samples.comparison": ["baseline_on", "compare", "compare_with_baseline"],
-    "discrim_core.samples.folds": ["joined", "make_folds"],
-    "discrim_core.samples.recipes": ["Recipe", "learn"],
-    "discrim_core.samples.repeats": ["find_repeats"],
-    "discrim_core.samples.rows": ["Rows"],
-    "discrim_core.samples.selection": ["split_rows"],
-    "discrim_core.samples.simulate": ["simulate"],
-    "discrim_core.samples.stepwise": ["Thresholds", "narrowed", "variable_table"],
-    "discrim_core.samples.tally": ["Tally"],
-    "discrim_core.samples.validation": ["validate"],
-    "discrim_core.tables": [
-        *("Keep", "LeaveOut", "ReadOptions", "Rename", "Transform"),
-        *("match_cases", "read_bytes", "read_table", "select"),
-    ],
-}
 _LEARNING = """models = {title: learn(recipe, basis, rows, groups, seed) for title, recipe in recipes.items()}
 for title, model in models.items():
     if model.options:
@@ -125,29 +97,9 @@ if __name__ == "__main__":
     print("\\nThe figure is in", {name!r})"""
 
 
-def _options(file: TableFile) -> dict[str, object]:
-    return (
-        {"header": True, "separator": ",", "decimal": "."}
-        if file.part
-        else file.read_as.model_dump(exclude_defaults=True)
-    )
-
-
-def _contents(study: FullStudy, role: Role) -> bytes:
-    file = study.scenario.tables[role]
-    if file.digest is None:
-        return (ASSETS / "data" / f"{file.name}.csv").read_bytes()
-    if file.part is None:
-        return study.files.contents(file)
-    return carried.as_csv(
-        carried.tables_of(study.scenario, study.files, telling_columns(study))[role]
-    ).encode()
-
-
 def _rows(study: FullStudy) -> str:
     scenario = study.scenario
-    source = scenario.source
-    if source is None:
+    if scenario.source is None:
         return (
             "# The stated classes, and the sample that is simulated from them.\n"
             f"{stated_problem(scenario.problem)}\n"
@@ -155,21 +107,7 @@ def _rows(study: FullStudy) -> str:
             f"{moved_rows(scenario, 'rows.points')}"
             f"names = {scenario.axis_names!r}"
         )
-    if has_no_file(source):
-        lines = ["# The table has no file, so here it is.", f"cells = {_contents(study, 'table')!r}"]
-        lines.append(f"table = {call('read_table', ['BytesIO(cells)'], _options(source))}")
-    else:
-        lines = ["# Run this beside the file, or give its path."]
-        lines.append(f"table = {call('read_table', [repr(source.name)], _options(source))}")
-    lines.append(f"columns = {literal(list(source.chosen_columns))}")
-    arguments = ["table", repr(source.class_column), "columns"]
-    if source.merge_case:
-        arguments.append("merge_case=True")
-    if source.steps:
-        lines.append(f"steps = {literal(list(source.steps))}")
-        arguments.append("steps=steps")
-    lines.append(f"chosen = {call('select', arguments)}")
-    return "\n".join([*lines, "rows = Rows(chosen.X, chosen.codes)", "names = chosen.variables"])
+    return f"{chosen_table(study)}\nrows = Rows(chosen.X, chosen.codes)\nnames = chosen.variables"
 
 
 def _fit(study: FullStudy) -> str:
@@ -219,9 +157,11 @@ def _test_file(report: Report, heading: str, verdict: str) -> str:
     study = report.study
     file = study.scenario.testing.file
     assert file is not None and isinstance(study.dataset, Dataset)
-    contents = repr(_contents(study, "test")) if has_no_file(file) else f"Path({file.name!r}).read_bytes()"
+    contents = (
+        repr(held_contents(study, "test")) if has_no_file(file) else f"Path({file.name!r}).read_bytes()"
+    )
     lines = [
-        f"reading = {call('read_bytes', [contents, call('ReadOptions', (), _options(file))])}",
+        f"reading = {call('read_bytes', [contents, call('ReadOptions', (), read_options(study, file))])}",
         "matched = match_cases(reading, chosen, chosen.recipe.class_column, list(table))",
         "test = Rows(matched.X, matched.codes)",
     ]
@@ -292,19 +232,6 @@ def _figure(report: Report, name: str) -> str:
     return lead + _FIGURE.format(rule=rule, name=name)
 
 
-def _imports(body: str) -> str:
-    called = set(re.findall(r"\b[A-Za-z_]+(?=[(.,])", body))
-    lines = {
-        module: f"from {module} import {', '.join(used)}"
-        for module, names in _IMPORTS.items()
-        if (used := [name for name in names if name in called])
-    }
-    standard = [line for module, line in lines.items() if not module.startswith("discrim_core")]
-    own = [line for module, line in lines.items() if module.startswith("discrim_core")]
-    blocks = (standard, ["import numpy as np", "import pandas as pd"], own)
-    return "\n\n".join("\n".join(block) for block in blocks if block)
-
-
 def report_script(report: Report, figure_name: str) -> str:
     parts = [
         _rows(report.study),
@@ -316,4 +243,4 @@ def report_script(report: Report, figure_name: str) -> str:
         _figure(report, figure_name),
     ]
     body = "\n\n".join(filter(None, parts))
-    return f"{_OPENING}\n\n{_imports(body)}\n\n{body}\n"
+    return f"{_OPENING}\n\n{imports_of(body)}\n\n{body}\n"

@@ -4,37 +4,35 @@ import math
 from typing import Any
 
 from discrim_core.app.export.code import call, literal
-from discrim_core.app.export.rivals_script import RIVALS_IMPORT, rivals_and_floor, rivals_in
+from discrim_core.app.export.imports import imports_of
+from discrim_core.app.export.table_code import chosen_table
 from discrim_core.app.state.scenario import Scenario
+from discrim_core.app.study.absent import Missing
+from discrim_core.app.study.sample import Tabled
 from discrim_core.app.study.study import Study
+from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem
-from discrim_core.model.registry import RULES
-from discrim_core.model.rule import Rule
 
-_OPENING = '''"""Exported from Discrim. Rows of every matrix are true classes."""
-
-from discrim_core import Problem
-'''
-_SAMPLING_IMPORTS = """from discrim_core.samples.simulate import fit_simulated, simulate
-from discrim_core.samples.tally import Tally
-"""
+_OPENING = '''"""Exported from Discrim. Rows of every matrix are true classes."""'''
 _SAMPLE = """sizes = {sizes}
 seed = {seed}
 points, codes = simulate(problem, sizes, seed)
 """
-_PLUG_IN = """
-print("Plug-in errors, which take the fitted Gaussians as the truth and so flatter the rules.")"""
-_RISKS = """
-for name, options in {rules!r}.items():
-    rule = basis.rule(name, **options)
+_RIVALS = """# The rivals are fitted to the rows. They take only priors and costs from `basis`.
+rivals = {rivals!r}
+rules |= {{name: fit_rival(name, basis, points, codes, **options) for name, options in rivals.items()}}"""
+_FLOOR = 'rules["bayes"] = problem.rule("bayes")  # the best for the true classes'
+_PLUG_IN = 'print("Plug-in errors, which take the fitted Gaussians as the truth and so flatter the rules.")'
+_RISKS = """for name, rule in rules.items():
     risk = problem.risk(rule)
-    print(f"{{name}}: error {{risk.error:.10g}}, expected cost {{risk.expected_cost:.10g}}, ", end="")
-    print(f"within {{risk.tolerance:.0e}}")
-    print(risk.confusion)
-"""
-_APPARENT = """    counted = Tally.of(codes, rule.decide(points), problem.priors, problem.costs)
-    print(f"  apparent error {counted.outcome.error:.10g} ({counted.missed} of {counted.rows})")
-"""
+    print(f"{name}: error {risk.error:.10g}, expected cost {risk.expected_cost:.10g}, ", end="")
+    print(f"within {risk.tolerance:.0e}")
+    print(risk.confusion)"""
+_APPARENT = """
+    counted = Tally.of(codes, rule.decide(points), problem.priors, problem.costs)
+    print(f"  apparent error {counted.outcome.error:.10g} ({counted.missed} of {counted.rows})")"""
+
+_Options = dict[str, dict[str, Any]]  # of each rule, by its name
 
 
 def _clusters(problem: Problem) -> str:
@@ -49,6 +47,7 @@ def _clusters(problem: Problem) -> str:
 
 
 def stated_problem(problem: Problem) -> str:
+    """Lines that define `problem`."""
     shared: dict[str, object] = {"priors": problem.priors.tolist(), "costs": problem.costs.tolist()}
     if problem.clusters.heavy:
         shared["df"] = [None if math.isinf(df) else df for df in problem.df.tolist()]
@@ -83,6 +82,7 @@ def _basis(scenario: Scenario) -> str:
 
 
 def built_for(study: Study) -> str:
+    """Lines that give `basis` the priors and costs that the rules are built for, if they have their own."""
     if study.scenario.built_for is None:
         return ""
     assumed = study.assumed
@@ -93,30 +93,70 @@ def built_for(study: Study) -> str:
     return f"{comment}\nbasis = {call('basis.reweighted', (), weights)}\n"
 
 
-def _risks(truth: Problem, rules: dict[str, dict[str, Any]]) -> str:
-    return ("" if truth.sizes is None else _PLUG_IN) + _RISKS.format(rules=rules)
+def _table_rows(study: Study, sample: Tabled) -> str:
+    """Lines that define `points` and `codes`: the table's rows, on the picture's axes."""
+    if sample.projected:
+        directions, offset = sample.dataset.projection(sample.shown, projected=True)
+        points = (
+            f"discriminants = {literal(directions.tolist())}\n"
+            f"points = chosen.X @ discriminants + {offset.tolist()}"
+        )
+    else:
+        names = sample.dataset.selection.variables
+        points = f"points = chosen.X[:, {[names.index(name) for name in sample.shown]}]"
+    return f"{chosen_table(study)}\n{points}\ncodes = chosen.codes\n"
+
+
+def _rows(study: Study, has_rivals: bool) -> str:
+    """A table is read only for the rivals, so that any other script runs without the file."""
+    scenario = study.scenario
+    if scenario.source is None:
+        return _SAMPLE.format(sizes=list(scenario.sizes), seed=scenario.seed) + moved_rows(scenario)
+    return _table_rows(study, study.sample) if has_rivals and isinstance(study.sample, Tabled) else ""
+
+
+def _rules(settings: _Options) -> str:
+    return (
+        f"settings = {settings!r}\n"
+        "rules = {name: basis.rule(name, **options) for name, options in settings.items()}"
+    )
+
+
+def _whole(*paragraphs: str) -> str:
+    body = "\n\n".join(paragraph.rstrip() for paragraph in paragraphs if paragraph)
+    return f"{_OPENING}\n\n{imports_of(body)}\n\n{body}\n"
 
 
 def script(study: Study) -> str:
+    """For every rule that has a tile with numbers in it."""
     scenario = study.scenario
-    truth = study.truth
-    stated = truth.sizes is None
-    opening = _OPENING + (RIVALS_IMPORT if rivals_in(study) else "")
-    text = f"{opening}{_SAMPLING_IMPORTS if stated else ''}\n{stated_problem(truth)}\n"
-    if stated:
-        text += _SAMPLE.format(sizes=list(scenario.sizes), seed=scenario.seed) + moved_rows(scenario)
-    text += _basis(scenario)
-    # The page says why any other rule can't be built.
-    built = [name for name in study.rule_names if name in RULES and isinstance(study.rule(name), Rule)]
-    text += built_for(study) + _risks(truth, {name: scenario.rule.options(name, truth) for name in built})
-    return (text + _APPARENT if stated else text) + rivals_and_floor(study)
+    built = {
+        name: scenario.rule.options(name, study.truth)
+        for name in study.rule_names
+        if not isinstance(study.rule(name), Missing)
+    }
+    rivals = {name: options for name, options in built.items() if name in RIVALS}
+    rows = _rows(study, bool(rivals))
+    return _whole(
+        stated_problem(study.truth),
+        rows,
+        _basis(scenario) + built_for(study),
+        _rules({name: options for name, options in built.items() if name not in RIVALS}),
+        _RIVALS.format(rivals=rivals) if rivals else "",
+        _FLOOR if study.floor else "",
+        _PLUG_IN if scenario.source else "",
+        _RISKS + (_APPARENT if rows else ""),
+    )
 
 
-def model_script(study: Study, model: Problem, rules: dict[str, dict[str, Any]]) -> str:
+def model_script(study: Study, model: Problem, settings: _Options) -> str:
     """For a saved `model`, whose rows aren't at hand."""
     variables = literal(list(model.population.variables.names or ()))
-    return (
-        f"{_OPENING}\n# A saved model. Its rules take rows with these variables, in this order.\n"
-        f"variables = {variables}\n{stated_problem(model)}\nbasis = problem\n"
-        f"{built_for(study)}{_risks(model, rules)}"
+    return _whole(
+        f"# A saved model. Its rules take rows with these variables, in this order.\nvariables = {variables}",
+        stated_problem(model),
+        f"basis = problem\n{built_for(study)}",
+        _rules(settings),
+        _PLUG_IN,
+        _RISKS,
     )
