@@ -276,7 +276,7 @@ CLAIMS = {
         ({"At the star both say": lambda s: s.says("decision", s.logs(s.star).argmax())}, None),
         (
             {
-                "both lines say": lambda s: all(
+                "both rows say": lambda s: all(
                     s.says("decision", np.argmax([s[f"{name}.{i}"] for i in (1, 2, 3)]))
                     for name in ("weighted", "log_weighted")
                 )
@@ -312,7 +312,7 @@ CLAIMS = {
         ),
         (
             {
-                "The shift is proportional to σ²": lambda s: (
+                "is proportional to the classes' variance": lambda s: (
                     s.slid == approx(s["variance"] * np.log(s.q[0] / s.q[1]) / (s.gap @ s.gap), 2e-3)
                 )
             },
@@ -491,7 +491,7 @@ CLAIMS = {
         (
             {
                 "The dearer it is to miss a C": lambda s: dearer_means_fewer_missed(s, 2),
-                "No costs give a smaller total error": lambda s: s.risk.error >= s.start.risk.error - 1e-5,
+                "the total error is least when": lambda s: s.risk.error >= s.start.risk.error - 1e-5,
             },
             lambda s: s.start["confusion.3.3"] < 0.97 < s["confusion.3.3"],
         ),

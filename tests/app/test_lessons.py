@@ -142,7 +142,7 @@ def expected_with_rivals(tab):
 def test_no_number_is_written_into_a_lesson(key):
     for step in LESSONS[key].steps:
         prose = " ".join([step.title, step.text, step.question, *step.choices, step.because])
-        assert not re.search(r"[0-9]", re.sub("0–1 loss|Δ/2", "", PLACEHOLDER.sub("", prose)))
+        assert not re.search(r"[0-9]", re.sub("Δ/2", "", PLACEHOLDER.sub("", prose)))
         # A formula may have the 0, 1 and 2 of its algebra, and no decimal.
         assert not re.search(r"[3-9]|\d[.\d]", PLACEHOLDER.sub("", step.formula))
         assert {name.split(".")[0] for name in PLACEHOLDER.findall(prose + step.formula)} <= set(FACTS)
