@@ -230,6 +230,13 @@ def test_one_roc_has_every_rule_and_passes_through_the_cut_off(index):
     assert f"LDA, Fisher: area {tab.click('LDA').read('auc')}" in key
 
 
+def test_areas_beside_a_sampled_one_have_its_number_of_places():
+    tab = Tab(preset("clusters"), "tradeoffs")
+    areas = [text.partition("area ")[2] for text in labels(tab, "roc") if "area" in text]
+    assert len(areas) == 4 and tab.read("auc") in areas and "±" in tab.read("auc")
+    assert {len(area.split()[0]) for area in [*areas, tab.read("sample-auc")]} == {len("0.967")}
+
+
 def test_hidden_numbers_stay_hidden():
     tab = Tab(preset("disease"), "tradeoffs")
     numbers = [tab.read(name) for name in (*RATES, "auc", "first-error", "pair-error", "counted-error")]

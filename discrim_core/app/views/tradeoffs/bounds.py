@@ -5,10 +5,11 @@ import numpy as np
 from discrim_core.app.study.risks import timely_risk
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
-from discrim_core.app.ui.nodes import Child, h
+from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import error_of, number, significant
 from discrim_core.app.ui.parts import awaited, fold, note, readings, text_of
 from discrim_core.app.views.shared.stages import concealable
+from discrim_core.app.views.tradeoffs.curves import SampleRoc, written_area
 from discrim_core.app.views.tradeoffs.results import value
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.model.kinds import RIVALS
@@ -30,15 +31,12 @@ def _equation(pair: Pair) -> Child:
 
 
 def _areas(pair: Pair) -> Child:
+    def counted(sample: SampleRoc) -> Node:
+        return value("sample-auc", written_area(sample.auc, 0, bool(pair.tolerance)))
+
     return readings(
-        (
-            term("area under the ROC", "Area under the model's ROC"),
-            value("auc", pair.written(pair.curves.auc)),
-        ),
-        (
-            "Area under the sample's",
-            awaited(pair.sample_roc, lambda sample: value("sample-auc", significant(sample.auc))),
-        ),
+        (term("area under the ROC", "Area under the model's ROC"), value("auc", pair.written_area)),
+        ("Area under the sample's", awaited(pair.sample_roc, counted)),
     )
 
 

@@ -18,14 +18,13 @@ def draw_scores(figure: Figure, pair: Pair) -> Panel:
     look = figure.look
     curves = pair.curves
     x = curves.scores
-    # A quadratic score's density can have a pole, which mustn't flatten the rest.
-    top = 1.25 * float(np.sort(curves.densities, axis=1)[:, -3].max())
+    top = 1.25 * curves.peak
     window = [(x[0], x[-1]), (0, top)]
     panel = Panel(figure, window, ("Score U = ln f₁ / f₂", ""), heading="The score in each class")
     panel.y_axis |= {"showticklabels": False, "showgrid": False}
     cut = float(np.clip(pair.threshold, x[0], x[-1]))
     colours = [look.colour(index) for index in pair.study.colours]
-    tails = (np.r_[x[x < cut], cut], np.r_[cut, x[x > cut]])
+    tails = curves.mistaken(pair.threshold)
     for density, colour, tail in zip(curves.densities, colours, tails, strict=True):
         panel.fill([under(tail, np.interp(tail, x, density))], colour, 0.55)
         panel.lines([np.column_stack([x, density])], colour, 2.4)

@@ -9,6 +9,7 @@ from discrim_core.app.state.analysis import RuleChoice
 from discrim_core.app.study.sample import Sample
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
+from discrim_core.base.digits import give_or_take
 from discrim_core.model.bayes import BayesRule
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
@@ -20,6 +21,7 @@ from discrim_core.risk.tradeoffs import Score, empirical_roc, regrets
 _BINS = 140
 _LONGEST_ROC_STEP = 0.025
 _SAMPLE_ROC_POINTS = 150
+_USUAL = (0.012, 1.988)  # the scores that are drawn, by the sum of the two classes' shares below them
 _UNANIMOUS = 100.0  # a score beyond this stands for an infinite one, as when all the neighbours agree
 # The points behind a sampled score, and how far its rates may be off, by whether it is settled.
 _SAMPLING = {False: (2**12, 0.01), True: (2**15, 0.002)}
@@ -56,6 +58,17 @@ class ScoreCurves:
             masses = [form.between(self.edges)[1:-1] for form in (score.first, score.second)]
         return np.array(masses) / np.diff(self.edges)
 
+    @property
+    def peak(self) -> float:
+        """Nearly the greatest density. A quadratic score's can have a pole, which would flatten the rest."""
+        return float(np.sort(self.densities, axis=1)[:, -3].max()) or 1
+
+    def mistaken(self, threshold: float) -> tuple[Floats, Floats]:
+        """For each class, the `scores` at which it is misclassified, ending exactly at the threshold."""
+        scores = self.scores
+        cut = np.clip(threshold, scores[0], scores[-1])
+        return np.r_[scores[scores < cut], cut], np.r_[cut, scores[scores > cut]]
+
 
 def score_curves(score: Score) -> ScoreCurves:
     forms = (score.first, score.second)
@@ -67,7 +80,7 @@ def score_curves(score: Score) -> ScoreCurves:
         thresholds = np.insert(thresholds, wide + 1, middles)
         errors = np.insert(errors, wide + 1, score.errors(middles), 0)
     # A quadratic score has a long tail on one side, which would squeeze the rest.
-    low, high = np.interp([0.012, 1.988], errors[:, 0] + 1 - errors[:, 1], thresholds)
+    low, high = np.interp(_USUAL, errors[:, 0] + 1 - errors[:, 1], thresholds)
     roc = np.vstack([[1, 1], np.column_stack([errors[:, 1], 1 - errors[:, 0]]), [0, 0]])
     return ScoreCurves(score, _edges(low, high), roc, score.auc)
 
@@ -85,7 +98,7 @@ def awaited_curves(classes: Problem, rule: Classifier, settled: bool) -> ScoreCu
     points, tolerance = _SAMPLING[settled]
     score = SampledScore.of(classes, rule, points)
     reached = score.below.sum(axis=0)
-    usual = (reached[1:] > 0.012) & (reached[:-1] < 1.988) & (np.abs(score.values) < _UNANIMOUS)
+    usual = (reached[1:] > _USUAL[0]) & (reached[:-1] < _USUAL[1]) & (np.abs(score.values) < _UNANIMOUS)
     edges = _edges(score.values[usual].min(initial=0), score.values[usual].max(initial=0))
     return ScoreCurves(score, edges, score.roc, score.auc, tolerance)
 
@@ -96,11 +109,23 @@ class SampleRoc:
     auc: float
 
 
-def sample_roc(sample: Sample, rule: Classifier) -> SampleRoc:
+def sorted_scores(sample: Sample, rule: Classifier) -> tuple[Floats, Floats]:
+    """The scores of each class's rows."""
     rows = sample.rows
     first, second = rule.log_densities(rows.points)
     scores = first - second
-    return SampleRoc(*empirical_roc(scores[rows.codes == 0], scores[rows.codes == 1], _SAMPLE_ROC_POINTS))
+    return np.sort(scores[rows.codes == 0]), np.sort(scores[rows.codes == 1])
+
+
+def sample_roc(sample: Sample, rule: Classifier) -> SampleRoc:
+    return SampleRoc(*empirical_roc(*sorted_scores(sample, rule), _SAMPLE_ROC_POINTS))
+
+
+def written_area(area: float, tolerance: float, beside_a_sampled_one: bool = False) -> str:
+    """Areas that are read together have the same number of places, and a sampled one has its ±."""
+    if tolerance:
+        return give_or_take(area, tolerance)
+    return f"{area:.3f}" if beside_a_sampled_one else f"{area:.4f}"
 
 
 def class_risks(errors: Floats, costs: Floats) -> Floats:

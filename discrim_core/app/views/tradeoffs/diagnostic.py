@@ -3,22 +3,12 @@
 import numpy as np
 
 from discrim_core.app.study.absent import Absent, Pending
-from discrim_core.app.study.sample import Sample
+from discrim_core.app.views.tradeoffs.curves import sorted_scores
 from discrim_core.app.views.tradeoffs.positive import positive_place
 from discrim_core.app.views.tradeoffs.threshold import Pair
-from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
-from discrim_core.model.classifier import Classifier
 from discrim_core.risk.tradeoffs import Diagnosis, cutoff_at
 from discrim_core.samples.tally import Tally
-
-
-def _sorted_scores(sample: Sample, rule: Classifier) -> tuple[Floats, Floats]:
-    """The scores of each class's rows."""
-    rows = sample.rows
-    first, second = rule.log_densities(rows.points)
-    scores = first - second
-    return np.sort(scores[rows.codes == 0]), np.sort(scores[rows.codes == 1])
 
 
 class Diagnostic:
@@ -66,7 +56,7 @@ class Diagnostic:
         tally = study.apparent(self.pair.rule)
         if isinstance(study.sample, Absent) or not study.has_many_rows or study.is_preview(self.pair.rule):
             return tally
-        scores = study.effort.later(_sorted_scores, study.sample, self.pair.scoring)
+        scores = study.effort.later(sorted_scores, study.sample, self.pair.scoring)
         if isinstance(scores, Pending) or not isinstance(tally, Pending):
             return tally
         below = np.array([np.searchsorted(own, self.pair.threshold) for own in scores])

@@ -5,12 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from discrim_core.app.study.absent import Absent
-from discrim_core.app.ui.numbers import significant
-from discrim_core.app.views.tradeoffs.curves import ScoreCurves
+from discrim_core.app.views.tradeoffs.curves import ScoreCurves, written_area
 from discrim_core.app.views.tradeoffs.diagnostic import Diagnostic
 from discrim_core.app.views.tradeoffs.lettering import fits, fitting
 from discrim_core.base.arrays import Floats
-from discrim_core.base.digits import within
 from discrim_core.model.kinds import kind_of
 from discrim_core.plot.figure import Figure, Panel, under
 from discrim_core.risk.tradeoffs import Diagnosis, Score, thresholds_at
@@ -26,18 +24,15 @@ _NAMES_HEIGHT = 24
 _AXES_HEIGHT = 72  # of the heading, ticks and title
 _KEY_ROW = 17
 _KEY_LINE = 30
-_ROOMY = 325  # across a chart whose key has room for the areas
+_BESIDE_THE_KEY = 80  # for its line, and the curves to its left
 
 
 def _shade_scores(panel: Panel, test: Diagnostic) -> None:
     """Each class's density of scores. The tail beyond the threshold is that class's error."""
     curves = test.pair.curves
     x = curves.scores
-    # A quadratic score's density can have a pole, which mustn't flatten the rest.
-    peak = float(np.sort(curves.densities, axis=1)[:, -3].max()) or 1
-    heights = np.minimum(_DENSITY_HEIGHT * curves.densities / peak, 1)
-    cut = float(np.clip(test.pair.threshold, x[0], x[-1]))
-    tails = (np.r_[x[x < cut], cut], np.r_[cut, x[x > cut]])
+    heights = np.minimum(_DENSITY_HEIGHT * curves.densities / curves.peak, 1)
+    tails = curves.mistaken(test.pair.threshold)
     for height, index, tail in zip(heights, test.study.colours, tails, strict=True):
         panel.fill([under(x, height)], panel.look.colour(index), 0.14)
         panel.fill([under(tail, np.interp(tail, x, height))], panel.look.colour(index), 0.45)
@@ -129,35 +124,36 @@ def _alike(first: Floats, second: Floats) -> bool:
 def _rocs(figure: Figure, test: Diagnostic) -> list[_Roc]:
     look = figure.look
     chosen = test.pair.rule.name
+    groups = _rules_by_curve(test)
+    any_sampled = any(curves.tolerance for _, curves in groups)
     rocs = []
-    for names, curves in _rules_by_curve(test):
+    for names, curves in groups:
         title = ", ".join(kind_of(name).title for name in names)
         leading = chosen if chosen in names else names[0]
         width = 2.6 if chosen in names else 1.6
-        area = within(curves.auc, curves.tolerance) if curves.tolerance else significant(curves.auc)
+        area = written_area(curves.auc, curves.tolerance, any_sampled)
         rocs.append(_Roc(title, curves.roc, area, look.rule_colour(leading), width, leading))
     sample = test.pair.sample_roc
     if test.study.scenario.source and not isinstance(sample, Absent):
-        rocs.append(
-            _Roc(
-                f"{kind_of(chosen).title} on the rows",
-                sample.roc,
-                significant(sample.auc),
-                look.muted,
-                1,
-                "qda",
-            )
-        )
+        title = f"{kind_of(chosen).title} on the rows"
+        area = written_area(sample.auc, 0, any_sampled)
+        rocs.append(_Roc(title, sample.roc, area, look.muted, 1, "qda"))
     return rocs
 
 
-def _draw_key(panel: Panel, rocs: list[_Roc], with_areas: bool) -> None:
+def _key_texts(figure: Figure, rocs: list[_Roc], concealed: bool) -> list[str]:
+    """The areas are given if they all fit."""
+    with_areas = [f"{roc.title}: area {roc.auc}" for roc in rocs]
+    has_room = all(fits(figure, text, beside=_BESIDE_THE_KEY) for text in with_areas)
+    return with_areas if has_room and not concealed else [roc.title for roc in rocs]
+
+
+def _draw_key(panel: Panel, rocs: list[_Roc], texts: list[str]) -> None:
     """In the lower right corner, where no useful rule's curve goes."""
     across, up = panel.area.scale * panel.look.scale
     start = 1 - _KEY_LINE * across
-    for row, roc in enumerate(reversed(rocs)):
+    for row, (roc, text) in enumerate(zip(rocs[::-1], texts[::-1], strict=True)):
         y = (row + 0.4) * _KEY_ROW * up
-        text = f"{roc.title}: area {roc.auc}" if with_areas else roc.title
         panel.lines([[(start, y), (1, y)]], roc.colour, roc.width, roc.dashes)
         panel.labels([(start - 5 * across, y)], [text], "middle left", roc.colour)
 
@@ -182,6 +178,5 @@ def draw_roc(figure: Figure, test: Diagnostic) -> None:
     for roc in reversed(rocs):
         points = 1 - roc.points[:, ::-1] if test.positive else roc.points
         panel.lines([points], roc.colour, roc.width, roc.dashes, name=f"ROC of {roc.title}")
-    with_areas = figure.width >= _ROOMY * figure.look.scale and not test.study.scenario.view.concealed
-    _draw_key(panel, rocs, with_areas)
+    _draw_key(panel, rocs, _key_texts(figure, rocs, test.study.scenario.view.concealed))
     _mark_the_cutoff(panel, test.modelled)

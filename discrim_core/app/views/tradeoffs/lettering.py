@@ -6,9 +6,9 @@ from discrim_core.plot.lettering import LABEL_SIZE, width_of
 _MARGINS = 50  # pixels at a scale of 1, that a title can't use
 
 
-def fits(figure: Figure, words: str) -> bool:
-    """Whether they fit along the x axis."""
-    return width_of(words, LABEL_SIZE) <= figure.width / figure.look.scale - _MARGINS
+def fits(figure: Figure, words: str, beside: float = 0) -> bool:
+    """Whether they fit along the x axis, `beside` something of so many pixels."""
+    return width_of(words, LABEL_SIZE) <= figure.width / figure.look.scale - _MARGINS - beside
 
 
 def fitting(figure: Figure, *wordings: str) -> str:

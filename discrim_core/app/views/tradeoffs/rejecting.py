@@ -39,7 +39,9 @@ def _words(frame: Frame, rule: Classifier) -> Child:
         remedy = button("Apply them", assign("rule", "weighted", value=True), "link")
         return "Fisher's regions ignore costs, so it always decides. ", remedy
     if scenario.reject_cost is None:
-        return f"{opening} always decides until it is allowed not to. The curve shows what that would buy."
+        return (
+            f"{opening} always decides for now. The curve shows how its error would fall if it could decline."
+        )
     risk = frame.study.risk(rule)
     if not isinstance(risk, Pending) and undecided_of(risk) == "0":
         return f"At this cost {title} always decides. Lower it, and {title} starts to decline."

@@ -20,6 +20,7 @@ from discrim_core.app.views.tradeoffs.curves import (
     class_risks,
     sample_roc,
     score_curves,
+    written_area,
 )
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
@@ -69,19 +70,32 @@ class Pair:
     def score(self) -> AnyScore:
         return self._score(self.scoring)
 
+    @property
+    def tolerance(self) -> float:
+        """How far a rate may be off. It is 0 unless the score is sampled."""
+        return 0 if self._is_quick(self.scoring) else self.curves.tolerance
+
+    @property
+    def cost_scale(self) -> float:
+        """How many times as much as a rate an expected cost may be off."""
+        return float(np.ptp(self.study.truth.costs, axis=1).max())
+
     def written(self, value: float, scale: float = 1) -> str:
         """With its ±, if the score is sampled. It errs by `scale` times as much as a rate."""
         if self.study.is_preview(self.rule):
             return "…"
-        tolerance = 0 if self._is_quick(self.scoring) else self.curves.tolerance * scale
+        tolerance = self.tolerance * scale
         return give_or_take(value, tolerance) if tolerance and np.isfinite(value) else significant(value)
 
     def written_cost(self, cost: float) -> str:
-        return self.written(cost, self._cost_scale)
+        return self.written(cost, self.cost_scale)
 
     @property
-    def _cost_scale(self) -> float:
-        return float(np.ptp(self.study.truth.costs, axis=1).max())
+    def written_area(self) -> str:
+        """Under the ROC."""
+        if self.study.is_preview(self.rule):
+            return "…"
+        return written_area(self.curves.auc, self.tolerance)
 
     def errors_at(self, thresholds: Floats) -> Floats:
         """P(2|1) and P(1|2) at each of `thresholds` (n,), as (n, 2)."""

@@ -39,7 +39,7 @@ def threshold_stage(frame: Frame, pair: Pair) -> Node:
         (f"P(decide {second} | {first})", "first-error", pair.written(pair.errors[0])),
         (f"P(decide {first} | {second})", "second-error", pair.written(pair.errors[1])),
         ("Expected cost", "pair-cost", pair.written_cost(pair.cost_under(truth.priors[0]))),
-        ("Area under ROC", "auc", pair.written(pair.curves.auc)),
+        ("Area under ROC", "auc", pair.written_area),
     )
     plots = board(
         frame,
