@@ -112,7 +112,7 @@ def topic(frame: Frame) -> tuple[Node, Child]:
         f" of {counted(study.truth.means.shape[1], 'variable')} onto ",
         term("Fisher's discriminant", counted(min(len(eigenvalues), 2), "discriminant")),
         ", with Fisher's regions at that rank.",
-        study.basis.gaussian and not study.truth.gaussian and len(eigenvalues) == 1 and _FITTED_CURVES,
+        study.estimate is not study.truth and len(eigenvalues) == 1 and _FITTED_CURVES,
     )
     spectrum = (
         (str(rank), (number(value, 7), f"{share:.1%}"))

@@ -11,6 +11,7 @@ from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
+from discrim_core.plot.sight import Sight
 from discrim_core.risk import Risk
 
 
@@ -32,16 +33,7 @@ class FishersFunction:
 
 def seen_through(problem: Problem, matrix: Floats, origin: Floats) -> Problem:
     """The classes of (x − origin) @ matrix."""
-    covariances = matrix.T @ problem.covariances @ matrix
-    return Problem(
-        (problem.means - origin) @ matrix,
-        (covariances + covariances.swapaxes(1, 2)) / 2,
-        problem.priors,
-        problem.costs,
-        classes=problem.classes,
-        sizes=problem.sizes,
-        clusters=None if problem.gaussian else problem.clusters.projected(matrix, origin),
-    )
+    return Sight(names=(), origin=origin, matrix=matrix).problem(problem)
 
 
 def _angle_of(vector: Floats) -> float:

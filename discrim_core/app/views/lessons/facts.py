@@ -9,6 +9,7 @@ from operator import lt
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from scipy.special import ndtr
 
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Absent, Missing, Pending
@@ -223,9 +224,7 @@ class Facts:
 
     def class_risks(self) -> _Rough:
         pair = self.pair
-        if self.truth.gaussian and isinstance(pair.rule, Rule):
-            return _Rough(pair.class_risks, 0)
-        return _Rough(pair.class_risks, pair.curves.tolerance * np.ptp(pair.study.truth.costs, axis=1).max())
+        return _Rough(pair.class_risks, pair.tolerance * pair.cost_scale)
 
     def worst_risk(self) -> _Rough:
         risks = self.class_risks()
@@ -243,11 +242,6 @@ class Facts:
         """Where LDA's boundary crosses the line between the pair's means."""
         middle = self.pair.study.truth.means.mean(axis=0)
         return np.asarray(middle + self.pair.threshold * self.mean_difference() / self.fisher.separation)
-
-    def error_under_shared_covariance(self) -> float:
-        """Φ(−Δ/2)."""
-        apart = Problem([[0], [np.sqrt(self.fisher.separation)]], [[[1]], [[1]]])
-        return apart.risk(apart.rule("lda")).error
 
     def conic(self) -> str:
         if self.study.scenario.dimensions != 2:
@@ -293,7 +287,7 @@ GROUPS: dict[str, dict[str, Fact]] = {
         "error_neighbours": Fact("Nearest neighbours' error", lambda facts: facts.error("neighbours")),
         "k": Fact("Neighbours k", lambda f: min(f.study.scenario.rule.k, sum(f.study.scenario.sizes))),
         "cost_fisher": Fact("Fisher's expected cost", lambda facts: facts.cost("fisher")),
-        "bayes_error": Fact("Bayes error", Facts.bayes_error),
+        "bayes_error": Fact("The Bayes rule's error", Facts.bayes_error),
     },
     "The classes": {
         "prior": Fact("Prior of {}", lambda facts: facts.truth.priors, "c"),
@@ -321,7 +315,7 @@ GROUPS: dict[str, dict[str, Fact]] = {
         "worst": Fact("Expected cost at worst", Facts.worst_risk),
         "delta": Fact("Mahalanobis distance Δ", lambda facts: np.sqrt(facts.fisher.separation)),
         "delta2": Fact("Δ²", lambda facts: facts.fisher.separation),
-        "phi": Fact("Φ(−Δ/2)", Facts.error_under_shared_covariance),
+        "phi": Fact("Φ(−Δ/2)", lambda facts: ndtr(-np.sqrt(facts.fisher.separation) / 2)),
         "w": Fact("Mean difference w, along {}", Facts.mean_difference, "v", True),
         "x0": Fact("Boundary point x₀, along {}", Facts.boundary_point, "v", True),
         "l": Fact("Fisher's coefficient of {}", lambda facts: facts.fisher.coefficients, "v", True),

@@ -78,7 +78,9 @@ def _means_stage(frame: Frame) -> Node:
         return rims(panel, picture, frame.request.moving), means
 
     plot = frame.plot("means", "Decision regions, with the vector w and the point x₀", draw)
-    return stage(tiles(frame), board(frame, h("div.picture", plot, key="picture")), about(study))
+    is_ldas = study.rule_name == "lda" and study.estimate is study.truth
+    words = about(study, not is_ldas and "w and x₀ are those of LDA for the true classes.")
+    return stage(tiles(frame), board(frame, h("div.picture", plot, key="picture")), words)
 
 
 def shown(frame: Frame, figure: Figure) -> PageParts:

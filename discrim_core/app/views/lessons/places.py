@@ -16,8 +16,8 @@ from discrim_core.app.views.lessons import saving
 from discrim_core.app.views.lessons.course import lesson_of
 from discrim_core.app.views.lessons.edits import arrive, packed_as, progress_of
 from discrim_core.app.views.lessons.form import Lesson
-from discrim_core.app.views.lessons.scenes import as_set, as_then, check_cost, scenario_at
 from discrim_core.app.views.lessons.mending import to_mend
+from discrim_core.app.views.lessons.scenes import as_set, as_then, check_cost, scenario_at
 from discrim_core.app.views.lessons.writing import BLANK, adopt, with_steps
 from discrim_core.base.errors import InputError
 
