@@ -1,7 +1,7 @@
 """Users' files in, numbers ready for analysis out, and results back to CSV."""
 
 from discrim_core.tables.cases import Cases, PreparedCases, match_cases, match_columns, prepare_cases
-from discrim_core.tables.export import to_csv
+from discrim_core.tables.export import Dialect, to_csv
 from discrim_core.tables.guessing import (
     class_candidates,
     guess_columns,
@@ -18,6 +18,7 @@ __all__ = [
     "ENCODINGS",
     "SEPARATORS",
     "Cases",
+    "Dialect",
     "Keep",
     "LeaveOut",
     "PreparedCases",

@@ -127,6 +127,26 @@ def test_the_csv_is_the_sample_and_runs_no_formula():
     assert f"{scenario.problem.risk(fitted.rule('qda')).error:#.4g}" == Tab(scenario).read("error-qda")
 
 
+@pytest.mark.parametrize(
+    ("given", "decimal", "separator"),
+    [(";", ",", ";"), (";", ".", ";"), ("\t", ",", ";"), ("\t", ".", ","), (",", ",", ",")],
+)
+def test_classified_cases_open_in_the_spreadsheet_that_their_file_came_from(given, decimal, separator):
+    trees = pd.DataFrame(ROWS, columns=HEADER)
+    cases = pd.DataFrame({"id": ["v1.2", "v1.3"], "length": [6.0, -5.5], "width": [3.5, None]})
+    tab = Tab(page="data").upload(trees.to_csv(index=False)).go("report").click("From a file")
+    tab.upload(cases.to_csv(index=False, sep=given, decimal=decimal), "new.csv", "New cases")
+    saved = pd.read_csv(io.StringIO(tab.download("cases")), sep=separator, decimal=decimal)
+    assert saved[list(cases)].equals(cases)
+    assert saved["LDA P(elm)"][0] == pytest.approx(0.485999, abs=1e-6)
+
+
+def test_a_typed_case_is_written_as_the_training_table_is():
+    tab = Tab(page="data").upload(written([HEADER, *ROWS], ";")).go("report")
+    saved = tab.enter("length", "6").enter("width", "3.5").download("cases")
+    assert pd.read_csv(io.StringIO(saved), sep=";", decimal=",")["width"].tolist() == [3.5]
+
+
 def test_a_long_csv_has_one_header():
     classes = [group.model_dump() | {"size": 40_000} for group in preset("line").classes]
     frame = pd.read_csv(io.StringIO(Tab(preset("line").changed({"classes": classes})).download("sample")))

@@ -7,6 +7,7 @@ import pytest
 
 from discrim_core.base.errors import InputError
 from discrim_core.tables import (
+    Dialect,
     class_candidates,
     guess_columns,
     match_cases,
@@ -131,3 +132,5 @@ def test_export_runs_no_formula_and_reads_back_as_typed():
     assert [row[0] for row in rows] == ["'=g", "'=1+1", "<b>x</b>", "$a$", "-1", "'@è", "'-2+3"]
     assert rows[1][1] == "-1.5"
     assert read_bytes(data).frame.iloc[:, 0].tolist() == labels
+    infinite = pd.DataFrame({"x": [-np.inf, 1.5], "g": ["a.b", None]})
+    assert to_csv(infinite, False, Dialect(";", ",")) == b""""'-inf";"a.b"\n"1,5";\n"""

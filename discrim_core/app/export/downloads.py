@@ -12,6 +12,7 @@ from discrim_core.app.export.pictures import picture
 from discrim_core.app.export.report_script import report_script
 from discrim_core.app.export.script import model_script, script
 from discrim_core.app.state import sharing
+from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.state.saved_model import Conditions, SavedModel
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.full import FullStudy, ModelStudy, reported_study
@@ -21,13 +22,14 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.request import Download
 from discrim_core.app.views import PAGE_TITLES
 from discrim_core.app.views.lessons.course import as_file
+from discrim_core.app.views.report.batch import Batch, batch_of
 from discrim_core.app.views.report.classified import classified_blocks
 from discrim_core.app.views.report.page import report_of
 from discrim_core.app.views.report.reported import fit_of, on_columns
 from discrim_core.app.views.report.wording import Report
 from discrim_core.base.errors import InputError
 from discrim_core.model.registry import RULES
-from discrim_core.tables import to_csv
+from discrim_core.tables import Dialect, to_csv
 
 _SAMPLE_BLOCK = 50_000  # rows
 _LONGEST_PART = 6 * 2**20  # characters, well within what one of Streamlit's messages may hold
@@ -47,8 +49,8 @@ def _in_parts(text: str) -> Iterator[str]:
     return (text[start : start + _LONGEST_PART] for start in range(0, len(text), _LONGEST_PART))
 
 
-def _csv(name: str, blocks: Iterable[pd.DataFrame]) -> File:
-    parts = (to_csv(block, header=index == 0).decode() for index, block in enumerate(blocks))
+def _csv(name: str, blocks: Iterable[pd.DataFrame], dialect: Dialect) -> File:
+    parts = (to_csv(block, index == 0, dialect).decode() for index, block in enumerate(blocks))
     return File(name, "text/csv", parts)
 
 
@@ -69,6 +71,22 @@ def _reported(study: Study) -> FullStudy:
     if isinstance(full, Missing):
         raise InputError(full.reason)
     return full
+
+
+def _dialect_of_cases(study: FullStudy) -> Dialect:
+    """That of the cases' own file or, for a typed case, of the training table."""
+    if isinstance(batch := batch_of(study), Batch):
+        return Dialect.like(batch.table.reading)
+    source = study.scenario.source
+    if source and isinstance(study.dataset, Dataset):
+        return Dialect.like(study.files.table(source).reading)
+    return Dialect()
+
+
+def _cases(frame: Frame) -> File:
+    study = _reported(frame.study)
+    name = file_name(frame, "classified", extension="csv")
+    return _csv(name, classified_blocks(study), _dialect_of_cases(study))
 
 
 def _picture(frame: Frame, wanted: Download) -> File:
@@ -149,8 +167,8 @@ def download(frame: Frame, wanted: Download) -> File:
             return File(file_name(frame, extension="toml"), "application/toml", _in_parts(text))
         case "sample":
             name = file_name(frame, f"sample seed {frame.scenario.seed}", extension="csv")
-            return _csv(name, _sample_blocks(study))
+            return _csv(name, _sample_blocks(study), Dialect())
         case "cases":
-            return _csv(file_name(frame, "classified", extension="csv"), classified_blocks(_reported(study)))
+            return _cases(frame)
         case "scenario" | "scenario with rows" | "scenario with model":
             return _scenario(frame, wanted.kind)
