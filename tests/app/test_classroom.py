@@ -85,6 +85,15 @@ def test_the_experiment_is_seeded_and_shows_the_known_biases():
     assert [true[-1], apparent[-1], left_out[-1]] == pytest.approx([bayes] * 3, abs=0.008)
 
 
+def test_the_points_slider_doesnt_restart_the_curves_and_pooling_joins_qda_to_lda():
+    def design(**classroom):
+        return Design.of(Study(preset("own").changed({"classroom": classroom})))
+
+    assert design(fan_size=10).name == design(fan_size=30).name
+    repeat = one_repeat(design(fan_size=30, sampling_plot="pooling"), 0)
+    assert repeat.regularised[[-1, 0]] == pytest.approx(repeat.costs[0, :2, 0])
+
+
 def test_lda_stays_ahead_where_its_assumption_holds():
     assert verdict(results_of("shared", 30)[0]).words.startswith("LDA is still ahead")
 

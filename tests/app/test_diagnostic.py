@@ -265,6 +265,10 @@ def test_not_deciding_says_that_a_rule_declines_only_while_it_does():
     assert "At this cost QDA always decides" in tab.enter("Cost of “Don't decide”, typed", "0.9").text
 
 
+def test_a_cut_off_says_that_it_always_decides():
+    assert "“Don't decide” is set aside" in Tab(APART.changed({"reject_cost": 0.2}), "tradeoffs").text
+
+
 @pytest.mark.parametrize(("removed", "left"), [("A", "B"), ("B", None), ("C", "B")])
 def test_the_positive_class_follows_its_class_when_one_is_removed(removed, left):
     tab = Tab(page="tradeoffs").enter("Positive class", 1).go("explore").click("Classes")

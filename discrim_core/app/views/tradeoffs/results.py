@@ -37,6 +37,8 @@ def pair_caption(frame: Frame, pair: Pair, words: str, invitation: str) -> Node:
     """On screen, the notice of a rule built for other priors takes all the room."""
     crowded = frame.scenario.built_for is not None and not frame.exporting
     remarks = [h("span.remark", remark) for remark in rival_remarks(pair.study)]
+    if frame.scenario.reject_cost is not None:
+        words += "“Don't decide” is set aside here. "
     return about(pair.study, not crowded and (words, remarks), not remarks and hint(frame, invitation))
 
 
