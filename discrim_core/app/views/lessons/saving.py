@@ -56,7 +56,7 @@ def unpack(code: str) -> Lesson:
 def from_file(name: str, data: bytes, trusted: bool = False) -> Lesson:
     """Only a server's own files are `trusted`, and so free of the limits."""
     try:
-        if len(data) > MAX_FILE:
+        if len(data) > MAX_FILE and not trusted:
             raise InputError(f"A lesson's file can have up to {MAX_FILE // 1024} kB.")
         lesson = Lesson.parse(_table(data))
         if not trusted:
