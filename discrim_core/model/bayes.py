@@ -24,7 +24,7 @@ class BayesRule(Classifier):
     clusters: Clusters
 
     def score_blocks(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
-        for block in row_blocks(len(points), max(len(self.priors), points.shape[1])):
+        for block in row_blocks(len(points), self.clusters.means.size):
             coordinates = self.projection.T @ centred_columns(points[block], self.centre)
             yield block, self.clusters.log_densities(coordinates)
 

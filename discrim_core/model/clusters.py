@@ -133,16 +133,36 @@ class Clusters:
         """(c,), −½ ln det of each covariance."""
         return read_only(np.log(self.whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1))
 
+    @cached_property
+    def _whitening(self) -> tuple[Floats, Floats]:
+        """The `whiteners` one above another (c·p, p), and what they make of their means (c·p, 1)."""
+        stacked = self.whiteners.reshape(-1, self.means.shape[1])
+        return stacked, (self.whiteners @ self.means[:, :, None]).reshape(-1, 1)
+
     def log_densities(self, columns: Floats) -> Floats:
         """Each class's log density at the points `columns` (p, n), as (g, n)."""
-        scores = np.empty((len(self.firsts), columns.shape[1]))
-        constants = self.log_scales + np.log(self.weights)
-        for index, (owner, df) in enumerate(zip(self.owners.tolist(), self.df.tolist(), strict=True)):
-            whitened = self.whiteners[index] @ (columns - self.means[index, :, None])
-            squares = np.einsum("pn,pn->n", whitened, whitened)
-            score = student.log_density(squares, df, len(columns)) + constants[index]
-            scores[owner] = score if index == self.firsts[owner] else np.logaddexp(scores[owner], score)
+        count, dimensions = self.means.shape
+        stacked, shifts = self._whitening
+        whitened = stacked @ columns
+        whitened -= shifts
+        by_cluster = whitened.reshape(count, dimensions, -1)
+        squares = np.einsum("cpn,cpn->cn", by_cluster, by_cluster)
+        constants = (self.log_scales + np.log(self.weights))[:, None]
+        scores = np.empty((len(self.members), columns.shape[1]))
+        for owner, members in enumerate(self.members):
+            own = slice(members.start, members.stop)
+            terms = student.log_density(squares[own], float(self.df[own.start]), dimensions)
+            terms += constants[own]
+            scores[owner] = _log_of_sum(terms)
         return scores
+
+
+def _log_of_sum(logs: Floats) -> Floats:
+    """ln Σ exp down each column of (k, n). NumPy's `logaddexp` and SciPy's `logsumexp` are far slower."""
+    if len(logs) == 1:
+        return np.asarray(logs[0])
+    largest = logs.max(axis=0)
+    return np.asarray(largest + np.log(np.exp(logs - largest).sum(axis=0)))
 
 
 def checked_df(given: Any, classes: Sequence[Any]) -> Floats:

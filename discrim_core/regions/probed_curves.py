@@ -1,6 +1,5 @@
 """A probed classifier's regions on a line and in a plane."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,6 +15,7 @@ _AT_REST = Fineness(cells=128, halvings=2, bisections=4)
 _FOR_ZOOMING = Fineness(cells=512, halvings=2, bisections=4)
 _STRAIGHT = 0.06  # of a cell
 _THINNINGS = 6
+_NOWHERE = -1
 
 # Points (n, 2), the decisions on the right and left, and the numbers of the first and last vertex.
 Stretch = tuple[Floats, int, int, tuple[int, int]]
@@ -40,10 +40,8 @@ def probed_stretches(
     # Each segment is turned so that the lower of its decisions is on its right.
     is_turned = (found.before < found.after) == (found.axes == 0)
     segments = np.where(is_turned[:, None], found.corners[:, ::-1], found.corners)
-    sides = np.sort(np.column_stack([found.before, found.after]), axis=1).tolist()
-    is_junction = np.bincount(segments.ravel()) > 2
-    for first, chain in _chains(segments.tolist(), is_junction.tolist()):
-        right, left = sides[first]
+    for first, chain in _chains(segments):
+        right, left = sorted((int(found.before[first]), int(found.after[first])))
         places = found.vertices[chain]
         if right == OUTSIDE:  # the window's sides need only their ends
             is_kept = np.abs(places).min(axis=1) == 1
@@ -65,15 +63,24 @@ def _thinned(places: Floats, slack: float) -> Floats:
     return places
 
 
-def _chains(segments: list[list[int]], is_junction: list[bool]) -> Iterator[tuple[int, list[int]]]:
+def _chains(segments: Integers) -> Iterator[tuple[int, list[int]]]:
     """The first segment and the vertices of each path from junction to junction, and then of each loop."""
-    leaving = defaultdict(list)
-    for index, (start, _) in enumerate(segments):
-        leaving[start].append(index)
-    for start in sorted(leaving, key=is_junction.__getitem__, reverse=True):
-        while leaving[start]:
-            first = leaving[start].pop()
-            chain = list(segments[first])
-            while not is_junction[chain[-1]] and leaving[chain[-1]]:
-                chain.append(segments[leaving[chain[-1]].pop()][1])
-            yield first, chain
+    starts, ends = segments.T
+    is_junction = np.bincount(segments.ravel()) > 2
+    following = np.full(len(is_junction), _NOWHERE)
+    following[starts] = ends
+    following[is_junction] = _NOWHERE
+    onward = following.tolist()  # and _NOWHERE once a vertex has been passed
+
+    def followed(chain: list[int]) -> list[int]:
+        vertex = chain[-1]
+        while (after := onward[vertex]) != _NOWHERE:
+            onward[vertex] = _NOWHERE
+            chain.append(vertex := after)
+        return chain
+
+    for first in np.flatnonzero(is_junction[starts]).tolist():
+        yield first, followed(segments[first].tolist())
+    for first, start in enumerate(starts.tolist()):
+        if onward[start] != _NOWHERE:
+            yield first, followed([start])

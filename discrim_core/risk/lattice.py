@@ -12,7 +12,7 @@ for a lattice that keeps its points when it is doubled.
 """
 
 import math
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -33,6 +33,7 @@ _UNSEEN = 10.0  # a region that holds this many points on average is missed once
 _BATCH_BITS = 10
 _LATTICE_BITS = 22
 _BATCH = 2**_BATCH_BITS  # points in one replicate
+QUICK_BATCHES = 8  # the most that a drag has time for
 _MOST_BATCHES = 2 ** (_LATTICE_BITS - _BATCH_BITS)
 # From a search over all sizes at once, for points far apart and a small P₂, the usual figure of merit.
 GENERATOR = np.array([1, 178709, 914045])
@@ -98,14 +99,18 @@ def _batch_points(batch: int) -> Floats:
     return points
 
 
-def _heavy_tailed(points: Floats, df: float, dimensions: int) -> Floats:
-    """A batch of standard normal `points`, as points of a t on their first axes."""
-    if math.isinf(df):
-        return points
-    seen = points[:, :, :dimensions]
-    squares = np.einsum("rbdn,rbdn->rbn", seen, seen)
-    stretch = stretches(squares, df, dimensions)[:, :, None]
-    return np.multiply(points, stretch, out=aligned(points.shape, np.float64))
+def _points_of(batch: int, df: float, dimensions: int) -> Floats:
+    """`_batch_points`, as points of a t on their first axes. An infinite `df` leaves them normal."""
+    points = _batch_points(batch)
+    if math.isfinite(df):
+        seen = points[:, :, :dimensions]
+        squares = np.einsum("rbdn,rbdn->rbn", seen, seen)
+        points *= stretches(squares, df, dimensions)[:, :, None]
+    return points
+
+
+# Every frame of a drag counts the first batches, which take longer to place than to count. Each is 0.4 MB.
+_kept_points = lru_cache(maxsize=3 * QUICK_BATCHES)(_points_of)
 
 
 class Census:
@@ -205,7 +210,7 @@ class Census:
         ballot = Ballot.allocate(quadrics.shape[1], self._choice.costs)
         counts = np.zeros((len(quadrics), *self._counts.shape[1:]), np.int64)
         for batch in batches:
-            points = _heavy_tailed(_batch_points(batch), df, self._dimensions)
+            points = (_kept_points if batch < QUICK_BATCHES else _points_of)(batch, df, self._dimensions)
             counted = 0
             while counted < len(quadrics):
                 checkpoint()

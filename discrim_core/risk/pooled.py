@@ -45,7 +45,7 @@ class Pool:
         self._shared = clusters.equals(rule.clusters)
         self._rule = rule
         totals = np.zeros((len(clusters.firsts), REPLICATES * rule.costs.shape[1]))
-        for replicates, standard in _blocks(count, clusters.means.shape[1]):
+        for replicates, standard in _blocks(count, clusters.means.shape[1], rule.clusters.means.size):
             for index, (owner, weight) in enumerate(zip(clusters.owners, clusters.weights, strict=True)):
                 self._add(totals, owner, weight, replicates, clusters.place(index, standard))
         totals = totals.reshape(len(totals), REPLICATES, -1)
@@ -79,10 +79,10 @@ class Pool:
             total += np.bincount(cells, shares, len(total))
 
 
-def _blocks(count: int, dimensions: int) -> Iterator[tuple[Integers, Floats]]:
-    """Standard normal points (n, p), some at a time, with the replicate (n,) that each is in."""
+def _blocks(count: int, dimensions: int, width: int) -> Iterator[tuple[Integers, Floats]]:
+    """Standard normal points (n, p) in `row_blocks` of this `width`, with each one's replicate (n,)."""
     points = (_kept_points if count <= max(_QUICK_POINTS) else _points)(count, dimensions)
-    for block in row_blocks(len(points), 8):
+    for block in row_blocks(len(points), width):
         yield np.arange(*block.indices(len(points))) // count, points[block].astype(float)
 
 

@@ -7,7 +7,7 @@ from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds, pooled_risk
-from discrim_core.risk.lattice import batch_milliseconds
+from discrim_core.risk.lattice import QUICK_BATCHES, batch_milliseconds
 from discrim_core.risk.outcome import Risk
 from discrim_core.risk.pooled import quick_points
 from discrim_core.risk.sampled import ROUGH, sampled_risk
@@ -16,7 +16,6 @@ _TOLERANCE = 4.9e-4  # three places, where quadrature fits the budget
 _BUDGET = 4.5  # milliseconds
 _SHAPED_BUDGET = 3.0  # for classes that aren't Gaussian, whose drags have the Bayes rule's risk to find too
 _TO_STRETCH_A_BATCH = 0.2  # for one ν
-_MOST_BATCHES = 8
 
 
 def rough_risk(truth: Problem, rule: Classifier) -> Risk:
@@ -36,5 +35,5 @@ def rough_risk(truth: Problem, rule: Classifier) -> Risk:
     df = truth.clusters.df.tolist()
     stretching = len(set(df) - {math.inf}) * _TO_STRETCH_A_BATCH
     affordable = budget / (len(df) * batch_milliseconds(rule.choice) + stretching)
-    batches = 2 ** int(math.log2(min(max(affordable, 1), _MOST_BATCHES)))
+    batches = 2 ** int(math.log2(min(max(affordable, 1), QUICK_BATCHES)))
     return Counting(population, truth.priors, truth.costs, rule, batches).risk()
