@@ -242,7 +242,7 @@ CLAIMS = {
         ),
         (
             {
-                "It is now": lambda s: s["cost"] == approx(s.risk.expected_cost, 1e-3),
+                "ECM, is now": lambda s: s["cost"] == approx(s.risk.expected_cost, 1e-3),
                 "When only the two errors cost anything it is the sum below": the_sum_of_two_errors,
                 "The dearer it is to miss a B": lambda s: dearer_means_fewer_missed(s, 1),
             },
@@ -628,7 +628,7 @@ def test_every_step_has_its_claims_and_every_invitation_its_moves():
     assert {key: len(lesson.steps) for key, lesson in lessons().items()} == {
         key: len(steps) for key, steps in CLAIMS.items()
     }
-    known = "Drag (a mean|either peak|an ellipse|it,)|Stretch either|Move the slice"
+    known = "Drag (a mean|either peak|an ellipse|it,|the ring)|Stretch either|Move the slice"
     known += "|Turn the (scene|line)|Click|Draw|Drag the point|Move k|Move the number of points"
     for key, lesson in lessons().items():
         for step, (claims, answer) in zip(lesson.steps, CLAIMS[key], strict=True):
