@@ -90,8 +90,14 @@ def test_the_points_slider_doesnt_restart_the_curves_and_pooling_joins_qda_to_ld
         return Design.of(Study(preset("own").changed({"classroom": classroom})))
 
     assert design(fan_size=10).name == design(fan_size=30).name
-    repeat = one_repeat(design(fan_size=30, sampling_plot="pooling"), 0)
-    assert repeat.regularised[[-1, 0]] == pytest.approx(repeat.costs[0, :2, 0])
+    pooling, boxes = (one_repeat(design(sampling_plot=plot), 0) for plot in ("pooling", "boxes"))
+    assert pooling.regularised[[-1, 0]] == pytest.approx(boxes.costs[0, :2, 0])
+
+
+@pytest.mark.parametrize(("key", "size", "words"), [("own", 200, "λ = 0 does best"), ("shared", 2, "lead")])
+def test_pooling_has_a_verdict_of_its_own(key, size, words):
+    classroom = {"sampling_plot": "pooling", "fan_size": size, "repeats": 20}
+    assert words in Tab(preset(key).changed({"classroom": classroom}), "sampling").read("crossover")
 
 
 def test_lda_stays_ahead_where_its_assumption_holds():

@@ -42,7 +42,7 @@ def fitting_section(frame: Frame, has_no_fit: bool) -> Node:
     """Each option shows only while something on screen depends on it."""
     scenario = frame.scenario
     plot = scenario.classroom.sampling_plot
-    names = compared(scenario)
+    names = [scenario.rule.name] if plot == "pooling" else compared(scenario)
     title = {
         "boxes": "The boxes and the fitted boundaries",
         "pooling": ("The fitted boundaries, and ", term("pooled covariance", "pooling")),

@@ -89,7 +89,7 @@ def _errors(frame: Frame, design: Design, results: Results | None, bayes: Classi
     }
     label = labels.get(chosen, f"{_PLOTS[chosen]} {measure} against sample size")
     entries = (_series(frame, design, results), isinstance(least, Risk) and _floor_entry(frame, least))
-    is_long = chosen != "pooling" and len(design.rules) > _MOST_IN_LARGE_TYPE
+    is_long = len(design.rules) > _MOST_IN_LARGE_TYPE
     key = h("p.key.small" if is_long else "p.key", entries, data_plot="learning")
     return h("div.charts", key, frame.plot("learning", label, draw))
 
@@ -152,6 +152,8 @@ def _stage(frame: Frame, design: Design, results: Results | None, fitted: list[C
 
 
 def _question(design: Design) -> Child:
+    if design.shrink is not None:
+        return "How much pooling does best, on average?"
     if not verdicts.is_a_duel(design):
         return "Which rule does best, on average?"
     qda = term("quadratic discriminant analysis", "QDA")
@@ -207,7 +209,8 @@ def parts(frame: Frame) -> PageParts:
     )
     fitting = controls.fitting_section(frame, has_no_fit=fitted == [])
     shown = _stage(frame, design, results, fitted)
-    return PageParts(shown, None, (running, fitting, controls.rules_fold(frame)))
+    comparing = bool(design.rules) and controls.rules_fold(frame)
+    return PageParts(shown, None, (running, fitting, comparing))
 
 
 def view(frame: Frame) -> Layout:

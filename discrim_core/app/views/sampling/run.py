@@ -71,7 +71,7 @@ class Design:
         if classroom.sampling_plot == "boxes":
             return design
         if classroom.sampling_plot == "pooling":
-            return replace(design, shrink=scenario.rule.shrink)
+            return replace(design, rules=(), shrink=scenario.rule.shrink)
         # Leaving each row out is slow for the other rules, so that waits until it is asked for.
         leaves_out = classroom.sampling_plot == "leave-one-out" or set(design.names) <= set(MAIN_RULES)
         return replace(

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from discrim_core.app.ui.numbers import listed
+from discrim_core.app.ui.numbers import listed, number
 from discrim_core.app.views.sampling.run import Design, Results
 from discrim_core.app.views.shared.rival_words import called
 from discrim_core.base.arrays import Floats
+from discrim_core.samples.experiment import BLENDS
 
 _FEWEST = 5  # samples, to say anything
 _FEWEST_TO_BE_FIRM = 20  # a few bad fits skew the costs, which a t test bears only with more samples
@@ -37,14 +38,19 @@ def beats(first: Floats, second: Floats) -> bool:
     return bool(gaps.mean() > max(doubt, _LEAST_GAP * abs(np.nanmean(first))))
 
 
-def _at_one_end(results: Results, size: int, worst: bool = False) -> list[str]:
-    """The rule with the least mean, or the greatest, and those that can't be told from it."""
-    costs = dict(zip(results.design.names, results.true_costs[:, size].T, strict=True))
-    fitted = {name: -own if worst else own for name, own in costs.items() if np.isfinite(own).any()}
+def _unbeaten(costs: dict[str, Floats]) -> list[str]:
+    """The name with the least mean of its costs (repeats,), and those that can't be told from it."""
+    fitted = {name: own for name, own in costs.items() if np.isfinite(own).any()}
     if not fitted:
         return []
     first = min(fitted.values(), key=np.nanmean)
     return [name for name, own in fitted.items() if not beats(first, own)]
+
+
+def _at_one_end(results: Results, size: int, worst: bool = False) -> list[str]:
+    """The rules that do best, or worst, at one of the design's sizes."""
+    costs = results.true_costs[:, size].T
+    return _unbeaten(dict(zip(results.design.names, -costs if worst else costs, strict=True)))
 
 
 def _are_one_rule(results: Results, size: int, names: list[str]) -> bool:
@@ -111,6 +117,16 @@ def _leaders(results: Results) -> Verdict:
     return Verdict(words, True)
 
 
+def _best_pooling(results: Results) -> Verdict:
+    costs = np.transpose([repeat.regularised for repeat in results.repeats])
+    best = _unbeaten({number(blend): own for blend, own in zip(BLENDS, costs, strict=True)})
+    opening = f"With {results.design.sizes[0]} points a class,"
+    if not best:
+        return Verdict(f"{opening} the regularised rule can't be fitted.")
+    outcome = "does best" if len(best) == 1 else "lead, too close to call"
+    return Verdict(f"{opening} λ = {listed(best)} {outcome}.", len(best) == 1)
+
+
 def is_a_duel(design: Design) -> bool:
     """Whether the question is when QDA beats LDA."""
     return len(design.sizes) > 1 and set(design.names) - {"fisher"} == {"lda", "qda"}
@@ -122,10 +138,14 @@ def verdict(results: Results) -> Verdict:
         return Verdict("There is only one rule to compare.")
     if len(results.repeats) < _FEWEST:
         return TOO_FEW
-    if is_a_duel(design):
+    if design.shrink is not None:
+        found = _best_pooling(results)
+    elif is_a_duel(design):
         found = _crossover(results)
+    elif len(design.sizes) == 1:
+        found = _ranking(results)
     else:
-        found = _ranking(results) if len(design.sizes) == 1 else _leaders(results)
+        found = _leaders(results)
     if found.is_firm and len(results.repeats) < _FEWEST_TO_BE_FIRM:
         return Verdict(f"{found.words} That is on only {len(results.repeats)} samples.")
     return found
