@@ -51,8 +51,9 @@ def row_blocks(rows: int, width: int) -> Iterator[slice]:
 
     There is a checkpoint before each.
     """
-    # Wide rows are mostly matrix products, which want longer blocks.
-    step = max(512, (2**19 if width >= 32 else 2**16) // max(width, 1))
+    # Wide rows are mostly matrix products, which want longer blocks. But the server gives back to the
+    # system any 4 MB that it frees, and fetching that again for every block would take longer than the work.
+    step = max(512, (2**17 if width >= 32 else 2**16) // max(width, 1))
     for start in range(0, rows, step):
         checkpoint()
         yield slice(start, start + step)

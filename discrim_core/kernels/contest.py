@@ -190,9 +190,18 @@ def is_settled(rivals: int, monotone: bool) -> bool:
 @kernel
 def decide(scores: Floats, costs: Floats) -> Integers:
     """The decision (n,) for each column of `scores` (scores, n), which are log weights."""
-    cell = np.zeros((len(scores), CELL_COLUMNS))
-    everyone = (1 << count_decisions(len(scores), costs)) - 1
     decisions = np.zeros(scores.shape[1], np.int64)
+    if not costs.size:  # a class at a time, so that the compiler can take several points at once
+        largest = scores[0].copy()
+        for i in range(1, len(scores)):
+            for point in range(scores.shape[1]):
+                score = scores[i, point]
+                is_larger = score > largest[point]
+                decisions[point] = i if is_larger else decisions[point]
+                largest[point] = score if is_larger else largest[point]
+        return decisions
+    cell = np.zeros((len(scores), CELL_COLUMNS))
+    everyone = (1 << costs.shape[1]) - 1
     for point in range(scores.shape[1]):
         for i in range(len(scores)):
             cell[i, VALUE] = scores[i, point]

@@ -8,6 +8,7 @@ from discrim_core.base.arrays import EPSILON, Floats, Integers, identity
 from discrim_core.kernels.contest import decide
 
 _LARGEST_WINS = np.zeros((0, 0))
+_NEAR_TIE = 1e-12  # of the largest cost, which is more than rounding can make of a sum over the classes
 
 
 def is_zero_one(costs: Floats) -> bool:
@@ -93,5 +94,19 @@ class Choice:
 
     def decide(self, log_densities: Floats) -> Integers:
         """The decision (n,) for each column of `log_densities` (g, n)."""
-        scores = log_densities[self.classes] + self.offsets[:, None]
-        return self.decisions[decide(np.ascontiguousarray(scores), self.costs)]
+        mattering = log_densities if len(self.classes) == len(log_densities) else log_densities[self.classes]
+        scores = np.add(mattering, self.offsets[:, None], order="C")
+        winners = _least_risky(scores, self.costs) if self.general else decide(scores, self.costs)
+        return self.decisions[winners]
+
+
+def _least_risky(scores: Floats, costs: Floats) -> Integers:
+    """The kernel's decisions. One matrix product settles most, and leaves only near-ties to its care."""
+    with np.errstate(invalid="ignore"):
+        weights = scores - scores.max(axis=0)
+    savings = -costs.T @ np.exp(weights, out=weights)
+    winners = decide(savings, _LARGEST_WINS)
+    is_near_best = savings >= savings.max(axis=0) - _NEAR_TIE * np.abs(costs).max()
+    doubtful = np.flatnonzero(is_near_best.sum(axis=0, dtype=np.int8) != 1)
+    winners[doubtful] = decide(scores.take(doubtful, axis=1), costs)
+    return winners

@@ -128,7 +128,7 @@ class Rule(Classifier):
             band = weights[:, start : start + _BAND].reshape(-1, weights.shape[2])
             needed = np.flatnonzero(band.any(axis=0))[-1] + 1
             bands.append((band[:, :needed], shifts[:, start : start + _BAND].reshape(-1, 1)))
-        for block in row_blocks(len(points), max(count * dimensions, weights.shape[2])):
+        for block in row_blocks(len(points), max(count * min(dimensions, _BAND), weights.shape[2])):
             centred = centred_columns(points[block], self.centre)
             scores = reduce(iadd, (_exponents(band, shift, centred, count) for band, shift in bands))
             scores += self.log_scales[:, None]

@@ -17,7 +17,7 @@ from discrim_core.model.rule import Rule
 from discrim_core.risk.heavy_tails import gaussians_needed, student_masses, weighted_sum
 from discrim_core.risk.integrals import TOLERANCES, Integrator, Masses, Method
 from discrim_core.risk.lattice import Census, census_milliseconds
-from discrim_core.risk.many_dimensions import sampled_masses
+from discrim_core.risk.many_dimensions import Sampler, refine
 from discrim_core.risk.outcome import Limits, Risk, totals_of
 from discrim_core.risk.pooled import Pool, quick_points
 from discrim_core.risk.sharing import WORTH_SHARING, shared_if_long
@@ -285,14 +285,16 @@ def _imbalance(choice: Choice, i: int, j: int) -> float:
     return float((np.abs(first + second)[opposed] / np.abs(first - second)[opposed]).min(initial=1))
 
 
-def _in_turn(rule: Rule, clusters: list[tuple[Floats, float]], tolerance: float | None) -> list[Masses]:
-    """The masses of `clusters`, each given by its frame and its ν."""
+def _in_turn(
+    rule: Rule, clusters: list[tuple[Floats, float]], tolerance: float | None
+) -> list[Masses | Sampler]:
+    """The masses of `clusters`, each given by its frame and its ν. A sampled one has only been begun."""
     integrator = Integrator(rule.choice, tolerance)
-    rows = []
+    rows: list[Masses | Sampler] = []
     for frame, df in clusters:
         checkpoint()
         if not integrator.can_take(frame):
-            rows.append(sampled_masses(rule, frame, tolerance, df))
+            rows.append(Sampler(rule, frame, df))
         elif df < np.inf:
             goal = tolerance or _heavy_tolerance(rule)
             rows.append(student_masses(integrator, rule.contenders(frame), df, goal))
@@ -309,4 +311,6 @@ def _integrate(truth: Population, rule: Rule, tolerance: float | None) -> list[M
     clusters = list(zip(frames, df, strict=True))
     groups = [[cluster] for cluster in clusters] if time > WORTH_SHARING else [clusters]
     parts = shared_if_long(lambda group: _in_turn(rule, group, tolerance), groups, time)
-    return [row for part in parts for row in part]
+    rows = [row for part in parts for row in part]
+    refine([row for row in rows if isinstance(row, Sampler)], tolerance, time)
+    return [row.masses if isinstance(row, Sampler) else row for row in rows]

@@ -19,11 +19,16 @@ from discrim_core.base.pausing import checkpoint
 from discrim_core.kernels.lines import Line, mean_masses
 from discrim_core.model.rule import Rule
 from discrim_core.risk.integrals import Masses, Method
+from discrim_core.risk.sharing import shared_if_long
 
 _REPLICATES = 16
 _STANDARD_ERRORS = 6.0  # Student's t with 15 degrees of freedom passes this once in 40,000
 _FEWEST_LINES = 16  # in one replicate
+_FIRST_LINES = 512
 _MOST_LINES = 8192
+_USUAL_TOLERANCE = 1e-4
+_NEARLY_AS_BAD = 0.7  # of the widest limit, which doubling the lines should narrow by at least so much
+_REACH = 6.0  # standard deviations along a line, beyond which lies far less than any limit
 _WORK = 6e9  # rough multiplications for a whole confusion matrix
 
 
@@ -57,7 +62,9 @@ def _lines(quadrics: Floats, offsets: Floats, curved: bool) -> Floats:
     lines[:, :, 0] = quadrics[:, 0, 0]
     lines[:, :, 1] = 2 * points @ quadrics[:, 0, 1:].T
     if curved:
-        lines[:, :, 2] = np.einsum("ind,nd->ni", points @ quadrics[:, 1:, 1:], points)
+        columns = points.T.copy()  # NumPy is slow along short rows
+        halves = quadrics[:, 1:, 1:].reshape(-1, len(columns)) @ columns
+        lines[:, :, 2] = np.einsum("idn,dn->ni", halves.reshape(len(quadrics), *columns.shape), columns)
     else:
         lines[:, :, 2] = 2 * points @ quadrics[:, -1, 1:].T - quadrics[:, -1, -1]
     return lines
@@ -82,36 +89,67 @@ def _affordable_lines(rule: Rule, dimensions: int) -> int:
     return int(np.clip(2 ** np.floor(np.log2(affordable)), _FEWEST_LINES, _MOST_LINES))
 
 
-def sampled_masses(rule: Rule, frame: Floats, tolerance: float | None, df: float = math.inf) -> Masses:
-    """Each decision's mass for a class that is standard normal, or t with `df`, in `frame` (d, r + 1).
+class Sampler:
+    """Each decision's mass for a cluster that is standard normal, or t with `df`, in `frame` (d, r + 1).
 
-    The lines are doubled until the confidence limit is within `tolerance`, or no more can be afforded.
+    Attributes
+    ----------
+    masses : Masses
+        From the lines so far, which `double` adds to.
     """
-    contenders = rule.contenders(frame)
-    checkpoint()
-    quadrics = _turned_to_the_rivals(contenders)
-    costs = rule.choice.costs
-    count = len(quadrics)
-    dimensions = frame.shape[1] - 1
-    curved = rule.whiteners is not None
-    most = _affordable_lines(rule, dimensions)
-    heavy = df < math.inf
-    points = normal_points(most, dimensions if heavy else dimensions - 1)
-    line = Line.allocate(count)
-    totals = np.zeros((_REPLICATES, len(rule.choice.decisions)))
-    done = 0
-    while True:
-        goal = min(max(2 * done, 512), most)
-        for total, fresh in zip(totals, points[:, done:goal], strict=True):
-            for block in row_blocks(len(fresh), count * dimensions):
-                if heavy:
-                    lines = _student_lines(quadrics, fresh[block], curved, df)
-                else:
-                    lines = _lines(quadrics, fresh[block], curved)
-                total += len(lines) * mean_masses(lines, costs, 8.0, line)
-        done = goal
-        standard_error = (totals / done).std(axis=0, ddof=1).max() / np.sqrt(_REPLICATES)
-        # The second term stands for a region that no line happened to meet.
-        limit = float(_STANDARD_ERRORS * standard_error + 3 / (done * _REPLICATES))
-        if done == most or limit <= (tolerance or 1e-4):
-            return Masses(totals.mean(axis=0) / done, limit + float(line.lost[1]), Method.SAMPLED)
+
+    def __init__(self, rule: Rule, frame: Floats, df: float) -> None:
+        contenders = rule.contenders(frame)
+        checkpoint()
+        dimensions = frame.shape[1] - 1
+        self._quadrics = _turned_to_the_rivals(contenders)
+        self._rule = rule
+        self._df = df
+        self._most = _affordable_lines(rule, dimensions)
+        self._points = normal_points(self._most, dimensions if df < math.inf else dimensions - 1)
+        self._line = Line.allocate(len(contenders))
+        self._totals = np.zeros((_REPLICATES, len(rule.choice.decisions)))
+        self._done = 0
+        self.double()
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether no more lines can be afforded."""
+        return self._done == self._most
+
+    def double(self) -> None:
+        """Take as many lines again."""
+        goal = min(max(2 * self._done, _FIRST_LINES), self._most)
+        for total, fresh in zip(self._totals, self._points[:, self._done : goal], strict=True):
+            for block in row_blocks(len(fresh), len(self._quadrics) * fresh.shape[1]):
+                lines = self._lines_through(fresh[block])
+                total += len(lines) * mean_masses(lines, self._rule.choice.costs, _REACH, self._line)
+        self._done = goal
+        standard_error = (self._totals / goal).std(axis=0, ddof=1).max() / np.sqrt(_REPLICATES)
+        unseen = 3 / (goal * _REPLICATES)  # a region that no line happened to meet
+        limit = float(_STANDARD_ERRORS * standard_error + unseen + self._line.lost[1])
+        self.masses = Masses(self._totals.mean(axis=0) / goal, limit, Method.SAMPLED)
+        if self.exhausted:
+            del self._quadrics  # every cluster's at once could take 300 MB
+
+    def _lines_through(self, points: Floats) -> Floats:
+        curved = self._rule.whiteners is not None
+        if self._df < math.inf:
+            return _student_lines(self._quadrics, points, curved, self._df)
+        return _lines(self._quadrics, points, curved)
+
+
+def refine(samplers: list[Sampler], tolerance: float | None, milliseconds: float) -> None:
+    """Add lines until every confidence limit is within `tolerance`, or the widest can't be narrowed.
+
+    A matrix is only as exact as its worst row, so a row that is well ahead of that gets no more lines.
+    `milliseconds` is as for `shared_if_long`.
+    """
+    goal = tolerance or _USUAL_TOLERANCE
+    while samplers:
+        worst = max(samplers, key=lambda sampler: sampler.masses.tolerance)
+        if worst.exhausted or worst.masses.tolerance <= goal:
+            return
+        bar = max(goal, _NEARLY_AS_BAD * worst.masses.tolerance)
+        behind = [sampler for sampler in samplers if sampler.masses.tolerance > bar and not sampler.exhausted]
+        list(shared_if_long(Sampler.double, behind, milliseconds))
