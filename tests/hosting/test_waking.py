@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -11,9 +12,11 @@ import numpy as np
 import psutil
 import pytest
 
+from discrim_core.app.server import compiling
 from discrim_core.app.server.answer import respond
 from discrim_core.app.server.visit import Visit
-from discrim_core.app.server.warm_up import warm_up
+from discrim_core.app.server.warm_up import warm_up, warm_up_flat
+from discrim_core.app.state import budget
 from discrim_core.app.state.links import encode
 from discrim_core.app.state.presets import preset
 from discrim_core.app.ui.nodes import to_json
@@ -93,6 +96,18 @@ def test_warming_up_leaves_no_kernel_for_a_visitor_to_compile(waits, monkeypatch
     monkeypatch.setattr(Visit, "cache_for", lambda visit, _: visit._cache)
     warm_up()
     assert set(waits) == {kernel.__name__ for kernel in kernels()}
+
+
+@pytest.mark.slow
+def test_a_compiler_that_has_grown_leaves_the_next_kernel_to_a_fresh_one(tmp_path, monkeypatch):
+    warm_up_flat()
+    shutil.copytree(compiler.CACHE_FOLDER, folder := tmp_path / compiler.CACHE_FOLDER.name)
+    for file in [*folder.glob("contest.decide-*"), *folder.glob("rounding.blur-*")]:
+        file.unlink()
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(budget, "compiler", lambda: 0)
+    assert [compiling._run("flat"), compiling._run("flat")] == [compiling.UNFINISHED, 0]
+    assert list(folder.glob("contest.decide-*")) and list(folder.glob("rounding.blur-*"))
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """Compiling the kernels in other processes, if they aren't on disk.
 
-Numba never gives back the 200 MB that compiling takes, and it would compete with visitors for the GIL.
+Numba never gives back the memory that compiling takes, and it would compete with visitors for the GIL.
+So each stage has a process of its own, and on a small host a fresh one takes over whenever that has grown.
 """
 
 import os
@@ -11,12 +12,18 @@ import threading
 from pathlib import Path
 
 import discrim_core
+from discrim_core.app.server.warm_up import STAGES
+from discrim_core.app.state import budget
 from discrim_core.app.state.budget import compiler_at_work
 from discrim_core.kernels.compiler import CACHE_FOLDER
 from discrim_core.kernels.interpreter import compiling
 
-# A process for each stage keeps the peak of memory lower.
-_STAGES = ("flat", "integrals", "all")
+UNFINISHED = 75  # the exit status of a process that leaves the rest of its stage to another
+
+
+def child_command(module: str) -> list[str]:
+    """Runs a module of this package. With -P, no file in the current folder can pass for a library."""
+    return [sys.executable, "-P", "-m", f"{__package__}.{module}"]
 
 
 def child_environment() -> dict[str, str]:
@@ -52,14 +59,20 @@ def _can_save() -> bool:
     return True
 
 
+def _run(stage: str) -> int:
+    """Gives the exit status of a process that works on this stage."""
+    command = [*child_command("compile_stage"), stage, str(budget.compiler())]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env=child_environment()
+    ) as process:
+        return process.wait()
+
+
 def _compile() -> None:
     """Whatever this fails to compile, the server then compiles for itself, and reports any fault."""
     try:
-        for stage in _STAGES:
-            command = [sys.executable, "-P", "-m", "discrim_core.app.server.warm_up", stage]
-            with subprocess.Popen(
-                command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env=child_environment()
-            ) as process:
-                process.wait()
+        for stage in STAGES:
+            while _run(stage) == UNFINISHED:
+                pass
     finally:
         compiler_at_work.clear()

@@ -12,10 +12,10 @@ def main() -> None:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     from discrim_core.app.server.answer import answer
     from discrim_core.app.server.visit import Visit
-    from discrim_core.app.server.warm_up import warm_up
+    from discrim_core.app.server.warm_up import warm_up_flat
     from discrim_core.app.ui.request import Request
 
-    warm_up(spatial=False)
+    warm_up_flat()
     gc.freeze()
     visit = Visit()  # a light request has no files, so one will do for everyone's
     replies = sys.stdout.buffer

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import sys
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from discrim_core.app.server.answer import answer
-from discrim_core.app.server.compiling import child_environment
+from discrim_core.app.server.compiling import child_command, child_environment
 from discrim_core.app.server.startup import most_helpers
 from discrim_core.app.server.visit import Visit
 from discrim_core.app.ui.request import Request
@@ -107,7 +106,7 @@ class Pool:
         """If one can't start, no other is tried, and this process goes on answering alone."""
         with suppress(OSError, NotImplementedError):
             process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", "discrim_core.app.server.helper"),
+                *child_command("helper"),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 limit=_LONGEST_REPLY,

@@ -19,7 +19,7 @@ MB = 2**20
 
 _SERVER = 470 * MB  # every library and kernel, and a class's connections and gestures
 _HELPER = 200 * MB  # before its cache fills
-_COMPILER = 320 * MB
+_COMPILER = 320 * MB  # with the kernels and libraries that the server has yet to load
 _MARGIN = 60 * MB  # for what is spent between two looks at the memory in use
 _AMPLE = 2000 * MB  # for uploads; the largest table allowed fits
 _SMALL_TABLE = 16 * MB
@@ -63,6 +63,11 @@ def shared_cache() -> int:
 def private_cache() -> int:
     """For each visitor who works on an upload."""
     return int(min(_spare() / 32, 64 * MB))
+
+
+def compiler() -> int:
+    """Past this, a compiling process takes on no further kernel."""
+    return int(0.6 * _spare())
 
 
 def helpers() -> int:
