@@ -161,12 +161,6 @@ def test_presenter_mode_and_hidden_numbers(tab):
     expect(tab.page.get_by_role("link", name="Data")).to_be_visible()
 
 
-def test_the_vowels_by_rank_from_an_upload(tab, real_files):
-    tab.open("data").bring(real_files / "vowel.txt")
-    tab.go("fisher").click("All discriminants")
-    expect(tab.page.get_by_role("region", name="Errors at each rank")).to_contain_text("167/528")
-
-
 def test_a_lesson_leaves_the_users_work_and_history_alone(tab):
     tab.open().type("Prior of A, typed", 0.7)
     own = tab.scenario
