@@ -8,7 +8,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from benchmarks.common import HEAD, compared, random_rows
 from benchmarks.core import totals
 from discrim_core import DiscriminantClassifier, Problem
-from discrim_core.model.problem import fit_rows
+from discrim_core.model.fitting import fit_rows
 from discrim_core.samples.folds import make_folds
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.stepwise import select_stepwise

@@ -10,12 +10,11 @@ import numpy as np
 from discrim_core.base.arrays import LARGEST, Floats, Integers, as_floats, read_only
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
-from discrim_core.base.limits import MAX_CLASSES
+from discrim_core.base.limits import MAX_CLUSTERS
 from discrim_core.model import student
 from discrim_core.model.gaussian import check_covariance, regular_factors, support_factors
 from discrim_core.model.labels import in_class_order
 
-MAX_CLUSTERS = MAX_CLASSES  # in all; each is one of the Bayes rule's scores
 _AS_GOOD_AS_GAUSSIAN = 1e15  # degrees of freedom
 
 

@@ -1,6 +1,7 @@
 """Classes without priors or costs, and what the linear rules derive from them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -49,6 +50,15 @@ def check_size(classes: int, variables: int) -> None:
         raise InputError(f"There are {variables:,} variables. Choose between 1 and {MAX_VARIABLES}.")
 
 
+def _distinct_names(given: Any, count: int, what: str) -> tuple[Any, ...]:
+    """So many different labels, as plain Python values."""
+    with suppress(TypeError):
+        names = tuple(given.tolist() if isinstance(given, np.ndarray) else given)
+        if len(names) == len(set(names)) == count:
+            return names
+    raise InputError(f"Give each of the {count} {what} a different label.")
+
+
 class Population:
     """The true classes. The parameters are those of `Problem`, and every array is read-only.
 
@@ -84,7 +94,7 @@ class Population:
         covariances: ArrayLike,
         classes: Sequence[Any] | None = None,
         sizes: Any = None,
-        variables: Variables | None = None,
+        variables: Variables | Sequence[Any] | None = None,
         df: Any = None,
         clusters: Clusters | None = None,
     ) -> None:
@@ -99,10 +109,12 @@ class Population:
                 f"The covariances must be one {dimensions}×{dimensions} matrix for each of the {count} "
                 f"classes, not shape {self.covariances.shape}."
             )
-        self.class_names = None if classes is None else tuple(classes)
-        self._check_names()
+        self.class_names = None if classes is None else _distinct_names(classes, count, "classes")
         self.sizes = None if sizes is None else self._checked_sizes(sizes)
-        self.variables = variables or Variables(dimensions)
+        if not isinstance(variables, Variables):
+            names = None if variables is None else _distinct_names(variables, dimensions, "variables")
+            variables = Variables(dimensions, names)
+        self.variables = variables
         self._check_values()
         from_first = self.means - self.means[0]
         self._check_spreads(from_first, self.covariances, range(count))
@@ -220,12 +232,6 @@ class Population:
         self._check_spreads(clusters.means - self.means[0], clusters.covariances, clusters.owners.tolist())
         self.clusters = clusters
         self.gaussian = False
-
-    def _check_names(self) -> None:
-        count = len(self.means)
-        names = self.class_names
-        if names is not None and not len(names) == len(set(names)) == count:
-            raise InputError(f"Give each of the {count} classes a different label.")
 
     def _checked_sizes(self, given: Any) -> Floats:
         count = len(self.means)

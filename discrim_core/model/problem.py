@@ -4,28 +4,24 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, overload
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from discrim_core.base.arrays import LARGEST, Floats, Integers, read_only
-from discrim_core.base.errors import InputError
-from discrim_core.model.bayes import BayesRule, bayes_rule
+from discrim_core.base.arrays import Floats, read_only
+from discrim_core.model.bayes import BayesRule
+from discrim_core.model.building import build_rule
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.clusters import Clusters, checked_clusters
-from discrim_core.model.moments import class_moments
-from discrim_core.model.population import Population, check_size
+from discrim_core.model.population import Population
 from discrim_core.model.printing import Printable, Summary, problem_summary
-from discrim_core.model.registry import assume
 from discrim_core.model.rule import Rule
-from discrim_core.model.variables import Variables, encode_labels
+from discrim_core.model.variables import Variables
 from discrim_core.model.weights import (
     checked_costs,
     checked_priors,
     checked_tilts,
-    equal_priors,
     zero_one_costs,
 )
-from discrim_core.risk import Risk, assess
+from discrim_core.risk import Risk, assess, check_tolerance
 
 
 class Problem(Printable):
@@ -51,8 +47,8 @@ class Problem(Printable):
         The labels, by default 0 to g − 1. Labelled priors, costs and sizes are matched to them.
     sizes : array-like of shape (g,), dict or Series, optional
         The rows in each class, if the means and covariances are estimates.
-    variables : Variables, optional
-        The variables' names, as `fit` takes them from a DataFrame.
+    variables : sequence of length p, or Variables, optional
+        The variables' names, by which a DataFrame's columns are matched.
     clusters : Clusters, optional
         The shapes of classes whose overall moments are `means` and `covariances`, for a problem that is
         derived from another's `clusters`. To state clusters, use `mixture`.
@@ -78,7 +74,7 @@ class Problem(Printable):
         *,
         classes: Sequence[Any] | None = None,
         sizes: Any = None,
-        variables: Variables | None = None,
+        variables: Variables | Sequence[Any] | None = None,
         clusters: Clusters | None = None,
     ) -> None:
         population = Population(means, covariances, classes, sizes, variables, df, clusters)
@@ -95,7 +91,7 @@ class Problem(Printable):
         costs: Any = None,
         df: Any = None,
         *,
-        variables: Variables | None = None,
+        variables: Variables | Sequence[Any] | None = None,
     ) -> "Problem":
         """Classes that are each a weighted sum of clusters.
 
@@ -144,6 +140,8 @@ class Problem(Printable):
             Its covariances divide by nᵢ − 1. With more variables than the rows support, only the
             "regularised", "naive" and "spherical" rules can be built.
         """
+        from discrim_core.model.fitting import fit_rows
+
         problem, _points, _codes = fit_rows(X, y, priors, costs)
         return problem
 
@@ -276,32 +274,7 @@ class Problem(Printable):
         tilts = self.tilts if priors is None else None
         priors = self._priors if priors is None else checked_priors(priors, population)
         costs = self._costs if costs is None else checked_costs(costs, population)
-        is_bayes = isinstance(name, str) and name == "bayes"
-        if is_bayes and (given := [option for option, value in options.items() if value is not None]):
-            raise InputError(f"The rule “bayes” has no option “{given[0]}”. Leave it out.")
-        if is_bayes and not population.gaussian:
-            return bayes_rule(population, priors, costs, tilts)
-        assumed = assume(population, "qda" if is_bayes else name, **options)
-        if not assumed.weighted:
-            tilts = None
-            priors = equal_priors(len(priors))
-            costs = zero_one_costs(len(priors))
-        return Rule(
-            name=name,
-            classes=population.classes,
-            variables=population.variables,
-            centre=population.centre,
-            projection=read_only(assumed.projection),
-            means=read_only(population.centred_means @ assumed.projection),
-            whiteners=None if assumed.whiteners is None else read_only(assumed.whiteners),
-            priors=priors,
-            costs=costs,
-            labelled=population.class_names is not None,
-            rank=options.get("rank"),
-            tilts=tilts,
-            options=tuple(options.items()),
-            covariances=None if assumed.covariances is None else read_only(assumed.covariances),
-        )
+        return build_rule(population, name, priors, costs, tilts, options)
 
     def risk(self, rule: Any, tolerance: float | None = None) -> Risk:
         """How a rule fares when these classes, priors and costs are the truth.
@@ -318,6 +291,7 @@ class Problem(Printable):
         -------
         Risk
         """
+        check_tolerance(tolerance)
         if not isinstance(rule, Classifier):
             from discrim_core.rivals.foreign import as_classifier
 
@@ -381,54 +355,3 @@ class Problem(Printable):
 def weighted_like(problem: Problem, model: Problem) -> Problem:
     """The classes of `problem`, with all that `model` builds its rules for."""
     return problem.reweighted(model.priors, model.costs, model.tilts)
-
-
-def fit_rows(X: Any, y: Any, priors: Any = None, costs: Any = None) -> tuple[Problem, Floats, Integers]:
-    """`Problem.fit`, and the rows as it read them.
-
-    Returns
-    -------
-    problem : Problem
-    points : ndarray of shape (n, p)
-    codes : ndarray of shape (n,)
-        Each row's index into `problem.classes`.
-    """
-    variables = Variables.of(X)
-    points = variables.matrix(X)
-    codes, classes = encode_labels(y, len(points))
-    return fit_codes(points, codes, classes, priors, costs, variables), points, codes
-
-
-def fit_codes(
-    points: Floats,
-    codes: Integers,
-    classes: Sequence[Any],
-    priors: Any = None,
-    costs: Any = None,
-    variables: Variables | None = None,
-) -> Problem:
-    """`Problem.fit` for rows that are already checked and coded.
-
-    Parameters
-    ----------
-    points : ndarray of shape (n, p)
-        All finite.
-    codes : ndarray of shape (n,)
-        Each row's index into `classes`.
-    classes : sequence of length g
-        Each must have a row.
-    priors, costs, variables : optional
-        As for `Problem`.
-
-    Returns
-    -------
-    Problem
-    """
-    check_size(len(classes), points.shape[1])
-    sizes, means, covariances = class_moments(points, codes, len(classes))
-    varies = np.diagonal(covariances, axis1=1, axis2=2).any(axis=0)
-    for column in np.flatnonzero(~varies).tolist():
-        if 0 < np.abs(points[:, column]).max() < 1 / LARGEST:  # its variance underflowed
-            name = (variables or Variables(points.shape[1])).describe(column)
-            raise InputError(f"The values in {name} are too small. Use smaller units.")
-    return Problem(means, covariances, priors, costs, classes=classes, sizes=sizes, variables=variables)

@@ -22,12 +22,10 @@ from discrim_core.base.pausing import checkpoint
 from discrim_core.kernels.votes import BLOCK, Ballot, aligned, count_votes
 from discrim_core.model.choice import Choice
 from discrim_core.model.student import stretches
+from discrim_core.risk.replicates import REPLICATES, UNSEEN, confidence_limit
 from discrim_core.risk.sharing import shared_if_long
 
 _FINEST_TOLERANCE = 3e-5
-REPLICATES = 16
-_STANDARD_ERRORS = 6.0  # Student's t with 15 degrees of freedom passes this once in 40,000
-_UNSEEN = 10.0  # a region that holds this many points on average is missed once in 20,000
 
 # Points come in batches. The first 2ᵏ batches, for any k, make a whole lattice in each replicate.
 _BATCH_BITS = 10
@@ -167,7 +165,7 @@ class Census:
         """Count on until `tolerance_of(weights)` is within `tolerance`, where a batch does most good."""
         while self.tolerance_of(weights) > tolerance:
             unseen = np.ptp(weights, axis=1) * self._unseen
-            doubts = confidence_limit(self._weighted(weights).std(axis=1, ddof=1), unseen, 0.0)
+            doubts = confidence_limit(self._weighted(weights).std(axis=1, ddof=1), unseen)
             gains = doubts**2 / self._batches
             if not self._double(gains >= gains.max() / 4):
                 return
@@ -178,7 +176,7 @@ class Census:
 
     @property
     def _unseen(self) -> Floats:
-        return _UNSEEN / (REPLICATES * _BATCH * self._batches)
+        return UNSEEN / (REPLICATES * _BATCH * self._batches)
 
     def _weighted(self, weights: Floats) -> Floats:
         """Each class's part of a weighted sum, in each replicate: (g, replicates)."""
@@ -216,8 +214,3 @@ class Census:
                 checkpoint()
                 counted = count_votes(quadrics, points, ballot, counts, counted)
         return counts
-
-
-def confidence_limit(deviation: Floats | float, unseen: Floats | float, bias: float) -> Floats:
-    """A confidence limit, from the replicates' standard deviation and the mass that none may have met."""
-    return np.asarray(np.hypot(_STANDARD_ERRORS * deviation / math.sqrt(REPLICATES), unseen) + bias)

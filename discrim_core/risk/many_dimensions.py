@@ -12,17 +12,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtri, ndtr, ndtri
+from scipy.special import chdtri, ndtr
 
 from discrim_core.base.arrays import Floats, row_blocks
 from discrim_core.base.pausing import checkpoint
 from discrim_core.kernels.lines import Line, mean_masses
 from discrim_core.model.rule import Rule
 from discrim_core.risk.integrals import Masses, Method
+from discrim_core.risk.replicates import REPLICATES, sampling_limit, sobol_normals
 from discrim_core.risk.sharing import shared_if_long
 
-_REPLICATES = 16
-_STANDARD_ERRORS = 6.0  # Student's t with 15 degrees of freedom passes this once in 40,000
 _FEWEST_LINES = 16  # in one replicate
 _FIRST_LINES = 512
 _MOST_LINES = 8192
@@ -35,13 +34,9 @@ _WORK = 6e9  # rough multiplications for a whole confusion matrix
 @lru_cache(maxsize=4)
 def normal_points(count: int, dimensions: int) -> NDArray[Any]:
     """Independently scrambled Sobol points, the same on every call: (replicates, count, dimensions)."""
-    from scipy.stats import qmc
-
-    points = np.empty((_REPLICATES, count, dimensions), np.float32)
-    for seed in range(_REPLICATES):
-        checkpoint()
-        uniform = qmc.Sobol(dimensions, rng=seed).random(count)
-        points[seed] = ndtri(uniform + 2.0**-31)
+    points = np.empty((REPLICATES, count, dimensions), np.float32)
+    for replicate in range(REPLICATES):
+        points[replicate] = sobol_normals(count, dimensions, replicate)
     return points
 
 
@@ -85,7 +80,7 @@ def _affordable_lines(rule: Rule, dimensions: int) -> int:
     scoring = dimensions if rule.whiteners is None else dimensions**2
     splitting = 600 + 60 * scores if rule.choice.general else 200
     work_a_line = scores * (scoring + splitting)
-    affordable = min(_WORK / (len(rule.classes) * _REPLICATES * work_a_line), 2**17 / dimensions)
+    affordable = min(_WORK / (len(rule.classes) * REPLICATES * work_a_line), 2**17 / dimensions)
     return int(np.clip(2 ** np.floor(np.log2(affordable)), _FEWEST_LINES, _MOST_LINES))
 
 
@@ -108,7 +103,7 @@ class Sampler:
         self._most = _affordable_lines(rule, dimensions)
         self._points = normal_points(self._most, dimensions if df < math.inf else dimensions - 1)
         self._line = Line.allocate(len(contenders))
-        self._totals = np.zeros((_REPLICATES, len(rule.choice.decisions)))
+        self._totals = np.zeros((REPLICATES, len(rule.choice.decisions)))
         self._done = 0
         self.double()
 
@@ -125,9 +120,9 @@ class Sampler:
                 lines = self._lines_through(fresh[block])
                 total += len(lines) * mean_masses(lines, self._rule.choice.costs, _REACH, self._line)
         self._done = goal
-        standard_error = (self._totals / goal).std(axis=0, ddof=1).max() / np.sqrt(_REPLICATES)
-        unseen = 3 / (goal * _REPLICATES)  # a region that no line happened to meet
-        limit = float(_STANDARD_ERRORS * standard_error + unseen + self._line.lost[1])
+        deviation = (self._totals / goal).std(axis=0, ddof=1).max()
+        unseen = 3 / (goal * REPLICATES)  # a region that no line happened to meet
+        limit = float(sampling_limit(deviation) + unseen + self._line.lost[1])
         self.masses = Masses(self._totals.mean(axis=0) / goal, limit, Method.SAMPLED)
         if self.exhausted:
             del self._quadrics  # every cluster's at once could take 300 MB

@@ -1,10 +1,10 @@
-"""Masses for a Bayes rule that has no Gaussian scores, from lattice points drawn from every class.
+"""The risk of a Bayes rule that has no Gaussian scores, from lattice points drawn from every class.
 
 A point counts for every class, in proportion to its density there. The rule's expected cost is then the
 average of a continuous function, and converges far faster than a count of mistakes would.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -13,15 +13,54 @@ from scipy.special import ndtri
 from discrim_core.base.arrays import Floats, Integers, read_only, row_blocks
 from discrim_core.model.bayes import BayesRule
 from discrim_core.model.clusters import Clusters
-from discrim_core.risk.lattice import GENERATOR, REPLICATES, confidence_limit
+from discrim_core.model.matching import costs_of_decisions, decision_columns, on_true_variables
+from discrim_core.model.population import Population
+from discrim_core.risk.integrals import Method
+from discrim_core.risk.lattice import GENERATOR
 from discrim_core.risk.many_dimensions import normal_points
+from discrim_core.risk.outcome import Limits, Risk, totals_of
+from discrim_core.risk.replicates import REPLICATES, UNSEEN, confidence_limit
 
 _QUICK_POINTS = (32, 1024)  # the fewest and most, of one cluster in one replicate
 _QUICK_WORK = 10_000  # points times clusters squared; some 3 ms
+# In one replicate: points times variables, and that times the clusters on both sides.
+_MOST_POOLED_NUMBERS = 2**19
+_MOST_POOLED_WORK = 4e6
 _SHIFTS = np.random.RandomState(7).random_sample((REPLICATES, 1, 3))
-# A region that holds this many points on average is hardly ever missed. Every class's points meet a mistake.
-_UNSEEN_REGION = 10.0
-_UNSEEN_MISTAKES = 4.0
+_UNSEEN_MISTAKES = 4.0  # fewer than `UNSEEN`, as every class's points can meet a mistake
+
+
+def pooled_risk(truth: Population, priors: Floats, costs: Floats, rule: BayesRule, points: int) -> Risk:
+    """`assess` for a Bayes rule without Gaussian scores, from a `Pool` with so many `points`."""
+    costs = costs_of_decisions(truth, costs, rule)
+    columns = decision_columns(truth, rule)
+    rule = on_true_variables(truth, rule)
+    pool = Pool(truth.clusters.projected(rule.projection, rule.centre), rule, points)
+    confusion = np.zeros(costs.shape)
+    confusion[:, columns] = pool.masses.mean(axis=1)
+    return Risk(
+        confusion=read_only(confusion),
+        priors=priors,
+        costs=read_only(costs),
+        tolerance=pool.tolerance,
+        method=Method.LATTICE if truth.variables.count <= 3 else Method.SAMPLED,
+        class_names=truth.class_names,
+        limits=Limits(
+            *(pool.tolerance_of(priors[:, None] * total[:, columns]) for total in totals_of(costs))
+        ),
+    )
+
+
+def pooled_until(
+    truth: Population, priors: Floats, costs: Floats, rule: BayesRule, enough: Callable[[Risk], bool]
+) -> Risk:
+    """`pooled_risk` with ever more points, until that is `enough` or no more can be afforded."""
+    count, dimensions = truth.clusters.means.shape
+    most = min(_MOST_POOLED_WORK / (count * len(rule.clusters.means)), _MOST_POOLED_NUMBERS) / dimensions
+    points = quick_points(truth.clusters)
+    while not enough(risk := pooled_risk(truth, priors, costs, rule, points)) and 4 * points <= most:
+        points *= 4
+    return risk
 
 
 def quick_points(clusters: Clusters) -> int:
@@ -56,14 +95,14 @@ class Pool:
     def tolerance(self) -> float:
         """How far any mass may be from the truth."""
         deviations = self.masses.std(axis=1, ddof=1).max(axis=1)
-        return float(confidence_limit(deviations, _UNSEEN_REGION * self._one_point, 0.0).max())
+        return float(confidence_limit(deviations, UNSEEN * self._one_point).max())
 
     def tolerance_of(self, weights: Floats) -> float:
         """How far the sum of the masses times `weights` (g, m) may be from the truth."""
         totals = np.einsum("grm,gm->r", self.masses, weights)
-        points = _UNSEEN_MISTAKES if self._shared else _UNSEEN_REGION
+        points = _UNSEEN_MISTAKES if self._shared else UNSEEN
         unseen = points * float(np.linalg.norm(np.ptp(weights, axis=1) * self._one_point))
-        return float(confidence_limit(totals.std(ddof=1), unseen, 0.0))
+        return float(confidence_limit(totals.std(ddof=1), unseen))
 
     def _add(self, totals: Floats, owner: int, weight: float, replicates: Integers, points: Floats) -> None:
         """Add `points` (n, p) of one cluster to `totals` (g, replicates × m)."""

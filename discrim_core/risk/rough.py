@@ -6,10 +6,11 @@ from discrim_core.model.bayes import BayesRule
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
-from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds, pooled_risk
+from discrim_core.risk.assessment import Counting
 from discrim_core.risk.lattice import QUICK_BATCHES, batch_milliseconds
 from discrim_core.risk.outcome import Risk
-from discrim_core.risk.pooled import quick_points
+from discrim_core.risk.planning import dimensions_integrated, milliseconds
+from discrim_core.risk.pooled import pooled_risk, quick_points
 from discrim_core.risk.sampled import ROUGH, sampled_risk
 
 _TOLERANCE = 4.9e-4  # three places, where quadrature fits the budget

@@ -1,7 +1,7 @@
 """The risk of any classifier under any truth, by randomised quasi-Monte Carlo.
 
 Each of 16 independently scrambled Sobol sequences is placed in every cluster of every class, and classified.
-The spread between the sequences gives the tolerances, which are confidence limits as in `many_dimensions`.
+The spread between the sequences gives the tolerances, which are confidence limits.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,22 +10,19 @@ from functools import lru_cache
 import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers, read_only
-from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.matching import costs_of_decisions, decision_columns, on_true_variables
 from discrim_core.model.problem import Problem
 from discrim_core.risk.integrals import Method
 from discrim_core.risk.outcome import Limits, Risk, totals_of
+from discrim_core.risk.replicates import REPLICATES, UNSEEN, sampling_limit, sobol_normals
 
 # Points, over all the classes and sequences.
 ROUGH = 2**13  # for a drag, or one of many risks
 USUAL = 2**18
 _MOST = 2**23  # when a tolerance is asked for
 
-REPLICATES = 16
-_STANDARD_ERRORS = 6.0  # Student's t with 15 degrees of freedom passes this once in 40,000
-_UNSEEN = 10  # a region that should hold so many points holds none once in 22,000
 _USUAL_TOLERANCE = 4.9e-4  # three places
 _FEWEST = 16  # points of one sequence in one cluster
 _FIRST = 128
@@ -63,8 +60,6 @@ def sampled_risks(
     truth: Problem, classifier: Classifier, decide: Decide, tolerance: float | None, points: int | None
 ) -> list[Risk]:
     """`sampled_risk` for s variants of a classifier at once. `decide` maps (n, p) points to (s, n)."""
-    if tolerance is not None and not 1e-13 <= tolerance <= 0.01:
-        raise InputError(f"The tolerance must be from 1e-13 to 0.01, not {tolerance}.")
     columns = np.array(decision_columns(truth.population, classifier))
     costs = costs_of_decisions(truth.population, truth.costs, classifier)
     most = points_each(truth, points or (_MOST if tolerance else USUAL))
@@ -110,8 +105,8 @@ def _as_risk(truth: Problem, costs: Floats, confusions: Floats, points: int) -> 
     """From each sequence's confusion matrix (REPLICATES, g, m), with so many `points` in each cluster."""
 
     def limit(values: Floats, span: float) -> float:
-        standard_error = values.std(axis=0, ddof=1).max() / np.sqrt(REPLICATES)
-        return float(min(_STANDARD_ERRORS * standard_error + span * _UNSEEN / points, span))
+        deviation = values.std(axis=0, ddof=1).max()
+        return float(min(sampling_limit(deviation) + span * UNSEEN / points, span))
 
     def limit_of_mean(amounts: Floats) -> float:
         means = (confusions * amounts).sum(axis=2) @ truth.priors
@@ -139,17 +134,8 @@ def _batches(dimensions: int, most: int) -> Iterator[Floats]:
 
 
 def _normal_points(dimensions: int, start: int, count: int) -> Floats:
-    from scipy.special import ndtri
-    from scipy.stats import qmc
-
-    points = np.empty((REPLICATES, count, dimensions))
-    for seed in range(REPLICATES):
-        checkpoint()
-        sequence = qmc.Sobol(dimensions, rng=seed)
-        if start:
-            sequence.fast_forward(start)
-        points[seed] = ndtri(sequence.random(count) + 2.0**-31)
-    return read_only(points)
+    sequences = [sobol_normals(count, dimensions, replicate, start) for replicate in range(REPLICATES)]
+    return read_only(np.array(sequences))
 
 
 _remembered = lru_cache(maxsize=32)(_normal_points)

@@ -12,10 +12,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers, identity, row_blocks
+from discrim_core.base.limits import MAX_NEIGHBOUR_ROWS
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.classifier import Classifier
 from discrim_core.rivals.logistic import FAINT_RIDGE, Logistic, standard_columns
-from discrim_core.rivals.neighbours import MAX_NEIGHBOUR_ROWS, Neighbours
+from discrim_core.rivals.neighbours import Neighbours
 from discrim_core.rivals.search import Search, turns, votes_for_each_k, votes_of_nearest
 
 _MOST_WORK = 10**8  # rows × coefficients³

@@ -14,14 +14,13 @@ import numpy as np
 
 from discrim_core.base.arrays import Floats, Integers, identity, read_only, row_blocks
 from discrim_core.base.errors import InputError
+from discrim_core.base.limits import MAX_LOGISTIC_COEFFICIENTS, MAX_LOGISTIC_WORK
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.classifier import weigh
 from discrim_core.model.gaussian import independent_columns
 from discrim_core.model.linear import LinearRule
 from discrim_core.rivals.scaling import standardising
 
-MAX_LOGISTIC_COEFFICIENTS = 1000
-MAX_LOGISTIC_WORK = 5 * 10**9  # rows × coefficients²
 FAINT_RIDGE = 1e6  # scikit-learn's C, the inverse of the penalty
 _MOST_ITERATIONS = 100
 _WORK_A_TURN = 1e8  # rows × coefficients², between checkpoints

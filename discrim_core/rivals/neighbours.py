@@ -10,13 +10,12 @@ import numpy as np
 from discrim_core.base.arrays import Floats, Integers, read_only, row_blocks
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
+from discrim_core.base.limits import MAX_NEIGHBOUR_ROWS, MAX_NEIGHBOUR_ROWS_IF_FEW
 from discrim_core.model.classifier import Classifier
 from discrim_core.rivals.scaling import standardising
 from discrim_core.rivals.search import FEW_VARIABLES, Search
 
 DEFAULT_K = 5
-MAX_NEIGHBOUR_ROWS = 20_000
-MAX_NEIGHBOUR_ROWS_IF_FEW = 200_000
 _NO_VOTE = 1e-100  # keeps logarithms finite, and lets the priors decide if only an impossible class has votes
 _LEAST_LOG_WEIGHT = -400.0  # which, times no vote, is still a float
 _TIE = 1 + 1e-9

@@ -10,8 +10,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from discrim_core.base.arrays import Floats
+from discrim_core.model.fitting import fit_codes
 from discrim_core.model.population import Population
-from discrim_core.model.problem import fit_codes
 from discrim_core.model.registry import DEFAULT_BLEND, RULES, checked_options, checked_rank, default_shrink
 from discrim_core.model.variables import Variables
 

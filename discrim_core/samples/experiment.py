@@ -7,15 +7,16 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
 
 from discrim_core.base.arrays import Floats, read_only
 from discrim_core.base.errors import InputError
 from discrim_core.model.choice import is_zero_one
 from discrim_core.model.classifier import Classifier
+from discrim_core.model.fitting import fit_codes
 from discrim_core.model.kinds import RIVALS
-from discrim_core.model.problem import Problem, fit_codes, weighted_like
+from discrim_core.model.problem import Problem, weighted_like
 from discrim_core.model.rule import Rule
+from discrim_core.risk.replicates import sobol_normals
 from discrim_core.risk.rough import rough_risk
 from discrim_core.rivals.fitting import fit_rival
 from discrim_core.rivals.held_out import can_hold_out, held_out_decisions
@@ -51,9 +52,7 @@ def draw(truth: Problem, size: int, seed: int, repeat: int) -> Floats:
 @lru_cache(maxsize=32)
 def _even_points(dimensions: int, count: int) -> Floats:
     """Standard normal points (count, dimensions), from one scrambled Sobol sequence."""
-    from scipy.stats import qmc
-
-    return read_only(ndtri(qmc.Sobol(dimensions, rng=0).random(count) + 2.0**-31))
+    return read_only(sobol_normals(count, dimensions))
 
 
 def true_cost(truth: Problem, rule: Classifier) -> float:

@@ -13,8 +13,9 @@ from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.choice import Choice
 from discrim_core.model.classifier import weigh
+from discrim_core.model.fitting import fit_rows
 from discrim_core.model.population import Population
-from discrim_core.model.problem import Problem, fit_rows
+from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.samples.downdates import (
     blended_downdates,

@@ -7,7 +7,7 @@ import numpy as np
 from discrim_core.base.arrays import Floats, Integers, row_blocks
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
-from discrim_core.model.problem import fit_codes
+from discrim_core.model.fitting import fit_codes
 from discrim_core.samples.held_out import hold_out
 
 

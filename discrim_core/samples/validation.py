@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from discrim_core.base.arrays import Integers
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
+from discrim_core.model.fitting import fit_rows
 from discrim_core.model.kinds import RIVALS
 from discrim_core.model.moments import take_rows
-from discrim_core.model.problem import Problem, fit_rows
+from discrim_core.model.problem import Problem
 from discrim_core.rivals.fitting import fit_rival
 from discrim_core.rivals.held_out import can_hold_out, held_out_decisions
 from discrim_core.samples.folds import Folds, make_folds

@@ -11,7 +11,7 @@ from scipy.stats import multivariate_normal
 
 from discrim_core import Problem, read_table
 from discrim_core.base.pausing import checkpoints
-from discrim_core.model.problem import fit_rows
+from discrim_core.model.fitting import fit_rows
 from discrim_core.samples.rows import Rows
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from discrim_core import InputError, Problem, leave_one_out
-from discrim_core.model.problem import fit_rows
+from discrim_core.model.fitting import fit_rows
 from discrim_core.samples import experiment
 from discrim_core.samples.canonical import Canonical
 from discrim_core.samples.diagnostics import box_m, distance_quantiles

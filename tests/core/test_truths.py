@@ -12,7 +12,8 @@ from discrim_core import InputError, Problem, Rule
 from discrim_core.app.study.keys import key_of
 from discrim_core.model.bayes import BayesRule
 from discrim_core.plot.sight import Sight
-from discrim_core.risk.assessment import Counting, pooled_risk
+from discrim_core.risk.assessment import Counting
+from discrim_core.risk.pooled import pooled_risk
 from discrim_core.risk.rough import rough_risk
 from discrim_core.risk.tradeoffs import Bounds, Score
 from discrim_core.samples.simulate import fit_simulated, simulate

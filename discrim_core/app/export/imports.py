@@ -7,7 +7,7 @@ _IMPORTS = {
     "io": ["BytesIO"],
     "pathlib": ["Path"],
     "discrim_core": ["Problem"],
-    "discrim_core.model.problem": ["fit_codes"],
+    "discrim_core.model.fitting": ["fit_codes"],
     "discrim_core.model.variables": ["Variables"],
     "discrim_core.rivals.fitting": ["fit_rival"],
     "discrim_core.samples.canonical": ["Canonical"],

@@ -14,7 +14,7 @@ from discrim_core.app.state.sources import TableChoice, TableFile
 from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
-from discrim_core.model.problem import fit_codes
+from discrim_core.model.fitting import fit_codes
 from discrim_core.model.variables import Variables
 from discrim_core.samples.held_out import hold_out
 from discrim_core.samples.rows import Rows

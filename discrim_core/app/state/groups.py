@@ -9,8 +9,7 @@ from pydantic import Field, model_validator
 from discrim_core.app.state.frozen import Coordinate, Frozen, Name
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
-from discrim_core.base.limits import MAX_CLASSES, MAX_SIMULATED_POINTS
-from discrim_core.model.clusters import MAX_CLUSTERS
+from discrim_core.base.limits import MAX_CLASSES, MAX_CLUSTERS, MAX_SIMULATED_POINTS
 
 MAX_MOVED = 20  # points of one class
 

@@ -18,8 +18,7 @@ from discrim_core.app.state.view import Classroom, View, check_window
 from discrim_core.base.arrays import Floats
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
-from discrim_core.base.limits import MAX_ROWS, MAX_SIMULATED_POINTS
-from discrim_core.model.clusters import MAX_CLUSTERS
+from discrim_core.base.limits import MAX_CLUSTERS, MAX_ROWS, MAX_SIMULATED_POINTS
 from discrim_core.model.population import check_size
 from discrim_core.model.problem import Problem
 from discrim_core.model.variables import Variables

@@ -7,8 +7,10 @@ from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.risk import Risk
-from discrim_core.risk.assessment import Counting, dimensions_integrated, milliseconds, pooled_until
+from discrim_core.risk.assessment import Counting
 from discrim_core.risk.lattice import census_milliseconds
+from discrim_core.risk.planning import dimensions_integrated, milliseconds
+from discrim_core.risk.pooled import pooled_until
 from discrim_core.risk.rough import rough_risk
 from discrim_core.risk.sampled import ROUGH, USUAL, sampled_risk
 

@@ -10,7 +10,8 @@ from discrim_core.app.state.groups import Moved
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.base.arrays import Integers
 from discrim_core.base.cached import cached_property
-from discrim_core.model.problem import Problem, fit_codes
+from discrim_core.model.fitting import fit_codes
+from discrim_core.model.problem import Problem
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.selection import share_out
 from discrim_core.samples.simulate import fit_simulated, simulate

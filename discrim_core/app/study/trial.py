@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from discrim_core.app.state.dataset import Dataset, Table
 from discrim_core.base.arrays import Integers
 from discrim_core.base.errors import InputError
-from discrim_core.model.problem import Problem, fit_codes, weighted_like
+from discrim_core.model.fitting import fit_codes
+from discrim_core.model.problem import Problem, weighted_like
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.selection import split_rows
 

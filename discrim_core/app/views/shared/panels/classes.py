@@ -13,7 +13,7 @@ from discrim_core.app.ui.numbers import number
 from discrim_core.app.ui.parts import class_name, fold, note, section, table
 from discrim_core.app.views.shared.panels.shapes import other_shapes
 from discrim_core.app.views.shared.shape_words import cluster_name
-from discrim_core.model.clusters import MAX_CLUSTERS
+from discrim_core.base.limits import MAX_CLUSTERS
 from discrim_core.model.gaussian import standardise
 
 _TIES = {"spherical": "σ²I", "shared": "One shared Σ", "own": "Each its own"}

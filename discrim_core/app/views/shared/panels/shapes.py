@@ -7,7 +7,7 @@ from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import number
 from discrim_core.app.ui.parts import fold, note
-from discrim_core.model.clusters import MAX_CLUSTERS
+from discrim_core.base.limits import MAX_CLUSTERS
 
 _DF_RANGE = (2.1, 30)
 
