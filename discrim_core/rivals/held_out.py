@@ -19,11 +19,14 @@ from discrim_core.rivals.logistic import FAINT_RIDGE, Logistic, standard_columns
 from discrim_core.rivals.neighbours import Neighbours
 from discrim_core.rivals.search import Search, turns, votes_for_each_k, votes_of_nearest
 
-_MOST_WORK = 10**8  # rows × coefficients³
+_MOST_WORK = 5e9  # as `can_hold_out` counts it, which is about two seconds
+_MOST_CELLS = 4e6  # rows × coefficients, which one refit holds at once
+_CELLS_A_TURN = 2**17
 _MOST_RESCALED = 5000  # rows, for every k at once
 _CONSTANT = 1e-10  # the share of a variance that is left when its only odd row goes
 _HIGH_LEVERAGE = 0.2
-_STRETCHES = (0, 1, 4)  # of the one step; a row whose decision is the same at all of them is settled
+# A row is settled if its decision is the same when its step is lengthened by these multiples of its doubt.
+_STRETCHES = (0, -1, 3)
 _MOST_STEPS = 60
 _MOST_HALVINGS = 40
 _SETTLED = 1e-7  # what a step would save, as a share of the loss
@@ -33,7 +36,11 @@ def can_hold_out(name: str, rows: int, variables: int, classes: int) -> bool:
     """Whether `held_out_decisions` takes no more than some seconds for the rival called `name`."""
     if name == "neighbours":
         return rows <= MAX_NEIGHBOUR_ROWS
-    return rows * (classes * (variables + 1)) ** 3 <= _MOST_WORK
+    coefficients = classes * (variables + 1)
+    # The more rows, the fewer are in doubt, so past a few for each coefficient the refits cost no more.
+    refitted = min(rows, 3 * coefficients)
+    work = coefficients**2 * (10 * rows + refitted**2 + refitted * coefficients / 3)
+    return work <= _MOST_WORK and rows * coefficients <= _MOST_CELLS
 
 
 def held_out_decisions(rival: Classifier, points: Floats, codes: Integers) -> Integers:
@@ -127,11 +134,15 @@ def _logistic_without(
     start = rule.coefficients - rule.coefficients.mean(axis=0)
     logits = start @ design[held].T - log_sizes
     steps, leverages = _one_step(design, codes, start)
-    tried = np.array([rule.choice.decide(logits + stretch * steps[held].T) for stretch in _STRETCHES])
+    steps = steps[held].T
+    # The error of a Newton step is about its square, so a short one is in little doubt.
+    doubts = np.minimum(1, 2 * np.maximum(leverages[held], np.ptp(steps, axis=0)))
+    tried = np.array([rule.choice.decide(logits + (1 + stretch * doubts) * steps) for stretch in _STRETCHES])
     decisions = tried[0]
     doubtful = np.flatnonzero((tried != decisions).any(axis=0) | (leverages[held] > _HIGH_LEVERAGE))
-    for block in turns(len(doubtful), start.size * max(len(design), start.size)):
-        places = doubtful[block]
+    together = max(1, _CELLS_A_TURN // (start.size * max(len(design), start.size)))
+    for first in range(0, len(doubtful), together):
+        places = doubtful[first : first + together]
         refits = _refitted(design, codes, start, held[places])
         own = np.einsum("mgr,mr->gm", refits, design[held[places]])
         decisions[places] = rule.choice.decide(own - log_sizes[:, places])
