@@ -1,6 +1,6 @@
 """Whether one rule really beats another, from their decisions on the same rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +11,13 @@ from discrim_core.base.pausing import checkpoint
 from discrim_core.model.problem import Problem
 from discrim_core.samples.folds import group_codes
 from discrim_core.samples.recipes import baseline_decisions
+from discrim_core.samples.tally import count_cells
+
+Method = Literal["mcnemar", "rows", "groups"]
+
+# Each cross-validated row helps to train the rule that decides every other, so any two rows' fates are
+# correlated. Where the classes are alike, that can double the variance of their sum.
+_SHARED_TRAINING = 2.0
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,7 @@ class Comparison:
         The rows that both rules decided.
     """
 
-    method: Literal["mcnemar", "rows", "groups"]
+    method: Method
     difference: float
     p_value: float
     first_better: int
@@ -38,8 +45,25 @@ class Comparison:
     rows: int
 
 
+@dataclass(frozen=True, eq=False)
+class _Pairs:
+    """The distinct cases of a class, two decisions and perhaps a group, and how many rows each has."""
+
+    codes: Integers
+    first: Integers
+    second: Integers
+    counts: Integers
+    groups: Integers | None  # from 0; None if no two rows share one
+
+
 def compare(
-    truth: Problem, codes: Integers, first: Integers, second: Integers, groups: Any = None
+    truth: Problem,
+    codes: Integers,
+    first: Integers,
+    second: Integers,
+    groups: Any = None,
+    *,
+    cross_validated: bool = False,
 ) -> Comparison:
     """Test whether two rules differ.
 
@@ -56,90 +80,125 @@ def compare(
     first, second : ndarray of shape (n,)
         Decisions. A row is left out if either is −1.
     groups : array-like of shape (n,), optional
+    cross_validated : bool
+        Whether the decisions are from `validate`, rather than on rows that no rule was fitted to. They are
+        then not independent, so the bootstrap is used, with twice its variance.
 
     Returns
     -------
     Comparison
     """
-    both = (first >= 0) & (second >= 0)
-    if groups is not None:
-        groups = group_codes(group_codes(groups, len(codes))[both], int(both.sum()))
-    codes = codes[both]
-    gaps = truth.costs[codes, first[both]] - truth.costs[codes, second[both]]
-    sizes = np.bincount(codes, minlength=len(truth.priors))
-    priors = np.where(sizes > 0, truth.priors, 0.0)
-    priors /= priors.sum() or 1
-    shares = priors / np.maximum(sizes, 1)
-    terms = gaps * shares[codes]
-    difference = float(terms.sum())
-    counts = int(np.count_nonzero(terms < 0)), int(np.count_nonzero(terms > 0))
-    weights = np.abs(terms[terms != 0])
-    if abs(difference) <= 1e-12 * weights.sum():
-        difference = 0.0
-    grouped = groups is not None and groups.max(initial=-1) + 1 < len(codes)
-    if not grouped and np.allclose(weights, weights[:1], rtol=1e-9, atol=0):
-        p_value = min(1.0, 2 * float(bdtr(min(counts), sum(counts), 0.5))) if weights.size else 1.0
-        return Comparison("mcnemar", difference, p_value, *counts, len(codes))
-    if grouped:
-        variance, freedom = _over_groups(codes, terms, groups, sizes)
-        differing = int(np.count_nonzero(np.bincount(groups, terms)))
-    else:
-        variance, freedom = _over_rows(codes, terms)
-        differing = len(weights)
-    p_value = 1.0
-    if freedom >= 1 and difference:
-        by_t = 2 * float(stdtr(freedom, -abs(difference) / np.sqrt(variance))) if variance else 0.0
-        p_value = min(1.0, max(by_t, 2.0 ** (1 - differing)))
-    return Comparison("groups" if grouped else "rows", difference, p_value, *counts, len(codes))
+    return _tested(truth, _paired(truth, codes, first, second, groups), cross_validated)
 
 
 def baseline_on(truth: Problem, codes: Integers) -> int:
     """Of the classes that tie as the baseline, one that costs least on rows of the classes `codes` (n,)."""
-    present = np.bincount(codes, minlength=len(truth.priors)) > 0
+    present = count_cells(codes, len(truth.priors)) > 0
     costs = (truth.priors * present) @ truth.costs
     return min(baseline_decisions(truth), key=lambda decision: float(f"{costs[decision]:.10g}"))
 
 
 def compare_with_baseline(
-    truth: Problem, codes: Integers, decisions: Integers, groups: Any = None
+    truth: Problem, codes: Integers, decisions: Integers, groups: Any = None, *, cross_validated: bool = False
 ) -> Comparison:
     """`compare` a rule's decisions (n,) with always deciding the class that costs least.
 
     Of classes that tie for that, it takes the hardest to beat, so their names and order play no part.
     """
-    found = []
-    for decision in baseline_decisions(truth):
-        checkpoint()
-        found.append(compare(truth, codes, decisions, np.full(len(codes), decision, np.int8), groups))
+    pairs = _paired(truth, codes, decisions, np.zeros_like(decisions), groups)
+    found = [
+        _tested(truth, replace(pairs, second=np.full(len(pairs.codes), decision)), cross_validated)
+        for decision in baseline_decisions(truth)
+    ]
     return max(found, key=lambda each: (float(f"{each.difference:.10g}"), each.p_value, each.second_better))
 
 
-def _over_rows(codes: Integers, terms: Floats) -> tuple[float, float]:
-    """The variance of the sum of `terms` when each class is resampled, and its degrees of freedom."""
-    variances = []
-    freedoms = []
-    for index in np.unique(codes):
-        checkpoint()
-        own = terms[codes == index]
-        freedoms.append(max(len(own) - 1, 1))
-        # A class whose rows all agree may still hide others, so it varies as if one row had differed.
-        variances.append(len(own) * own.var(ddof=1) if np.ptp(own) else own[0] ** 2)
-    variance = float(np.sum(variances))
+def _paired(truth: Problem, codes: Integers, first: Integers, second: Integers, groups: Any) -> _Pairs:
+    classes, options = truth.costs.shape
+    both = (first >= 0) & (second >= 0)
+    cells = ((codes.astype(np.int32) * options + first) * options + second)[both]
+    if groups is not None:
+        groups = group_codes(group_codes(groups, len(codes))[both], len(cells))
+    checkpoint()
+    if groups is None or groups.max(initial=-1) + 1 == len(cells):
+        counts = count_cells(cells, classes * options**2)
+        cells = np.flatnonzero(counts)
+        counts = counts[cells]
+        groups = None
+    else:
+        cases, counts = np.unique(groups * (classes * options**2) + cells, return_counts=True)
+        groups, cells = np.divmod(cases, classes * options**2)
+    own, firsts, seconds = np.unravel_index(cells, (classes, options, options))
+    return _Pairs(own, firsts, seconds, counts, groups)
+
+
+def _tested(truth: Problem, pairs: _Pairs, cross_validated: bool) -> Comparison:
+    checkpoint()
+    sizes = np.bincount(pairs.codes, pairs.counts, len(truth.priors))
+    priors = np.where(sizes > 0, truth.priors, 0.0)
+    shares = priors / (priors.sum() or 1) / np.maximum(sizes, 1)
+    gaps = truth.costs[pairs.codes, pairs.first] - truth.costs[pairs.codes, pairs.second]
+    terms = gaps * shares[pairs.codes]  # what one row of each case adds to the difference
+    difference = float(terms @ pairs.counts)
+    if abs(difference) <= 1e-12 * (np.abs(terms) @ pairs.counts):
+        difference = 0.0
+    wins = int(pairs.counts[terms < 0].sum())
+    losses = int(pairs.counts[terms > 0].sum())
+    weights = np.abs(terms[terms != 0])
+    method: Method
+    if pairs.groups is not None:
+        method = "groups"
+        differing = np.count_nonzero(np.bincount(pairs.groups, terms * pairs.counts))
+    else:
+        is_plain = not cross_validated and np.allclose(weights, weights[:1], rtol=1e-9, atol=0)
+        method = "mcnemar" if is_plain else "rows"
+        differing = wins + losses
+    p_value = 1.0
+    if difference and method == "mcnemar":
+        p_value = 2 * float(bdtr(min(wins, losses), differing, 0.5))
+    elif difference:
+        variance, freedom = (_over_groups if method == "groups" else _over_rows)(pairs, terms, sizes)
+        if cross_validated:
+            variance *= _SHARED_TRAINING
+        p_value = max(_by_student(difference, variance, freedom), 2.0 ** (1 - int(differing)))
+    return Comparison(method, difference, min(p_value, 1.0), wins, losses, int(sizes.sum()))
+
+
+def _by_student(difference: float, variance: float, freedom: float) -> float:
+    if freedom < 1:
+        return 1.0
+    return 2 * float(stdtr(freedom, -abs(difference) / np.sqrt(variance))) if variance else 0.0
+
+
+def _class_means(pairs: _Pairs, terms: Floats, sizes: Floats) -> Floats:
+    return np.bincount(pairs.codes, terms * pairs.counts, len(sizes)) / np.maximum(sizes, 1)
+
+
+def _over_rows(pairs: _Pairs, terms: Floats, sizes: Floats) -> tuple[float, float]:
+    """The variance of the difference when each class is resampled, and its degrees of freedom."""
+    means = _class_means(pairs, terms, sizes)
+    scatters = np.bincount(pairs.codes, pairs.counts * (terms - means[pairs.codes]) ** 2, len(sizes))
+    freedoms = np.maximum(sizes - 1, 1)
+    # A class whose rows all agree may still hide others, so it varies as if one row had differed.
+    all_agree = scatters <= (1e-12 * means) ** 2 * sizes
+    variances = np.where(all_agree, means**2, scatters * sizes / freedoms)
+    variance = float(variances.sum())
     # Welch and Satterthwaite's degrees of freedom, since a small class with a large prior can dominate.
-    return variance, 1 / float((np.square(np.divide(variances, variance)) / freedoms).sum())
+    return variance, 1 / float(((variances / variance) ** 2 / freedoms).sum())
 
 
-def _over_groups(codes: Integers, terms: Floats, groups: Integers, sizes: Integers) -> tuple[float, float]:
+def _over_groups(pairs: _Pairs, terms: Floats, sizes: Floats) -> tuple[float, float]:
     """As `_over_rows`, resampling whole groups.
 
     The priors are fixed, so a group counts by how far its rows are from their classes' means.
     """
-    means = np.bincount(codes, terms, len(sizes)) / np.maximum(sizes, 1)
-    effects = np.bincount(groups, terms - means[codes])
+    assert pairs.groups is not None
+    means = _class_means(pairs, terms, sizes)
+    effects = np.bincount(pairs.groups, pairs.counts * (terms - means[pairs.codes]))
     count = len(effects)
     # Groups that lie within classes lose a degree of freedom to each class's mean.
-    class_of = np.zeros(count, codes.dtype)
-    class_of[groups] = codes
-    nested = (class_of[groups] == codes).all()
+    class_of = np.zeros(count, pairs.codes.dtype)
+    class_of[pairs.groups] = pairs.codes
+    nested = (class_of[pairs.groups] == pairs.codes).all()
     freedom = count - (int(np.count_nonzero(sizes)) if nested else 1)
     return float(effects.var()) * count * count / max(freedom, 1), freedom

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtri
 
-from discrim_core.base.arrays import Floats, Integers, row_blocks
+from discrim_core.base.arrays import Floats, Integers, centred_columns, row_blocks
 from discrim_core.model.gaussian import regular_factors
+from discrim_core.model.moments import take_rows
 from discrim_core.model.problem import Problem
 from discrim_core.samples.canonical import Significance, chi_square
-from discrim_core.samples.downdates import own_covariance_rule
 
 _PLOTTED = 300
 
@@ -48,18 +48,17 @@ class Quantiles:
 
 def own_distances(problem: Problem, points: Floats, codes: Integers) -> tuple[Floats, bool]:
     """Each row's squared distance (n,) to its class mean, and whether the pooled covariance had to serve."""
-    problem.population.require_regular()
+    population = problem.population
+    population.require_regular()
+    covariances = population.restrict(problem.covariances)
+    pooled = regular_factors(covariances) is None
     distances = np.empty(len(points))
-    pooled = regular_factors(problem.population.restrict(problem.covariances)) is None
-    if pooled:
-        for block in row_blocks(len(points), points.shape[1]):
-            residuals = points[block] - problem.means[codes[block]]
-            distances[block] = ((residuals @ problem.population.pooled_whitening) ** 2).sum(axis=1)
-    else:
-        rule = own_covariance_rule(problem.population, problem.rule("qda"))
-        for block, scores in rule.score_blocks(points):
-            own = codes[block]
-            distances[block] = 2 * (rule.log_scales[own] - scores[own, np.arange(len(own))])
+    for index, mean in enumerate(problem.means):
+        whitening = population.pooled_whitening if pooled else population.whitening(covariances[index])
+        members = np.flatnonzero(codes == index)
+        for block in row_blocks(len(members), len(mean)):
+            whitened = whitening.T @ centred_columns(take_rows(points, members[block]), mean)
+            distances[members[block]] = np.einsum("dn,dn->n", whitened, whitened)
     return distances, pooled
 
 

@@ -33,7 +33,7 @@ class Downdated(NamedTuple):
     sound: NDArray[np.bool_]  # (n,); the other rows' scores mean nothing
 
 
-def own_covariance_rule(fit: Population, rule: Rule) -> Rule:
+def _in_full_form(fit: Population, rule: Rule) -> Rule:
     """QDA in its full form, even where equal covariances let it become linear."""
     if rule.whiteners is not None:
         return rule
@@ -45,7 +45,7 @@ def own_covariance_rule(fit: Population, rule: Rule) -> Rule:
 def quadratic_downdates(fit: Population, rule: Rule, points: Floats, codes: Integers) -> Iterator[Downdated]:
     """For QDA, where only the row's own class changes. `fit` is to these points (n, p) and codes (n,)."""
     assert fit.sizes is not None
-    rule = own_covariance_rule(fit, rule)
+    rule = _in_full_form(fit, rule)
     sizes = fit.sizes
     dimensions = len(fit.used)
     leverages = sizes / (sizes - 1) ** 2
@@ -120,43 +120,36 @@ def spherical_downdates(fit: Population, rule: Rule, points: Floats, codes: Inte
     """For the nearest mean, with the arguments of `quadratic_downdates`."""
     assert fit.sizes is not None
     freedom = (fit.sizes - 1).sum()
-    means = fit.means[:, fit.used]
-    scatters = fit.pooled.diagonal()[fit.used] * freedom
-    for block in row_blocks(len(points), means.size):
+    scatter = fit.pooled.diagonal()[fit.used].sum() * freedom
+    variance = scatter / (freedom * len(fit.used))
+    stretches = fit.sizes / (fit.sizes - 1)
+    for block, scores in rule.score_blocks(points):
         own = codes[block].astype(np.intp)
-        own_cells = _own_cells(own)
-        squares = ((points[block].T[fit.used] - means[:, :, None]) ** 2).sum(axis=1)
-        stretch = (fit.sizes / (fit.sizes - 1))[own]
-        left = scatters.sum() - stretch * squares.take(own_cells)
-        squares.put(own_cells, stretch**2 * squares.take(own_cells))
-        yield Downdated(
-            block,
-            -0.5 * squares * (freedom - 1) * len(scatters) / left,
-            _keeps_columns(fit, points[block], own),
-        )
+        residuals = _own_residuals(fit, points[block], own)
+        squares = np.einsum("dn,dn->n", residuals, residuals)
+        stretch = stretches[own]
+        _add_to_own(scores, own, -0.5 * (stretch**2 - 1) * squares / variance)
+        scores *= scatter / (scatter - stretch * squares) * (freedom - 1) / freedom  # for the new variance
+        yield Downdated(block, scores, _keeps_columns(fit, residuals, stretch))
 
 
 def naive_downdates(fit: Population, rule: Rule, points: Floats, codes: Integers) -> Iterator[Downdated]:
     """For naive Bayes, with the arguments of `quadratic_downdates`. Each variable is downdated alone."""
     assert fit.sizes is not None
-    means = fit.means[:, fit.used]
     variances = fit.covariances.diagonal(axis1=1, axis2=2)[:, fit.used]
-    log_scales = -0.5 * np.log(variances).sum(axis=1)
-    for block in row_blocks(len(points), means.size):
+    for block, scores in rule.score_blocks(points):
         own = codes[block].astype(np.intp)
-        squares = (points[block].T[fit.used] - means[:, :, None]) ** 2 / variances[:, :, None]
-        scores = log_scales[:, None] - 0.5 * squares.sum(axis=1)
-        sizes = fit.sizes[own, None]
-        own_squares = squares[own, :, np.arange(len(own))]
-        left = 1 - sizes / (sizes - 1) ** 2 * own_squares
-        ratios = left * (sizes - 1) / (sizes - 2)  # of the new variances to the old
-        terms = np.log(ratios) + (sizes / (sizes - 1)) ** 2 * own_squares / ratios
-        scores.put(_own_cells(own), log_scales[own] - 0.5 * terms.sum(axis=1))
-        yield Downdated(
-            block,
-            scores,
-            (left > _LEAST_LEFT).all(axis=1) & (sizes[:, 0] > 2) & _keeps_columns(fit, points[block], own),
+        sizes = fit.sizes[own]
+        stretch = sizes / (sizes - 1)
+        residuals = _own_residuals(fit, points[block], own)
+        squares = residuals**2 / variances.T.take(own, axis=1)
+        left = 1 - stretch / (sizes - 1) * squares
+        ratios = left * ((sizes - 1) / (sizes - 2))  # of the new variances to the old
+        _add_to_own(
+            scores, own, -0.5 * (np.log(ratios) + stretch**2 * squares / ratios - squares).sum(axis=0)
         )
+        has_spread = (left > _LEAST_LEFT).all(axis=0) & (sizes > 2)
+        yield Downdated(block, scores, has_spread & _keeps_columns(fit, residuals, stretch))
 
 
 def blended_downdates(fit: Population, rule: Rule, points: Floats, codes: Integers) -> Iterator[Downdated]:
@@ -182,30 +175,37 @@ def blended_downdates(fit: Population, rule: Rule, points: Floats, codes: Intege
         whiteners[index] = owns[index]
         log_scales = np.log(whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1)[:, None]
         gaps = whiteners @ (means[index] - means)[:, :, None]
+        gap_squares = (gaps**2).sum(axis=1)
+        towards = (gaps * whiteners).sum(axis=1)
         stretch = size / (size - 1)
         losses = stretch * (blend / (freedom - 1) + own_weights * (np.arange(count) == index))[:, None]
         members = np.flatnonzero(codes == index)
         for block in row_blocks(len(members), means.size):
             rows = members[block]
-            residuals = (
-                whiteners.reshape(-1, dimensions) @ (take_rows(points, rows)[:, fit.used] - means[index]).T
-            )
-            residuals = residuals.reshape(count, dimensions, -1)
-            offsets = residuals + gaps
-            offsets[index] *= stretch
-            left = 1 - losses * np.einsum("idn,idn->in", residuals, residuals)
-            along = np.einsum("idn,idn->in", residuals, offsets)
-            squares = np.einsum("idn,idn->in", offsets, offsets) + losses * along**2 / left
-            sound = (left > _LEAST_LEFT).all(axis=0) & (size > 1)
-            yield Downdated(rows, log_scales - 0.5 * (np.log(left) + squares), sound)
+            residuals = centred_columns(take_rows(points, rows), fit.means[index])[fit.used]
+            whitened = (whiteners.reshape(-1, dimensions) @ residuals).reshape(count, dimensions, -1)
+            distances = np.einsum("idn,idn->in", whitened, whitened)
+            # As in `linear_downdates`, but each class has its own metric.
+            pulls = towards @ residuals
+            along = distances + pulls
+            squares = along + pulls + gap_squares
+            along[index] *= stretch
+            squares[index] *= stretch**2
+            left = 1 - losses * distances
+            squares += losses * along**2 / left + np.log(left)
+            yield Downdated(rows, log_scales - 0.5 * squares, (left.min(axis=0) > _LEAST_LEFT) & (size > 1))
 
 
-def _keeps_columns(fit: Population, points: Floats, own: Integers) -> NDArray[np.bool_]:
+def _own_residuals(fit: Population, points: Floats, own: Integers) -> Floats:
+    """Points (n, p) less the means of their `own` classes, on the columns in use: (q, n)."""
+    return points.T[fit.used] - fit.means.T[fit.used].take(own, axis=1)
+
+
+def _keeps_columns(fit: Population, residuals: Floats, stretch: Floats) -> NDArray[np.bool_]:
     """Whether the pooled covariance stays regular without each row, so that the same columns are used."""
     assert fit.sizes is not None
-    leverages = (fit.sizes / (fit.sizes - 1))[own] / (fit.sizes - 1).sum()
-    whitened = (points - fit.means[own]) @ fit.pooled_whitening
-    return 1 - leverages * np.einsum("nd,nd->n", whitened, whitened) > _LEAST_LEFT
+    whitened = fit.pooled_whitening[fit.used].T @ residuals
+    return 1 - stretch * np.einsum("dn,dn->n", whitened, whitened) / (fit.sizes - 1).sum() > _LEAST_LEFT
 
 
 def _whiteners(covariances: Floats) -> Floats:
@@ -222,6 +222,11 @@ def _whiteners(covariances: Floats) -> Floats:
 def _own_cells(own: Integers) -> Integers:
     """The flat index of each row's own class in a (g, n) array, which is quicker than a pair of indices."""
     return own * len(own) + np.arange(len(own))
+
+
+def _add_to_own(scores: Floats, own: Integers, changes: Floats) -> None:
+    cells = _own_cells(own)
+    scores.put(cells, scores.take(cells) + changes)
 
 
 def _leading_distances(squares: Floats, between: Floats, sizes: Floats, rank: int) -> Floats:

@@ -39,14 +39,17 @@ class Folds:
         return self.count == len(self.of_row)
 
     @cached_property
-    def _sorted(self) -> tuple[Integers, Integers]:
-        """The rows in order of their folds, and where each fold starts."""
-        return np.argsort(self.of_row, kind="stable"), np.append(0, np.bincount(self.of_row).cumsum())
+    def order(self) -> Integers:
+        """The rows in order of their folds."""
+        return np.argsort(self.of_row, kind="stable")
+
+    @cached_property
+    def _starts(self) -> Integers:
+        return np.append(0, np.bincount(self.of_row).cumsum())
 
     def held(self, fold: int) -> Integers:
         """The rows of one fold, in table order."""
-        order, starts = self._sorted
-        return order[starts[fold] : starts[fold + 1]]
+        return self.order[self._starts[fold] : self._starts[fold + 1]]
 
     def __iter__(self) -> Iterator[Integers]:
         return map(self.held, range(self.count))

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import betainc, betaincc
 
-from discrim_core.base.arrays import Floats, row_blocks
+from discrim_core.base.arrays import Floats, Integers, row_blocks
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.problem import Problem
 from discrim_core.samples.diagnostics import own_distances
@@ -56,7 +56,8 @@ def check_normality(problem: Problem, rows: Rows) -> Normality:
     used = problem.population.used
     if binary := _binary_columns(rows.points, used):
         return Normality("binary", 0.0, binary)
-    tests = [*_shapes(rows, used), *_distances(problem, rows)]
+    tested = _tested_rows(rows)
+    tests = [*_shapes(rows, tested, used), *_distances(problem, rows, tested)]
     if not tests:
         return Normality("untestable", np.nan)
     p_value = min(1.0, float(len(tests) * min(test.p_value for test in tests)))
@@ -79,18 +80,19 @@ def _binary_columns(points: Floats, columns: list[int]) -> tuple[int, ...]:
     return tuple(suspects[binary].tolist())
 
 
-def _tested_rows(rows: Rows) -> dict[int, np.ndarray]:
+def _tested_rows(rows: Rows) -> dict[int, Integers]:
+    """For each class, some of its rows."""
     random = np.random.RandomState(0)
-    members = {index: np.flatnonzero(rows.codes == index) for index in np.unique(rows.codes).tolist()}
+    members = {index: np.flatnonzero(rows.codes == index) for index in range(rows.codes.max() + 1)}
     return {index: random.permutation(places)[:_MOST_TESTED] for index, places in members.items()}
 
 
-def _shapes(rows: Rows, columns: list[int]) -> list[Normality]:
+def _shapes(rows: Rows, tested: dict[int, Integers], columns: list[int]) -> list[Normality]:
     """The worst variable in any class, if any class has three rows."""
     from scipy.stats import shapiro
 
     results = []
-    for index, places in _tested_rows(rows).items():
+    for index, places in tested.items():
         if len(places) < 3:
             continue
         for column, values in zip(columns, rows.points[places].T[columns], strict=True):
@@ -106,7 +108,7 @@ def _shapes(rows: Rows, columns: list[int]) -> list[Normality]:
     return [Normality("variable", len(results) * p_value, (column,), index)]
 
 
-def _distances(problem: Problem, rows: Rows) -> list[Normality]:
+def _distances(problem: Problem, rows: Rows, tested: dict[int, Integers]) -> list[Normality]:
     """The tests of the largest distance and of them all, if there are rows enough for them to vary."""
     from scipy.stats import cramervonmises
 
@@ -117,15 +119,16 @@ def _distances(problem: Problem, rows: Rows) -> list[Normality]:
     dimensions = len(problem.population.used)
     sizes = problem.sizes
     freedoms = np.full(len(sizes), (sizes - 1).sum()) if pooled else sizes - 1
+    largest = np.zeros(len(sizes))
+    np.maximum.at(largest, rows.codes, distances)
     farthest = []
     chances = []
-    for index, places in _tested_rows(rows).items():
+    for index, places in tested.items():
         if sizes[index] < 3 or freedoms[index] < dimensions + 2:
             continue
         shape = dimensions / 2, (freedoms[index] - dimensions) / 2
         scale = sizes[index] / ((sizes[index] - 1) * freedoms[index])
-        largest = distances[rows.codes == index].max()
-        farthest.append((float(betaincc(*shape, min(scale * largest, 1))), index))
+        farthest.append((float(betaincc(*shape, min(scale * largest[index], 1))), index))
         chances.append(betainc(*shape, np.clip(scale * distances[places], 0, 1)))
     if not farthest:
         return []

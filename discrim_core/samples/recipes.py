@@ -11,7 +11,6 @@ from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem
 from discrim_core.model.registry import checked_options
 from discrim_core.rivals.fitting import fit_rival, rival_options
-from discrim_core.samples.folds import group_codes
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.stepwise import Stepwise, Thresholds
 from discrim_core.samples.training import Training
@@ -192,6 +191,4 @@ def learn(
     -------
     Learned
     """
-    if groups is not None:
-        groups = group_codes(groups, len(rows.codes))
-    return recipe.learn(Training(model, rows, groups, seed))
+    return recipe.learn(Training.of(model, rows, groups, seed))

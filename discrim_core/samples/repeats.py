@@ -51,13 +51,18 @@ def find_repeats(rows: Rows) -> Repeats | None:
     return partial if partial and not (whole and partial.count <= 1.1 * whole.count) else whole
 
 
-def copy_groups(points: Floats, columns: tuple[int, ...] | None = None) -> Integers:
+def _digests(points: Floats, columns: tuple[int, ...]) -> Integers:
     """A number (n,) for each of the points (n, p), the same for those that are equal on `columns`."""
     digests = np.zeros(len(points), np.uint64)
     for block in row_blocks(*points.shape):
-        for values in points[block].T if columns is None else points[block].T[list(columns)]:
+        for values in points[block].T[list(columns)]:
             digests[block] = _digested(digests[block], values)
-    return group_codes(digests, len(points))
+    return digests
+
+
+def _copies(digests: Integers) -> Integers:
+    """How many rows have each distinct digest."""
+    return np.unique(digests, return_counts=True)[1]
 
 
 def _digested(digests: Integers, values: Floats) -> Integers:
@@ -69,20 +74,20 @@ def _digested(digests: Integers, values: Floats) -> Integers:
 
 def _beyond_chance(rows: Rows, columns: tuple[int, ...], least_share: float) -> Repeats | None:
     total = len(rows.codes)
-    groups = copy_groups(rows.points, columns)
-    copies = np.bincount(groups)
+    digests = _digests(rows.points, columns)
+    copies = _copies(digests)
     count = total - len(copies)
     if count < max(2, least_share * total):
         return None
-    by_chance = np.bincount(_shuffled_groups(rows, columns))
+    by_chance = _copies(_shuffled_digests(rows, columns))
     expected = total - len(by_chance)
     too_many = count > 2 * expected + 3 * np.sqrt(expected)
     # Chance leaves some rows on their own, however coarse they are. A table pasted in twice has none.
     none_alone = 10 * (np.count_nonzero(copies == 1) + 1) <= np.count_nonzero(by_chance == 1)
-    return Repeats(count, columns, groups) if too_many or none_alone else None
+    return Repeats(count, columns, group_codes(digests, total)) if too_many or none_alone else None
 
 
-def _shuffled_groups(rows: Rows, columns: tuple[int, ...]) -> Integers:
+def _shuffled_digests(rows: Rows, columns: tuple[int, ...]) -> Integers:
     random = np.random.RandomState(0)
     orders = [random.permutation(np.flatnonzero(rows.codes == index)) for index in np.unique(rows.codes)]
     digests: Integers = np.zeros(len(rows.codes), np.uint64)
@@ -96,7 +101,7 @@ def _shuffled_groups(rows: Rows, columns: tuple[int, ...]) -> Integers:
             for order in orders
         ]
         digests = _digested(digests, rows.points[:, column].copy()[np.concatenate(shuffled)])
-    return group_codes(digests, len(digests))
+    return digests
 
 
 def _shared_columns(points: Floats) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from discrim_core.base.arrays import Floats, Integers
+from discrim_core.base.arrays import Floats, Integers, row_blocks
 from discrim_core.base.cached import cached_property
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.matching import costs_of_decisions, decision_columns, on_true_variables
@@ -61,10 +61,9 @@ class Tally:
         -------
         Tally
         """
-        cells = codes.astype(np.int16) * costs.shape[1] + decisions
-        counts = np.bincount(cells, minlength=costs.size).reshape(costs.shape)
+        counts = count_cells(codes.astype(np.int16) * costs.shape[1] + decisions, costs.size)
         worth = None if groups is None else _worth(codes, decisions != codes, groups, len(priors))
-        return cls(counts, priors, costs, worth)
+        return cls(counts.reshape(costs.shape), priors, costs, worth)
 
     @property
     def rows(self) -> int:
@@ -135,6 +134,14 @@ class Tally:
         """The priors, among the classes that have rows."""
         weights = np.where(self.counts.any(axis=1), self.priors, 0.0)
         return weights / (weights.sum() or 1)
+
+
+def count_cells(cells: Integers, size: int) -> Integers:
+    """`np.bincount` of numbers below `size`, without its 64-bit copy of them all."""
+    counts = np.zeros(size, np.int64)
+    for block in row_blocks(len(cells), 1):
+        counts += np.bincount(cells[block], minlength=size)
+    return counts
 
 
 def _highest_means(rates: Floats, costs: Floats, trials: Floats) -> Floats:

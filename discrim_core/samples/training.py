@@ -1,6 +1,7 @@
 """The rows that a rule may learn from, with moments that are downdated instead of added up again."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.cached import cached_property
 from discrim_core.model.moments import Moments, Sums, class_sums, take_rows
 from discrim_core.model.problem import Problem
-from discrim_core.samples.folds import Folds, make_folds
+from discrim_core.samples.folds import Folds, group_codes, make_folds
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.stepwise import Stepwise, Thresholds, steps_from
 
@@ -43,6 +44,11 @@ class Training:
     # The rules that are validated on one fold share these.
     _selections: dict[Thresholds, Stepwise] = field(default_factory=dict, init=False, repr=False)
     _fits: dict[tuple[int, ...], Problem] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, model: Problem, table: Rows, labels: Any, seed: int) -> "Training":
+        """A whole table, whose groups have any `labels` (n,), or None."""
+        return cls(model, table, None if labels is None else group_codes(labels, len(table.codes)), seed)
 
     def without(self, held: Integers) -> "Training":
         """Less these rows of `table`."""

@@ -93,7 +93,7 @@ class Validated:
 
 @dataclass(eq=False)
 class Piece:
-    """One rule's decisions on the rows of some folds, in order of the folds."""
+    """One rule's decisions on some folds, in their order. Those that needed no refit are in table order."""
 
     decisions: list[Integers] = field(default_factory=list)
     choices: list[Chosen] = field(default_factory=list)
@@ -148,7 +148,7 @@ class Validation:
         first = Piece()
         if len(impossible := np.flatnonzero(decisions < 0)):
             self._leave_out(impossible[:1], [(learner, first)])
-        return Piece([decisions[np.argsort(self._folds.of_row)]], reason=first.reason)
+        return Piece([decisions], reason=first.reason)
 
     def _held_out(self, recipe: Recipe) -> Integers:
         """Each row's decision when it alone is left out, or −1 if there is then no fit."""
@@ -190,18 +190,16 @@ class Validation:
 
     def gather(self, parts: Sequence[Mapping[str, Piece]]) -> dict[str, Validated]:
         """Put all the parts, in order, together."""
-        order = np.argsort(self._folds.of_row, kind="stable")
-        return {
-            name: self._validated([part[name] for part in parts if name in part], order)
-            for name in self._learners
-        }
+        return {name: self._validated(name, parts) for name in self._learners}
 
-    def _validated(self, pieces: list[Piece], order: Integers) -> Validated:
+    def _validated(self, name: str, parts: Sequence[Mapping[str, Piece]]) -> Validated:
         checkpoint()
         truth = self._truth
         folds = self._folds
-        decisions = np.empty(len(order), np.int8)
-        decisions[order] = np.concatenate([made for piece in pieces for made in piece.decisions])
+        pieces = [part[name] for part in parts if name in part]
+        decisions = np.concatenate([made for piece in pieces for made in piece.decisions])
+        if name in self._by_fold:
+            decisions[folds.order] = decisions.copy()
         decided = decisions >= 0
         groups = None if folds.groups is None else folds.groups[decided]
         codes = self._whole.table.codes[decided]

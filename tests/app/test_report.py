@@ -33,14 +33,22 @@ def test_every_rule_stands_beside_the_baseline():
     assert "reported" in tab.reply["figures"]
 
 
-def test_the_paired_test_is_mcnemars():
-    tab = iris().enter("Report on", "spherical")
+def test_the_paired_test_is_mcnemars_on_a_test_file_and_more_cautious_on_folds():
+    def sheared(seed):
+        X, y = overlapping(60, 2, seed=seed)
+        return written(X @ [[1, 0], [4, 4]], y)
+
+    tab = opened(sheared(0)).enter("Report on", "spherical")
+    assert "by a bootstrap over rows. Its variance is doubled" in tab.text
+    tab.click("A second file").upload(sheared(1), "later.csv", TEST_FILE)
+    assert "doubled" not in tab.text
     tested = [row for row in tab.cells("Paired tests") if row[4] != "–"]
     assert len(tested) == 5
     for *_, counts, p_value in tested:
         better, worse = map(int, counts.split(" : "))
-        assert float(p_value) == pytest.approx(binomtest(better, better + worse or 1).pvalue, abs=1e-4)
-    assert "It is beaten by the best, LDA (2.0%" in answer(tab)
+        exact = binomtest(better, better + worse or 1).pvalue
+        assert float(p_value.removeprefix("< ")) == pytest.approx(exact, abs=1e-4)
+    assert "It is beaten by the best" in answer(tab)
 
 
 def test_a_subjects_rows_are_left_out_together_unasked():
@@ -206,6 +214,17 @@ def test_long_work_shows_progress_and_stays_stopped():
     with pytest.raises(LookupError):
         answer(tab)
     assert "by 10-fold cross-validation" in headline(tab.click("Continue"))
+
+
+def test_large_tables_are_written_only_by_the_last_pass():
+    codes = np.arange(140) % 14
+    X = np.random.RandomState(0).normal(size=(140, 1)) + codes[:, None]
+    tab = opened(written(X, [f"c{code}" for code in codes]))
+    assert tab.numbers("LDA, leave-one-out").sum() == 140
+    tab.reply = tab.ask()
+    assert tab.reply["unfinished"] and answer(tab)
+    assert "LDA, leave-one-out" not in tab.text
+    assert "LDA, leave-one-out" in tab.download("html")
 
 
 def test_vowels_are_judged_by_their_test_file(real_files):

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from discrim_core.samples.comparison import compare
+from discrim_core.samples.comparison import compare, compare_with_baseline
+from discrim_core.samples.folds import make_folds
+from discrim_core.samples.recipes import Recipe
 from discrim_core.samples.tally import Tally
-from tests.core.helpers import close, spheres
+from discrim_core.samples.validation import validate
+from tests.core.helpers import close, fitted, spheres
 
 PLAIN = spheres([[0], [1]])
 
@@ -67,6 +70,37 @@ def test_grouped_rows_keep_the_level_of_the_test_and_the_interval():
     by_groups, by_rows, uncovered = np.mean(results, axis=0)
     assert max(by_groups, uncovered) < 0.08
     assert by_rows > 0.2
+
+
+def test_cross_validated_noise_keeps_the_level_of_the_test():
+    random = np.random.RandomState(1)
+    recipes = {name: Recipe.of(name) for name in ("lda", "spherical")}
+    alarms = []
+    for _ in range(300):
+        truth, rows = fitted(random.normal(size=(90, 20)), np.arange(90) // 60, [0.5, 0.5])
+        found = validate(truth, rows, recipes, make_folds(rows.codes))
+        lda, spherical = (each.decisions for each in found.values())
+        tests = [
+            (
+                compare_with_baseline(truth, rows.codes, lda, cross_validated=allowing),
+                compare(truth, rows.codes, lda, spherical, cross_validated=allowing),
+            )
+            for allowing in (True, False)
+        ]
+        alarms.append([[test.p_value < 0.05 for test in pair] for pair in tests])
+    allowed_for, ignored = np.mean(alarms, axis=0)
+    assert allowed_for.max() <= 0.05 < 0.08 < ignored.max()
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+def test_of_tied_baselines_the_hardest_to_beat_is_met(grouped):
+    random = np.random.RandomState(2)
+    truth = spheres([[0], [1], [2]])
+    codes = np.repeat([0, 1, 2], [12, 30, 18])
+    decisions = np.where(random.rand(60) < 0.3, codes, random.randint(-1, 3, 60))
+    groups = np.arange(60) // 4 if grouped else None
+    each = [compare(truth, codes, decisions, np.full(60, always), groups) for always in range(3)]
+    close(compare_with_baseline(truth, codes, decisions, groups).p_value, max(one.p_value for one in each))
 
 
 def test_no_mistakes_leave_room_for_some():

@@ -24,8 +24,7 @@ from discrim_core.app.views import PAGE_TITLES
 from discrim_core.app.views.lessons.course import as_file
 from discrim_core.app.views.report.batch import Batch, batch_of
 from discrim_core.app.views.report.classified import classified_blocks
-from discrim_core.app.views.report.page import report_of
-from discrim_core.app.views.report.reported import fit_of, on_columns
+from discrim_core.app.views.report.reported import fit_of, on_columns, report_of
 from discrim_core.app.views.report.wording import Report
 from discrim_core.base.errors import InputError
 from discrim_core.model.registry import RULES

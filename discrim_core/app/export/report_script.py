@@ -11,6 +11,7 @@ from discrim_core.app.state.sharing import has_no_file
 from discrim_core.app.state.summary import Estimate
 from discrim_core.app.study.full import FullStudy
 from discrim_core.app.views.report.design import Design
+from discrim_core.app.views.report.judging import CROSS_VALIDATED
 from discrim_core.app.views.report.picture import sketch_of
 from discrim_core.app.views.report.reported import on_columns
 from discrim_core.app.views.report.wording import Report, label_of, opening_with
@@ -67,9 +68,10 @@ _PAIRED = """print("\\nPaired tests, on the rows that the verdict rests on")
 counted, decisions, together = verdict
 for title in {ranking}:
     own = decisions[title]
-    contests = {{"Baseline": compare_with_baseline(fit, counted.codes, own, together)}}
+    contests = {{"Baseline": compare_with_baseline(fit, counted.codes, own, together{crossed})}}
     if title != {best!r}:
-        contests[{best!r}] = compare(fit, counted.codes, own, decisions[{best!r}], together)
+        best = decisions[{best!r}]
+        contests[{best!r}] = compare(fit, counted.codes, own, best, together{crossed})
     for rival, found in contests.items():
         print(f"  {{title}} less {{rival}}: {{found.difference:.4f}}, p = {{found.p_value:.4f}}")"""
 _VARIABLES = """print("\\nEach variable")
@@ -199,7 +201,8 @@ def _estimate(report: Report, estimate: Estimate) -> str:
 def _tables(report: Report) -> list[str]:
     summary = report.summary
     titles = [kind_of(name).title for name in summary.ranking]
-    parts = [_PAIRED.format(ranking=titles, best=titles[0])] if titles else []
+    crossed = ", cross_validated=True" if summary.trusted in CROSS_VALIDATED else ""
+    parts = [_PAIRED.format(ranking=titles, best=titles[0], crossed=crossed)] if titles else []
     parts.append(_VARIABLES)
     if report.subject and report.scenario.analysis.stepwise:
         parts.append(_STEPS)

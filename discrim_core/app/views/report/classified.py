@@ -10,7 +10,7 @@ import pandas as pd
 from discrim_core.app.study.absent import Absent, Missing
 from discrim_core.app.study.full import FullStudy
 from discrim_core.app.views.report.batch import Batch, batch_of, recipe_of, typed_row
-from discrim_core.app.views.report.reported import Reported, reported
+from discrim_core.app.views.report.reported import Reported, report_of, reported
 from discrim_core.base.errors import InputError
 from discrim_core.model.kinds import kind_of
 from discrim_core.model.problem import Problem
@@ -131,7 +131,7 @@ def classified_blocks(study: FullStudy) -> Iterator[pd.DataFrame]:
     batch = batch_of(study)
     if isinstance(batch, Missing):
         raise InputError(batch.reason)
-    handed = reported(study)
+    handed = reported(report_of(study))
     if isinstance(handed, Absent):
         raise InputError(handed.reason if isinstance(handed, Missing) else "The rules aren't ready yet.")
     if batch:

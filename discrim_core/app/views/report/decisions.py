@@ -22,7 +22,7 @@ from discrim_core.app.views.report.classified import (
     needed,
     prepared,
 )
-from discrim_core.app.views.report.reported import Reported, reported
+from discrim_core.app.views.report.reported import Reported
 from discrim_core.base.wording import counted
 from discrim_core.tables import Recipe
 from discrim_core.tables.selection import naming_column
@@ -105,8 +105,7 @@ def _heeding(recipe: Recipe, handed: Reported) -> Child:
     return len(columns) < len(recipe.columns) and note(f"The rules need only {names}.")
 
 
-def batch_decisions(study: FullStudy, batch: Batch) -> Node:
-    handed = reported(study)
+def batch_decisions(study: FullStudy, handed: Reported | Absent, batch: Batch) -> Node:
     if isinstance(handed, Absent):
         return _without_rules(study, handed)
     numbers = batch.numbers[:_SHOWN]
@@ -123,8 +122,7 @@ def batch_decisions(study: FullStudy, batch: Batch) -> Node:
     )
 
 
-def typed_decision(study: FullStudy) -> Child:
-    handed = reported(study)
+def typed_decision(study: FullStudy, handed: Reported | Absent) -> Child:
     if isinstance(handed, Absent):
         return bool(study.scenario.cases.typed) and _without_rules(study, handed)
     recipe = recipe_of(study)

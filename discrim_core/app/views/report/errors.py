@@ -49,12 +49,6 @@ def _plug_in(job: tuple[Problem, Problem, tuple[Named | Classifier, ...]], index
     return settled_risk(truth, basis.rule(name, **dict(options)))
 
 
-def _described(report: Report, name: str) -> Named | Classifier:
-    """A rival is the one that was learned, as the classes' means and covariances don't give it."""
-    rival = report.findings.learned[name].rule if name in RIVALS and report.findings else None
-    return rival or (name, tuple(report.summary.fits[name].options.items()))
-
-
 def plug_ins(report: Report) -> PlugIns:
     """There are none for classes that lie flat, as they would part with no error at all."""
     study = report.study
@@ -64,7 +58,7 @@ def plug_ins(report: Report) -> PlugIns:
     if truth.population.singular:
         return {}
     names = [name for name, fit in fits.items() if fit.same_as is None]
-    rules = tuple(_described(report, name) for name in names)
+    rules = tuple(report.rival(name) or (name, tuple(fits[name].options.items())) for name in names)
     job = (truth, on_columns(study.basis, report.columns), rules)
     risks = dict(zip(names, in_parts(study.effort, _plug_in, job, len(rules), study.stopped), strict=False))
     return {name: risks.get(fit.same_as or name) for name, fit in fits.items()}

@@ -1,7 +1,7 @@
 """The Report page's inputs: rows to test the rules on, and new cases to classify."""
 
 from discrim_core.app.state.dataset import Dataset, Table
-from discrim_core.app.study.absent import Missing
+from discrim_core.app.study.absent import Absent, Missing
 from discrim_core.app.study.attempts import table_of
 from discrim_core.app.study.full import FullStudy
 from discrim_core.app.ui.actions import assign, assign_number, edit
@@ -19,6 +19,7 @@ from discrim_core.app.views.report.batch import (
 )
 from discrim_core.app.views.report.decisions import batch_decisions, typed_decision
 from discrim_core.app.views.report.edits import Companion, file_on_screen, mismatch
+from discrim_core.app.views.report.reported import Reported
 from discrim_core.app.views.shared.preview import preview
 from discrim_core.base.errors import InputError
 from discrim_core.base.wording import counted
@@ -146,7 +147,7 @@ def testing(study: FullStudy) -> Node:
     return fold("Test error, on a second file or a split", choosing, settings, opened=chosen.kind != "none")
 
 
-def _typing(study: FullStudy) -> Child:
+def _typing(study: FullStudy, handed: Reported | Absent) -> Child:
     typed = typed_values(study)
     recipe = recipe_of(study)
 
@@ -164,11 +165,11 @@ def _typing(study: FullStudy) -> Child:
         h("div.options", map(control, recipe.columns)),
         transformed
         and note("Type the values as the file has them. Logs, roots and reciprocals are taken for you."),
-        typed_decision(study),
+        typed_decision(study, handed),
     )
 
 
-def classifying(study: FullStudy, sought: bool) -> Node:
+def classifying(study: FullStudy, handed: Reported | Absent, sought: bool) -> Node:
     """If it is `sought`, the browser brings it into view."""
     kinds = {kind: _ORIGINS[kind] for kind in kinds_of_cases(study)}
     kind = kind_of_cases(study)
@@ -181,9 +182,9 @@ def classifying(study: FullStudy, sought: bool) -> Node:
         title,
         sought and h("span", data_reveal=True, hidden=True, key="reveal"),
         len(kinds) > 1 and _kinds("Cases", "cases", kinds, kind),
-        kind == "typed" and _typing(study),
+        kind == "typed" and _typing(study, handed),
         kind == "file" and _file(study, "cases", "New cases", hint),
         kind == "table" and isinstance(batch, Batch) and _lifting(study, "cases", batch.table),
-        isinstance(batch, Batch) and batch_decisions(study, batch),
+        isinstance(batch, Batch) and batch_decisions(study, handed, batch),
         opened=kind != "typed" or bool(study.scenario.cases.typed),
     )

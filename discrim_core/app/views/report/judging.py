@@ -19,8 +19,9 @@ from discrim_core.samples.recipes import Learned, baseline_decision
 from discrim_core.samples.stepwise import narrowed
 from discrim_core.samples.tally import Tally
 
+CROSS_VALIDATED: tuple[Kind, ...] = ("groups", "leave-one-out", "folds")
 # A split comes last, as it counts only some of the rows that cross-validation counts.
-MOST_HONEST_FIRST: tuple[Kind, ...] = ("test", "groups", "leave-one-out", "folds", "split")
+MOST_HONEST_FIRST: tuple[Kind, ...] = ("test", *CROSS_VALIDATED, "split")
 # For a tie: the usual rules before those that ignore correlations or depend on units, and the rivals last.
 _PREFERRED = ("lda", "fisher", "regularised", "qda", "naive", "spherical", *RIVALS)
 WORTH_A_WORD = 0.05  # a gap between two estimates, as a share of the baseline's cost
@@ -186,17 +187,21 @@ def summarise(
     played = next(played for played in rounds if played.kind == honest[0].kind)
     decisions = {name: played.decisions[name] for name in ranking}
     best = decisions[ranking[0]]
+    crossed = played.kind in CROSS_VALIDATED
+    against_best = {}
+    against_baseline = {}
+    for name, own in decisions.items():
+        against_best[name] = _contest(
+            compare(truth, played.codes, own, best, played.groups, cross_validated=crossed)
+        )
+        against_baseline[name] = _contest(
+            compare_with_baseline(truth, played.codes, own, played.groups, cross_validated=crossed)
+        )
     return summary.changed(
         {
             "trusted": played.kind,
             "ranking": ranking,
-            "against_best": {
-                name: _contest(compare(truth, played.codes, own, best, played.groups))
-                for name, own in decisions.items()
-            },
-            "against_baseline": {
-                name: _contest(compare_with_baseline(truth, played.codes, own, played.groups))
-                for name, own in decisions.items()
-            },
+            "against_best": against_best,
+            "against_baseline": against_baseline,
         }
     )

@@ -1,6 +1,7 @@
 """A short answer beside its picture, the errors side by side, and the detail beneath."""
 
 from collections.abc import Callable
+from functools import partial
 
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.full import FullStudy, ModelStudy, reported_study
@@ -18,10 +19,11 @@ from discrim_core.app.views.report import (
     validating,
     variables,
 )
-from discrim_core.app.views.report.analysis import Progress, analyse, name_of_work
+from discrim_core.app.views.report.analysis import Progress, name_of_work
 from discrim_core.app.views.report.checks import checks
 from discrim_core.app.views.report.copying import with_copy_buttons
 from discrim_core.app.views.report.opening import opening
+from discrim_core.app.views.report.reported import report_of, reported
 from discrim_core.app.views.report.wording import Report
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.panels.rivals import k_slider, rival_boxes
@@ -30,12 +32,8 @@ from discrim_core.base.errors import InputError
 from discrim_core.model.kinds import RIVALS, kind_of
 from discrim_core.model.registry import RULES
 
-
-def report_of(study: FullStudy) -> Report | Progress:
-    if isinstance(study, ModelStudy):
-        return Report(study, study.saved.summary, None)
-    found = analyse(study)
-    return found if isinstance(found, Progress) else Report(study, found.summary, found)
+_QUICK_CELLS = 800
+_MATRICES = 6  # confusion matrices at least: LDA's and QDA's, by three estimates
 
 
 class _Body:
@@ -57,6 +55,13 @@ class _Body:
     def _fold(self, title: str, write: Callable[[Report], Child], controls: Child = None) -> Node:
         shown = None if self.frame.exporting or self.saved else controls
         return fold(title, shown, self._results(write), opened=bool(self.frame.exporting))
+
+    def _detail(self, title: str, write: Callable[[Report], Child], cells: int) -> Node:
+        """Tables of very many `cells` are written once, by the pass that has nothing else left to do."""
+        effort = self.study.effort
+        if effort.postpones(cells > _QUICK_CELLS) or (cells > _QUICK_CELLS and effort.unfinished):
+            return fold(title, None, h("div.findings", note("Writing the tables…"), stale=True))
+        return self._fold(title, write)
 
     def top(self) -> Node:
         def write(report: Report) -> Child:
@@ -105,16 +110,29 @@ class _Body:
 
     def tables(self) -> Child:
         frame = self.frame
+        classes, variables = self.study.truth.means.shape
         return (
             self.estimated
-            and self._fold("Confusion matrices", lambda report: errors.confusions(frame, report, self.risks)),
-            not self.saved and self._fold("Misclassified rows", lambda report: errors.misses(frame, report)),
-            self._fold("Checks of the assumptions", lambda report: checks(frame, report)),
-            self._fold("Fisher's discriminants", lambda report: model.discriminants(frame, report)),
-            self._fold(
-                "Classification functions and distances", lambda report: model.functions(frame, report)
+            and self._detail(
+                "Confusion matrices",
+                lambda report: errors.confusions(frame, report, self.risks),
+                _MATRICES * classes**2,
             ),
-            self._fold("Priors, costs, means and covariances", lambda report: model.estimates(frame, report)),
+            not self.saved and self._fold("Misclassified rows", partial(errors.misses, frame)),
+            self._fold("Checks of the assumptions", partial(checks, frame)),
+            self._detail(
+                "Fisher's discriminants", partial(model.discriminants, frame), 3 * variables * classes
+            ),
+            self._detail(
+                "Classification functions and distances",
+                partial(model.functions, frame),
+                classes * (classes + variables),
+            ),
+            self._detail(
+                "Priors, costs, means and covariances",
+                partial(model.estimates, frame),
+                classes * (classes + variables**2),
+            ),
         )
 
     def progress(self) -> Child:
@@ -165,7 +183,11 @@ def view(frame: Frame) -> Layout:
         button("Download as HTML", download("html")),
     )
     sought = any(made.get("op") == "classify_unlabelled" for made in frame.request.edits)
-    further = (choosing, not body.saved and inputs.testing(study), inputs.classifying(study, sought))
+    further = (
+        choosing,
+        not body.saved and inputs.testing(study),
+        inputs.classifying(study, reported(body.found), sought),
+    )
     parts = (
         top,
         h("div.inputs", h("h2.part", "Take it further"), further, key="inputs"),

@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from discrim_core.app.state.summary import Fit, Summary
-from discrim_core.app.study.absent import Absent, Missing, Pending
+from discrim_core.app.study.absent import Absent, Missing
 from discrim_core.app.study.full import FullStudy, ModelStudy
-from discrim_core.app.views.report.analysis import Findings, analyse
+from discrim_core.app.views.report.analysis import Progress, analyse
+from discrim_core.app.views.report.wording import Report
 from discrim_core.base.errors import InputError
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem
 from discrim_core.rivals.fitting import built_for
 from discrim_core.samples.stepwise import narrowed
-
-NO_VARIABLE = "No variable passes the F to enter, so there is no rule."
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +27,12 @@ class Reported:
     problem: Problem  # the fit on `columns`
 
 
-def summary_of(study: FullStudy) -> Summary | Pending:
-    """A saved model's may be for other settings than the present ones."""
+def report_of(study: FullStudy) -> Report | Progress:
+    """Each call does more of the long work, so a pass makes only one."""
     if isinstance(study, ModelStudy):
-        return study.saved.summary
+        return Report(study, study.saved.summary, None)
     found = analyse(study)
-    return found if isinstance(found, Pending) else found.summary
+    return found if isinstance(found, Progress) else Report(study, found.summary, found)
 
 
 def fit_of(study: FullStudy, summary: Summary, name: str) -> Fit:
@@ -66,21 +65,13 @@ def handed_over(study: FullStudy, summary: Summary) -> str | None:
     return subject if subject in names else next(iter(names), None)
 
 
-def _built(study: FullStudy, problem: Problem, name: str, fit: Fit) -> Classifier:
-    if name not in RIVALS:
-        return on_columns(problem, fit.columns).rule(name, **fit.options)
-    findings = analyse(study)
-    assert isinstance(findings, Findings)  # as there is a summary
-    rival = findings.learned[name].rule
-    assert rival is not None  # as it has columns
-    return built_for(rival, problem)
-
-
-def _widened(study: FullStudy, problem: Problem, name: str, fit: Fit) -> Classifier | Missing:
-    try:
-        rule = _built(study, problem, name, fit)
-    except InputError as reason:
-        return Missing(str(reason))
+def _widened(report: Report, problem: Problem, name: str) -> Classifier:
+    """A rule for the priors and costs of `problem`. It takes all the variables, whichever were selected."""
+    fit = fit_of(report.study, report.summary, name)
+    if rival := report.rival(name):
+        rule = built_for(rival, problem)
+    else:
+        rule = on_columns(problem, fit.columns).rule(name, **fit.options)
     population = problem.population
     projection = np.zeros((population.variables.count, rule.projection.shape[1]))
     projection[list(fit.columns)] = rule.projection
@@ -89,26 +80,26 @@ def _widened(study: FullStudy, problem: Problem, name: str, fit: Fit) -> Classif
     return replace(rule, variables=population.variables, centre=centre, projection=projection)
 
 
-def reported(study: FullStudy) -> Reported | Absent:
-    summary = summary_of(study)
-    if isinstance(summary, Pending):
-        return summary
+def reported(report: Report | Progress) -> Reported | Absent:
+    if isinstance(report, Progress):
+        return report
+    study = report.study
+    summary = report.summary
     subject = handed_over(study, summary)
     if subject is None:
         return Missing("No rule can be built from these rows.")
     columns = summary.fits[subject].columns
     if not columns:
-        return Missing(NO_VARIABLE)
+        return Missing("No variable passes the F to enter, so there is no rule.")
     rules = {}
     believed = {}
     others = [*study.rule_names, *([] if "lda" in summary.fits else ["regularised"])]
     for name in dict.fromkeys([subject, *(name for name in others if name in at_hand(study, summary))]):
-        fit = fit_of(study, summary, name)
-        deciding = _widened(study, study.basis, name, fit)
-        believing = deciding if study.basis is study.truth else _widened(study, study.truth, name, fit)
-        if isinstance(deciding, Classifier) and isinstance(believing, Classifier):
-            rules[name] = deciding
-            believed[name] = believing
-        elif name == subject:
-            return deciding if isinstance(deciding, Missing) else Missing("That rule can't be built.")
+        try:
+            rule = _widened(report, study.basis, name)
+            believed[name] = rule if study.basis is study.truth else _widened(report, study.truth, name)
+            rules[name] = rule
+        except InputError as reason:  # a saved model's options can be changed to impossible ones
+            if name == subject:
+                return Missing(str(reason))
     return Reported(rules, believed, columns, on_columns(study.truth, columns))

@@ -14,8 +14,9 @@ from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem
 from discrim_core.samples.folds import group_codes
-from discrim_core.samples.recipes import Learned, learn
+from discrim_core.samples.recipes import Learned
 from discrim_core.samples.rows import Rows
+from discrim_core.samples.training import Training
 from discrim_core.tables.values import as_labels
 
 _FEW_SHARED = 0.05  # of the test rows, beyond what chance explains
@@ -32,10 +33,13 @@ class Tested:
 def learn_all(
     design: Design, basis: Problem, rows: Rows, groups: Integers | None
 ) -> dict[str, Learned | Missing]:
+    training = Training.of(
+        basis, rows, groups, design.settings.seed
+    )  # the rules share its sums and selection
     found: dict[str, Learned | Missing] = {}
     for name, recipe in design.recipes.items():
         try:
-            found[name] = learn(recipe, basis, rows, groups, design.settings.seed)
+            found[name] = recipe.learn(training)
         except InputError as reason:
             found[name] = Missing(str(reason))
     return found

@@ -9,6 +9,7 @@ from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import listed, number, p_value
 from discrim_core.app.ui.parts import note, section, table
+from discrim_core.app.views.report.judging import CROSS_VALIDATED
 from discrim_core.app.views.report.verdict import tries_of
 from discrim_core.app.views.report.wording import METHODS, Report
 from discrim_core.base.limits import MAX_NAME
@@ -72,7 +73,9 @@ def paired_tests(report: Report) -> Child:
         term("paired test", "Paired tests"),
         table(head, rows, "Paired tests"),
         note(
-            f"Each compares two rules' decisions on the same rows, {report.how(trusted)}, by {methods}. "
+            f"Each compares two rules' decisions on the same rows, {report.how(trusted)}, by {methods}. ",
+            trusted.kind in CROSS_VALIDATED
+            and "Its variance is doubled, because the folds share their training rows. ",
             "“Better : worse” counts the rows on which they differ. ",
             len(baseline_decisions(report.study.truth)) > 1
             and "Several classes tie as the baseline, so each rule meets the one that is hardest to beat. ",

@@ -10,6 +10,8 @@ from discrim_core.app.ui.numbers import number
 from discrim_core.app.views.report.analysis import Findings
 from discrim_core.app.views.shared.rival_words import called
 from discrim_core.model.choice import is_zero_one
+from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import RIVALS
 from discrim_core.samples.recipes import baseline_decisions
 
 METHODS = {"mcnemar": "McNemar's test", "rows": "a bootstrap over rows", "groups": "a bootstrap over groups"}
@@ -63,6 +65,10 @@ class Report:
         if len(baseline_decisions(self.study.truth)) > 1:
             return "always deciding one class"
         return f"always deciding “{self.scenario.names[self.summary.constant]}”"
+
+    def rival(self, name: str) -> Classifier | None:
+        """A rival as it was learned, since the classes' means and covariances don't give it."""
+        return self.findings.learned[name].rule if name in RIVALS and self.findings else None
 
     def column_name(self, column: str) -> str:
         source = self.scenario.source
