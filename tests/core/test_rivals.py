@@ -16,7 +16,7 @@ from discrim_core.app.study.keys import key_of
 from discrim_core.risk.sampled import ROUGH, sampled_risk
 from discrim_core.rivals.by_k import errors_by_k, leave_one_out_by_k
 from discrim_core.rivals.fitting import built_for, fit_rival
-from discrim_core.rivals.held_out import held_out_by_k, held_out_decisions
+from discrim_core.rivals.held_out import can_hold_out, held_out_by_k, held_out_decisions
 from discrim_core.samples.folds import make_folds
 from discrim_core.samples.simulate import simulate
 from tests.core.helpers import cancelled_at, close, random_problem, spheres
@@ -312,9 +312,10 @@ def test_tied_votes_dont_flatter_neighbours_on_noise():
 
 
 def test_a_rival_leaves_out_single_rows_only_where_that_is_quick():
-    _, X, y = overlapping(13, [1000, 1000], 20)
+    _, X, y = overlapping(13, [500, 500], 100)
     assert cross_validate(X, y, "logistic").folds == 10
-    assert cross_validate(X[:, :3], y, "logistic").folds == cross_validate(X, y, "neighbours").folds == 2000
+    assert cross_validate(X[:, :20], y, "logistic").folds == cross_validate(X, y, "neighbours").folds == 1000
+    assert can_hold_out("logistic", rows=30 * 200, variables=3, classes=30)  # Sampling's largest
 
 
 @pytest.mark.parametrize("name", RIVALS)
