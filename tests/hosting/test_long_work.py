@@ -1,20 +1,24 @@
 """Long work over the live route: when it is cancelled, when it is shared, and whom it can't hold up."""
 
+import json
 import socket
 import threading
 from types import SimpleNamespace
 
 import pytest
 import uvicorn
+from sklearn.linear_model import LogisticRegression
 from starlette.applications import Starlette
 from starlette.routing import WebSocketRoute
 
 from discrim_core.app.server import live
-from discrim_core.app.state.links import encode
+from discrim_core.app.server.answer import answer_in_turn
+from discrim_core.app.state.links import decode, encode
 from discrim_core.app.state.presets import opening
 from discrim_core.app.study.jobs import Cancelled, Job
 from discrim_core.app.views.sampling import page as sampling
 from discrim_core.base.pausing import checkpoint
+from discrim_core.rivals import search
 from tests.hosting.visitor import PATIENCE, eventually, table
 from tests.hosting.wire import heavy_state
 
@@ -160,6 +164,45 @@ def test_work_on_an_upload_is_never_shared(inside, new_wire, work):
     first.reply_to(request)
     late.ask("sampling", thorough=True, **about)
     assert len(work.begun) == 3
+
+
+@pytest.mark.parametrize(
+    ("rival", "owner", "step"), [("logistic", LogisticRegression, "fit"), ("neighbours", search, "_counted")]
+)
+def test_a_rivals_long_step_holds_nobody_up_and_is_its_last_once_the_tab_closes(
+    inside, new_wire, monkeypatch, rival, owner, step
+):
+    """A step has no checkpoint inside it."""
+    wire = new_wire(inside)
+    about = wire.open_table(table(20_000))
+    about["state"] = encode(decode(about["state"]).scenario.changed({"rule": {"name": rival}}))
+    steps = []
+    finish = threading.Event()
+    ended = threading.Event()
+    take_step = getattr(owner, step)
+
+    def held_step(*arguments):
+        steps.append(step)
+        finish.wait(PATIENCE)
+        return take_step(*arguments)
+
+    def watched(request, visit, job):
+        reply = answer_in_turn(request, visit, job)
+        if request.state == about["state"] and json.loads(reply).get("cancelled"):
+            ended.set()
+        return reply
+
+    monkeypatch.setattr(owner, step, held_step)
+    monkeypatch.setattr(live, "answer_in_turn", watched)
+    wire.begin("report", thorough=True, **about)
+    eventually(lambda: steps)
+    assert "view" in new_wire(inside).ask("report", thorough=True, **PUBLIC)
+    visits = set(live._visits)
+    wire.close()
+    eventually(lambda: visits - live._visits)
+    finish.set()
+    assert ended.wait(PATIENCE)
+    assert len(steps) == 1
 
 
 def test_a_bystanders_report_finishes_before_thirty_tabs_heavy_work(server, new_wire):
