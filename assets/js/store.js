@@ -66,7 +66,8 @@ export function advance(state) {
   if (state === now.state) return;
   // Asides are counted apart, so that a long lesson can't push the user's own steps out.
   const alike = past.filter((entry) => Boolean(entry.aside) === Boolean(now.aside));
-  past = [...past.filter((entry) => alike.length < HISTORY_LENGTH || entry !== alike[0]), now];
+  if (alike.length >= HISTORY_LENGTH) past.splice(past.indexOf(alike[0]), 1);
+  past.push(now);
   future = [];
   now = { state };
 }

@@ -7,7 +7,7 @@ from discrim_core import InputError, Problem
 from discrim_core.app.state.edits import apply_edits
 from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.files import Files
-from discrim_core.app.state.presets import opening, preset
+from discrim_core.app.state.presets import opening, preset, presets
 from tests.app.tab import Tab, as_number, stated
 
 TABLE = "x,y,z,g\n" + "".join(
@@ -133,6 +133,43 @@ def test_costs_stay_with_their_classes_when_one_is_removed():
     tab.act({"ui": {"selected": 1}}).click("Remove class B")
     assert tab.scenario.names == ["A", "C", "D"]
     assert tab.scenario.costs == ((0, 1, 1), (7, 0, 1), (1, 1, 0))
+
+
+def test_what_points_at_a_class_follows_it_through_a_removal_and_a_rename():
+    scenario = stated(
+        [(place,) for place in range(4)],
+        [[[1]]] * 4,
+        classroom={"pair": (3, 2), "positive": 2},
+        view={"picked": "C", "solid": 3},
+    )
+
+    def after(**edit):
+        edited = apply_edits(scenario, [edit], Files()).scenario
+        return edited.classroom.pair, edited.classroom.positive, edited.view.solid, edited.picked
+
+    assert after(op="remove_class", index=0) == ((2, 1), 1, 2, 1)
+    assert after(op="remove_class", index=2) == ((0, 1), None, 2, None)
+    assert after(op="rename", index=2, value="Third") == ((3, 2), 2, 3, 2)
+
+
+def test_an_extreme_threshold_outlasts_a_refit():
+    tab = Tab.of_table(TABLE, "g", ["x", "y"])
+    tab.refresh(
+        [{"op": "assign", "path": ["built_for"], "value": {"priors": [1, 1, 1], "tilts": [0, -90, 0]}}]
+    )
+    assert tab.click("1-D").scenario.built_for.tilts == (0, -90, 0)
+    assert tab.go("data").enter("z", True).scenario.built_for.tilts == (0, -90)
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [('titel = "Twins"', "It has no title"), ('title = "T"\ngroup = "G"\npoint = "P"', "The classes")],
+)
+def test_a_mistake_in_a_preset_names_the_preset(monkeypatch, tmp_path, lines, cause):
+    (tmp_path / "presets.toml").write_text(f"[twins]\n{lines}\n")
+    monkeypatch.setattr("discrim_core.app.state.presets.ASSETS", tmp_path)
+    with pytest.raises(InputError, match=f"“twins” .* {cause}"):
+        presets.__wrapped__()
 
 
 def test_changing_dimensions_keeps_what_it_can():

@@ -65,6 +65,8 @@ def _is_light(request: Request) -> bool:
         return False
     if len(request.state) > _LONGEST_LIGHT_STATE:
         return False
+    if request.kept.resuming or request.kept.newer:  # the page may show another scenario than this state's
+        return False
     if not all(str(edit.get("op")) in _LIGHT_EDITS for edit in request.edits):
         return False
     try:

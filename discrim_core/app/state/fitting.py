@@ -1,6 +1,5 @@
 """The scenario that pictures a table's classes."""
 
-import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,10 +9,11 @@ import numpy as np
 from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.state.examples import example, example_choice
 from discrim_core.app.state.files import Files
-from discrim_core.app.state.groups import Weights, stored_costs
+from discrim_core.app.state.groups import Weights, settle_colours, stored_costs
 from discrim_core.app.state.presets import fresh_start
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.sources import TableChoice
+from discrim_core.base.arrays import Integers
 from discrim_core.base.errors import InputError
 from discrim_core.plot.sight import is_thin
 
@@ -21,6 +21,8 @@ _FEW_VALUES = 8
 _WORTH_PROJECTING = 0.03  # the fall in error for which named axes are given up
 _ROWS_FOR_A_VARIABLE = 5
 _MOST_CLASSES_OVERLAID = 3  # with more, three rules' boundaries would be a tangle
+
+_Kept = dict[int, int]  # for each class that was there before, its new index and its old one
 
 
 def fitted(
@@ -139,43 +141,50 @@ def _first_picture(dataset: Dataset, shown_before: Sequence[str]) -> tuple[Seque
     return [names[first], names[second]], False
 
 
+def _carried_weights(weights: Weights, kept: _Kept, sizes: Integers) -> dict[str, Any]:
+    """A class that is new has its share of the rows, and its mistakes cost 1."""
+    news = list(kept)
+    olds = list(kept.values())
+    costs = 1 - np.eye(len(sizes))
+    costs[np.ix_(news, news)] = weights.cost_matrix[np.ix_(olds, olds)]
+    priors = sizes / sizes.sum()
+    old_priors = np.array(weights.priors)[olds]
+    if old_priors.any():
+        priors[news] = old_priors / old_priors.sum() * priors[news].sum()
+    tilts = None
+    if weights.tilts:
+        tilts = [weights.tilts[kept[new]] if new in kept else 0 for new in range(len(sizes))]
+    return {"priors": priors.tolist(), "costs": stored_costs(costs), "tilts": tilts}
+
+
+def _carry_names_and_colours(earlier: Scenario, kept: _Kept, groups: list[dict[str, Any]]) -> None:
+    """The labels stay as the names if a class that is new would share its name with another."""
+    names = [earlier.names[kept[new]] if new in kept else group["name"] for new, group in enumerate(groups)]
+    if len(set(names)) == len(names):
+        for group, name in zip(groups, names, strict=True):
+            group["name"] = name
+    for new, old in kept.items():
+        groups[new]["colour"] = earlier.palette[old]
+    settle_colours(groups)
+
+
 def _carry_over(earlier: Scenario, labels: Sequence[str], data: dict[str, Any]) -> None:
     assert earlier.source is not None
     old_labels = earlier.source.labels
-    news = [new for new, label in enumerate(labels) if label in old_labels]
-    olds = [old_labels.index(labels[new]) for new in news]
-    if not news:
+    kept = {new: old_labels.index(label) for new, label in enumerate(labels) if label in old_labels}
+    if not kept:
         return
     groups = data["classes"]
     sizes = np.array([group["size"] for group in groups])
-
-    def carried(weights: Weights) -> dict[str, Any]:
-        """A class that is new has its share of the rows, and its mistakes cost 1."""
-        costs = 1 - np.eye(len(labels))
-        costs[np.ix_(news, news)] = weights.cost_matrix[np.ix_(olds, olds)]
-        priors = sizes / sizes.sum()
-        kept = np.array(weights.priors)[olds]
-        if kept.any():
-            priors[news] = kept / kept.sum() * priors[news].sum()
-        return {"priors": priors.tolist(), "costs": stored_costs(costs)}
-
-    true = carried(earlier.true_weights)
+    true = _carried_weights(earlier.true_weights, kept, sizes)
     data["costs"] = true["costs"]
     data["reject_cost"] = earlier.reject_cost
     if earlier.built_for:
-        data["built_for"] = carried(earlier.built_for)
+        data["built_for"] = _carried_weights(earlier.built_for, kept, sizes)
     # Priors that were the sample proportions go on being so.
     if not np.allclose(earlier.problem.priors, earlier.problem.population.weights, rtol=1e-12, atol=0):
         for group, prior in zip(groups, true["priors"], strict=True):
             group["prior"] = prior
-    names = {new: earlier.classes[old].name for new, old in zip(news, olds, strict=True)}
-    if len({names.get(new, label) for new, label in enumerate(labels)}) == len(labels):
-        for new, name in names.items():
-            groups[new]["name"] = name
-    colours = {new: earlier.palette[old] for new, old in zip(news, olds, strict=True)}
-    free = (colour for colour in itertools.count() if colour not in colours.values())
-    for new, group in enumerate(groups):
-        colour = colours[new] if new in colours else next(free)
-        group["colour"] = None if colour == new else colour
+    _carry_names_and_colours(earlier, kept, groups)
     if tuple(labels) == old_labels:
         data["classroom"] = earlier.classroom

@@ -42,6 +42,10 @@ def explain(error: ValidationError) -> str:
         return str(cause)
     field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "value")
     subject = f"The {field[:40].replace('_', ' ')}"
+    if fault["type"] == "missing":
+        return f"{subject} must be given."
+    if fault["type"] == "extra_forbidden":
+        return f"There is no setting “{field[:40]}”."
     if fault["type"] == "int_from_float":
         return f"{subject} must be a whole number."
     requirement = fault["msg"].partition(" should ")[2]

@@ -1,7 +1,8 @@
 """The parts of a scenario that describe its classes, priors and costs."""
 
 from collections.abc import Sized
-from typing import Annotated, Self
+from itertools import count
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -120,6 +121,15 @@ class Weights(Frozen):
     @property
     def cost_matrix(self) -> Floats:
         return 1 - np.eye(len(self.priors)) if self.costs is None else np.array(self.costs)
+
+
+def settle_colours(groups: list[dict[str, Any]]) -> None:
+    """Among groups' fields, a class keeps its colour, and a new one takes the first free one."""
+    taken = [group.get("colour") for group in groups]
+    free = (colour for colour in count() if colour not in taken)
+    for index, group in enumerate(groups):
+        colour = next(free) if taken[index] is None else taken[index]
+        group["colour"] = None if colour == index else colour
 
 
 def stored_costs(costs: Floats) -> list[list[float]] | None:

@@ -3,11 +3,14 @@
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from discrim_core.app.locations import ASSETS
 from discrim_core.app.state.migration import without_lesson_place
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.base.errors import InputError
+
+_ABOUT = ("title", "group", "point")
 
 
 @dataclass(frozen=True)
@@ -18,14 +21,20 @@ class Preset:
     scenario: Scenario
 
 
+def _read(key: str, entry: dict[str, Any]) -> Preset:
+    try:
+        if missing := [field for field in _ABOUT if field not in entry]:
+            raise InputError(f"It has no {missing[0]}.")
+        about = {field: entry.pop(field) for field in _ABOUT}
+        return Preset(**about, scenario=Scenario.parse(without_lesson_place(entry) | {"preset": key}))
+    except InputError as reason:
+        raise InputError(f"The preset “{key}” in presets.toml can't be read. {reason}") from None
+
+
 @cache
 def presets() -> dict[str, Preset]:
     entries = tomllib.loads((ASSETS / "presets.toml").read_text(encoding="utf-8"))
-    found = {}
-    for key, entry in entries.items():
-        about = {field: entry.pop(field) for field in ("title", "group", "point")}
-        found[key] = Preset(**about, scenario=Scenario.parse(without_lesson_place(entry) | {"preset": key}))
-    return found
+    return {key: _read(key, entry) for key, entry in entries.items()}
 
 
 def preset(key: str) -> Scenario:

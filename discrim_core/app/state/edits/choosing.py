@@ -69,7 +69,8 @@ def _has_settings(scenario: Scenario) -> bool:
     problem = scenario.problem
     own_priors = not np.allclose(problem.priors, problem.population.weights)
     steps = scenario.source and scenario.source.steps
-    return bool(own_priors or steps or scenario.costs or scenario.built_for or len(scenario.tables) > 1)
+    own_costs = scenario.costs or scenario.reject_cost is not None
+    return bool(own_priors or own_costs or steps or scenario.built_for or len(scenario.tables) > 1)
 
 
 def use_choice(draft: Draft, choice: TableChoice, newly_read: bool = False) -> None:

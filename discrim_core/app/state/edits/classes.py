@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from discrim_core.app.state.edits.draft import Draft, edit
+from discrim_core.app.state.edits.rounding import to_digits, to_steps
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.edits.weights import Whose, priors_of, set_costs, set_priors, weights_of
 from discrim_core.app.state.scenario import Scenario
@@ -96,9 +97,13 @@ def tie(draft: Draft, value: Literal["own", "shared", "spherical"]) -> None:
 
 @edit
 def rename(draft: Draft, index: int, value: str) -> None:
-    if not value.strip():
+    name = value.strip()
+    if not name:
         raise InputError("A class needs a name.")
-    draft.group(index)["name"] = value.strip()
+    group = draft.group(index)
+    if draft.data["view"]["picked"] == group["name"]:
+        draft.data["view"]["picked"] = name
+    group["name"] = name
 
 
 def _sets_of_weights(draft: Draft) -> list[Whose]:
@@ -122,7 +127,7 @@ def _free_spot(scenario: Scenario) -> list[float]:
     spots = scenario.framing.window.mean(axis=1) + spiral[:, : scenario.dimensions] * spans
     distances = np.linalg.norm((spots[:, None] - scenario.problem.clusters.means) / spans, axis=2)
     spot = spots[distances.min(axis=1).argmax()]
-    return [round(value, 2 - int(np.log10(span))) for value, span in zip(spot.tolist(), spans, strict=True)]
+    return to_steps(spot, spans / 100)
 
 
 @edit
@@ -140,13 +145,20 @@ def add_class(draft: Draft) -> None:
     shape = last["covariance"]
     if before.tie == "own":
         variances = np.diag(before.pooled_within)
-        shape = np.diag([float(f"{variance:.3g}") for variance in variances]).tolist()
+        shape = np.diag([to_digits(variance, 3) for variance in variances]).tolist()
     name = next(name for name in _class_names() if name not in before.names)
     draft.groups.append({"name": name, "covariance": shape, "size": min(last["size"], 100), "clusters": []})
     draft.set_mean(total, _free_spot(before))
     for whose, priors, costs in grown:
         set_priors(draft, whose, priors)
         set_costs(draft, whose, costs)
+
+
+def _after_removing(removed: int, index: int | None) -> int | None:
+    """A class's new index, or None for the one that has gone."""
+    if index is None or index == removed:
+        return None
+    return index - 1 if index > removed else index
 
 
 @edit
@@ -164,9 +176,8 @@ def remove_class(draft: Draft, index: int) -> None:
         set_priors(draft, whose, priors if priors.any() else np.ones(len(priors)))
         set_costs(draft, whose, np.delete(np.delete(weights.cost_matrix, index, 0), index, 1))
     classroom = draft.data["classroom"]
-    classroom["pair"] = (0, 1)
-    if classroom["positive"] == index:
-        classroom["positive"] = None
-    elif classroom["positive"] is not None and classroom["positive"] > index:
-        classroom["positive"] -= 1
-    draft.data["view"]["solid"] = None
+    view = draft.data["view"]
+    pair = [_after_removing(index, member) for member in classroom["pair"]]
+    classroom["pair"] = [0, 1] if None in pair else pair
+    classroom["positive"] = _after_removing(index, classroom["positive"])
+    view["solid"] = _after_removing(index, view["solid"])

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from itertools import count
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import ConfigDict, ValidationError, validate_call
 
+from discrim_core.app.state.edits.rounding import to_digits
 from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.files import Files
 from discrim_core.app.state.frozen import explain
+from discrim_core.app.state.groups import settle_colours
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
@@ -104,7 +105,7 @@ class Draft:
     def finish(self) -> Scenario:
         for cluster, name in self._reshaped:
             check_covariance(np.array(cluster["covariance"]), name)
-        self._settle_colours()
+        settle_colours(self.groups)
         shown = Scenario.parse(self.data if self.place is None else self.data | {"note": None})
         shown.check()
         if self.place is None:
@@ -113,19 +114,11 @@ class Draft:
         presenting = shown.view.model_dump(include={"presenter", "concealed"})
         return self.own.changed({"view": presenting, "lesson": self.place | {"scenario": shown}})
 
-    def _settle_colours(self) -> None:
-        """A class keeps its colour when others go, and a new one takes the first that is free."""
-        taken = [group.get("colour") for group in self.groups]
-        free = (colour for colour in count() if colour not in taken)
-        for index, group in enumerate(self.groups):
-            colour = next(free) if taken[index] is None else taken[index]
-            group["colour"] = None if colour == index else colour
-
     def alter_classes(self) -> None:
         """Hold the axes and the camera still, and remember a fit so that it can be brought back."""
         view = self.data["view"]
         if view["window"] is None:
-            view["window"] = [[float(f"{end:.13g}") for end in ends] for ends in self.before.framing.window]
+            view["window"] = [[to_digits(end, 13) for end in ends] for ends in self.before.framing.window]
         source = self.data["source"]
         if view["camera"] is None and self.before.dimensions == 3 and source is None:
             view["camera"] = asdict(self.before.framing.camera)

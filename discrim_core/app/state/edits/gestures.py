@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from discrim_core.app.state.edits.draft import Draft, edit
+from discrim_core.app.state.edits.rounding import to_digits
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.base.arrays import Floats
 from discrim_core.model.gaussian import standardise
@@ -43,7 +44,7 @@ def set_shown_mean(draft: Draft, index: int, cluster: int | None, shown: Floats)
     if cluster is None and len(draft.clusters(index)) > 1:
         shift = mean - shown_mean(draft, index, None)
         for place, one in enumerate(draft.clusters(index)):
-            draft.set_mean(index, [float(f"{value:.14g}") for value in one["mean"] + shift], place)
+            draft.set_mean(index, [to_digits(value, 14) for value in one["mean"] + shift], place)
     else:
         draft.set_mean(index, mean, cluster or 0)
     # A narrower screen must show it too. Growing both ways leaves this screen's axes as they are.
@@ -61,7 +62,7 @@ def change_shape(draft: Draft, index: int, cluster: int, change: Floats) -> None
     # Six digits keep a link short. A thin class needs more, or rounding would change its thickness.
     thinness = np.linalg.eigvalsh(standardise(covariance)[1])[0]
     digits = 6 + int(np.clip(-np.log10(max(thinness, 1e-12)) - 1, 0, 11))
-    doubled = [[float(f"{value:.{digits}g}") for value in row] for row in covariance + covariance.T]
+    doubled = [[to_digits(value, digits) for value in row] for row in covariance + covariance.T]
     draft.set_covariance(index, np.array(doubled) / 2, cluster)
 
 
@@ -120,7 +121,7 @@ def probe(
 @edit
 def type_probe(draft: Draft, axis: int, value: Number) -> None:
     draft.check_axes(axis)
-    centre = [float(f"{middle:.3g}") for middle in draft.before.problem.population.centre]
+    centre = [to_digits(middle, 3) for middle in draft.before.problem.population.centre]
     point = draft.data["view"]["probe"] or centre
     point[axis] = value
     draft.data["view"]["probe"] = point

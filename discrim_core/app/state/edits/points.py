@@ -3,6 +3,7 @@
 import numpy as np
 
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
+from discrim_core.app.state.edits.rounding import to_steps
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.groups import MAX_MOVED, Point
 from discrim_core.base.arrays import LARGEST, Floats
@@ -46,12 +47,6 @@ def _put(draft: Draft, index: int, place: int, to: list[float]) -> None:
     draft.data["from_sample"] = True  # or no rule would follow
 
 
-def _rounded(point: Floats, steps: Floats) -> list[float]:
-    """To the digits that the `steps` change, which keeps a link short."""
-    places = -np.floor(np.log10(steps)).astype(int)
-    return [round(value, digits) + 0.0 for value, digits in zip(point.tolist(), places.tolist(), strict=True)]
-
-
 def _finest(draft: Draft) -> Floats:
     return np.asarray(np.ptp(draft.before.framing.window, axis=1) / 1000)
 
@@ -64,7 +59,7 @@ def move_point(draft: Draft, row: int, per_pixel: tuple[Point, Point], start: Pi
         raise StaleControl
     point = _position(draft, index, place) + np.subtract(end, start) @ np.array(per_pixel)
     pixel = np.abs(per_pixel).max() or np.inf
-    _put(draft, index, place, _rounded(point, np.minimum(_finest(draft), pixel)))
+    _put(draft, index, place, to_steps(point, np.minimum(_finest(draft), pixel)))
 
 
 @edit
@@ -78,7 +73,7 @@ def hold_point(draft: Draft, index: int) -> None:
     place = next((place for place in range(group.size) if place not in moved), None)
     if place is None:
         raise InputError(f"Every point of class “{group.name}” is moved already.")
-    _put(draft, index, place, _rounded(_position(draft, index, place), _finest(draft)))
+    _put(draft, index, place, to_steps(_position(draft, index, place), _finest(draft)))
 
 
 @edit

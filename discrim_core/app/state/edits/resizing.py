@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from discrim_core.app.state.edits.draft import Draft
+from discrim_core.app.state.edits.rounding import to_digits
 from discrim_core.app.state.scenario import Scenario, plain_axis_names
 from discrim_core.base.arrays import Floats
 from discrim_core.model.gaussian import check_covariance
@@ -42,7 +43,7 @@ def _cluster_in_full(scenario: Scenario, index: int, place: int, dimensions: int
     if scenario.tie != "spherical" and donor and len(donor.mean) > len(covariance):
         covariance = _rejoined(covariance, np.array(donor.covariance))
     variance = np.trace(scenario.pooled_within) / scenario.dimensions
-    variance = covariance[0, 0] if scenario.tie == "spherical" else float(f"{variance:.2g}")
+    variance = covariance[0, 0] if scenario.tie == "spherical" else to_digits(variance, 2)
     matrix = np.eye(dimensions) * variance
     matrix[: len(covariance), : len(covariance)] = covariance
     return {"mean": _resized(mean, dimensions), "covariance": matrix.tolist()}

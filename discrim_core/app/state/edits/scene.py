@@ -8,6 +8,7 @@ from pydantic import Field
 
 from discrim_core.app.state.edits.draft import Draft, edit
 from discrim_core.app.state.edits.gestures import Vector, change_shape, set_shown_mean, shown_mean
+from discrim_core.app.state.edits.rounding import to_steps
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.base.arrays import Floats
 from discrim_core.plot.area import Pixel
@@ -32,11 +33,10 @@ def move_in_space(
     draft.check_axes(2)
     window = draft.before.framing.sight_window
     mean = shown_mean(draft, index, cluster)
-    moved = np.clip(
-        mean + _dragged(per_pixel, start, end), *np.sort(np.column_stack([window, mean]))[:, ::2].T
-    )
-    places = 3 - np.floor(np.log10(np.ptp(window, axis=1))).astype(int)
-    tidy = [round(value, digits) + 0.0 for value, digits in zip(moved.tolist(), places.tolist(), strict=True)]
+    low = np.minimum(window[:, 0], mean)
+    high = np.maximum(window[:, 1], mean)
+    moved = np.clip(mean + _dragged(per_pixel, start, end), low, high)
+    tidy = to_steps(moved, np.ptp(window, axis=1) / 1000)
     set_shown_mean(draft, index, cluster, np.array(tidy))
 
 

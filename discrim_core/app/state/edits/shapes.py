@@ -6,6 +6,7 @@ import numpy as np
 
 from discrim_core.app.state.edits.classes import keep_in_sight
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
+from discrim_core.app.state.edits.rounding import to_digits, to_steps
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.base.arrays import Floats
@@ -52,7 +53,7 @@ def _weights(group: dict[str, Any]) -> Floats:
 def _set_weights(group: dict[str, Any], weights: Floats) -> None:
     """They are rescaled to sum to 1."""
     for cluster, weight in zip(group["clusters"], weights[1:] / weights.sum(), strict=True):
-        cluster["weight"] = float(f"{weight:.12g}")
+        cluster["weight"] = to_digits(weight, 12)
 
 
 def _add(draft: Draft, index: int, weight: float, mean: list[float], covariance: Floats) -> None:
@@ -75,8 +76,7 @@ def _far_spot(scenario: Scenario, index: int, distance: float) -> list[float]:
     spots = group.mean + distance * deviations * steps / np.linalg.norm(steps, axis=1)[:, None]
     distances = np.linalg.norm((spots[:, None] - scenario.problem.clusters.means) / deviations, axis=2)
     spot = spots[distances.min(axis=1).round(6).argmax()]
-    places = 1 - np.floor(np.log10(deviations)).astype(int)
-    return list(map(round, spot.tolist(), places.tolist()))
+    return to_steps(spot, deviations / 10)
 
 
 @edit

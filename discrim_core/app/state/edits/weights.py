@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from discrim_core.app.state.edits.draft import Draft, edit
+from discrim_core.app.state.edits.rounding import to_digits
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.groups import Weights, stored_costs
 from discrim_core.base.arrays import Floats
@@ -42,7 +43,7 @@ def _built_for(draft: Draft) -> dict[str, Any]:
 
 
 def set_priors(draft: Draft, whose: Whose, priors: Floats) -> None:
-    rounded = [float(f"{value:.12g}") for value in priors.tolist()]
+    rounded = [to_digits(value, 12) for value in priors.tolist()]
     if whose == "rule":
         _built_for(draft).update(priors=rounded, tilts=None)
         return
@@ -125,7 +126,7 @@ def allow_reject(draft: Draft, value: bool) -> None:
     mistakes = draft.before.true_weights.cost_matrix[~np.eye(len(draft.groups), dtype=bool)]
     # At a cost of 0, not deciding would take every point.
     cheapest = min(mistakes[mistakes > 0], default=1)
-    draft.data["reject_cost"] = float(f"{0.2 * cheapest:.2g}") if value else None
+    draft.data["reject_cost"] = to_digits(0.2 * cheapest, 2) if value else None
 
 
 @edit

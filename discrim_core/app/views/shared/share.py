@@ -6,7 +6,7 @@ import segno
 
 from discrim_core.app.state import links, sharing
 from discrim_core.app.state.scenario import Scenario
-from discrim_core.app.state.sources import Source
+from discrim_core.app.state.sources import Source, TableFile
 from discrim_core.app.study.grouping import telling_columns
 from discrim_core.app.ui.actions import download, show
 from discrim_core.app.ui.controls import button, checkbox, segmented, select
@@ -137,6 +137,17 @@ def _picture_options(frame: Frame) -> Node:
     return h("div.actions", segmented("Picture size", sizes), greyscale)
 
 
+def _script_holds_rows(frame: Frame) -> bool:
+    """The Report's script reads the table and the test file. Any other reads the table, if it has a rival."""
+    scenario = frame.scenario
+    if frame.request.page == "report":
+        read: list[TableFile | None] = [scenario.source, scenario.testing.file]
+    else:
+        read = [scenario.source] if scenario.rule.rivals_shown else []
+    uploads = (file for file in read if file and file.digest)
+    return any(sharing.has_no_file(file) and frame.study.files.has(file) for file in uploads)
+
+
 def _downloads(frame: Frame, scenario: Scenario) -> Node:
     def pictures(name: str, label: str) -> Node:
         buttons = (
@@ -152,13 +163,11 @@ def _downloads(frame: Frame, scenario: Scenario) -> Node:
         frame.scenario.source is None and button("Sample as CSV", download("sample")),
         button("Scenario file", download("scenario with rows" if frame.ui.share_rows else "scenario")),
     )
-    tables = (file for role, file in frame.scenario.tables.items() if role != "cases" and file.digest)
-    holds_rows = frame.request.page == "report" and any(map(sharing.has_no_file, tables))
     explanation = note(
         "The HTML works offline",
         scenario.private and ", and holds the points that it draws",
         ". ",
-        holds_rows and "The script holds the rows too, as they came in no file of their own. ",
+        _script_holds_rows(frame) and "The script holds the rows too, as they came in no file of their own. ",
         "The Data page opens a scenario file.",
     )
     plots = [pictures(*plot) for plot in frame.plots.items()]
