@@ -60,4 +60,8 @@ def stepwise(random, rows, dimensions):
 
 def run(random):
     sizes = [(150, 6), (3000, 30)]
-    return [HEAD, *(part(random, *size) for part in (tuning, stepwise) for size in sizes)]
+    return [
+        HEAD,
+        *(tuning(random, *size) for size in [*sizes, (3000, 100)]),
+        *(stepwise(random, *size) for size in sizes),
+    ]

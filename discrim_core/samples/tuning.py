@@ -7,9 +7,10 @@ One search for neighbours serves every k.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from discrim_core.base.arrays import Floats, Integers, row_blocks
 from discrim_core.base.errors import InputError
@@ -19,6 +20,7 @@ from discrim_core.model.gaussian import standardise
 from discrim_core.model.moments import take_rows
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
+from discrim_core.risk.outcome import totals_of
 from discrim_core.rivals.fitting import fit_rival
 from discrim_core.rivals.neighbours import Neighbours
 from discrim_core.samples.folds import Folds
@@ -34,8 +36,22 @@ _LEAST_EIGENVALUE = 1e-12
 _BATCH = 2**17  # numbers in the temporaries of the values of λ that are taken together
 
 Axes = Mapping[str, Sequence[Any]]
-# The first grid point, the rows, their decisions (settings, rows), and which settings could be fitted.
-_Decided = tuple[int, slice, Integers, Any]
+
+
+class _Decided(NamedTuple):
+    """Some held rows, decided at s successive points of the grid."""
+
+    first: int  # of those points
+    rows: slice
+    decisions: Integers  # (s, rows)
+    fitted: NDArray[np.bool_]  # (s,)
+
+
+class _Counted(NamedTuple):
+    """One fold's results at each of the grid's k points."""
+
+    counts: Floats  # (k, g, m)
+    fitted: NDArray[np.bool_]  # (k,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,40 +117,42 @@ def tune(
     """
     model = training.model
     shape = tuple(len(values) for values in axes.values())
-    counts = np.zeros((np.prod(shape), *model.costs.shape))
-    possible = np.ones(len(counts), bool)
-    counted = 0
-    reason = "no variable is selected in any fold."
+    counted = []
+    reason = "No variable is selected in any fold."
     for held in folds:
         inner = training.without(training.places[held])
         columns = choose_columns(inner) if choose_columns else tuple(range(model.means.shape[1]))
         if not columns:
             continue
         try:
-            found, fitted = _count_fold(inner, columns, axes, weighted)
+            result = _count_fold(inner, columns, axes, weighted)
         except InputError as refusal:
             reason = str(refusal)
             continue
-        if fitted.any():
-            counts += found
-            possible &= fitted
-            counted += 1
+        if result.fitted.any():
+            counted.append(result)
+        else:
+            reason = "A covariance matrix is singular there."
+    possible = np.all([result.fitted for result in counted], axis=0)
     if not (counted and possible.any()):
         raise InputError(f"The rule can't be tuned, because it can't be fitted to part of the rows. {reason}")
-    weights = Tally(counts[possible.argmax()], model.priors, model.costs).outcome.priors
-    shares = weights[:, None] * counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
-    mistakes = np.zeros(model.costs.shape)
-    mistakes[:, : len(weights)] = 1 - np.eye(len(weights))
-    costs = np.where(possible, (shares * model.costs).sum(axis=(1, 2)), np.nan)
-    errors = np.where(possible, (shares * mistakes).sum(axis=(1, 2)), np.nan)
+    costs, errors = _costs_and_errors(model, np.sum([result.counts for result in counted], axis=0), possible)
     least = np.flatnonzero(np.isclose(costs, np.nanmin(costs), rtol=1e-12, atol=0))
     place = np.unravel_index(least[0] if "rank" in axes else least[-1], shape)
     best = {name: values[index] for (name, values), index in zip(axes.items(), place, strict=True)}
-    return Curve(axes, costs.reshape(shape), errors.reshape(shape), best, counted)
+    return Curve(axes, costs.reshape(shape), errors.reshape(shape), best, len(counted))
 
 
-def _count_fold(inner: Training, columns: tuple[int, ...], axes: Axes, weighted: bool) -> tuple[Floats, Any]:
-    """Each grid point's counts (k, g, m) on the held rows, and whether it could be fitted (k,)."""
+def _costs_and_errors(model: Problem, counts: Floats, possible: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Both (k,), from each grid point's counts (k, g, m). NaN at a point that isn't `possible`."""
+    priors = Tally(counts[possible.argmax()], model.priors, model.costs).outcome.priors
+    shares = priors[:, None] * counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
+    shares[~possible] = np.nan
+    mistakes, costs, _ = totals_of(model.costs)
+    return (shares * costs).sum(axis=(1, 2)), (shares * mistakes).sum(axis=(1, 2))
+
+
+def _count_fold(inner: Training, columns: tuple[int, ...], axes: Axes, weighted: bool) -> _Counted:
     fit = inner.fit(columns)
     held, stand_for = _scored_rows(inner, MOST_SEARCHED if "k" in axes else MOST_SCORED)
     points = take_rows(inner.table.points, held)[:, columns]
@@ -144,7 +162,7 @@ def _count_fold(inner: Training, columns: tuple[int, ...], axes: Axes, weighted:
         neighbours = fit_rival("neighbours", fit, *inner.coded(columns))
         assert isinstance(neighbours, Neighbours)
         by_k = neighbours.decisions_by_k(neighbours.coordinates(points), np.array(axes["k"]))
-        blocks = [(0, slice(None), by_k, True)]
+        blocks = [_Decided(0, slice(None), by_k, np.ones(len(by_k), bool))]
     elif "rank" in axes:
         blocks = _decided(fit.rule("fisher", weighted=weighted), _rank_scores(fit, points, axes["rank"]))
     else:
@@ -160,7 +178,7 @@ def _count_fold(inner: Training, columns: tuple[int, ...], axes: Axes, weighted:
         found = np.bincount(places.ravel(), minlength=settings * size)
         counts[first : first + settings] += found.reshape(settings, size)
         fitted[first : first + settings] &= is_fitted
-    return counts.reshape(-1, *inner.model.costs.shape) * stand_for[:, None], fitted
+    return _Counted(counts.reshape(-1, *inner.model.costs.shape) * stand_for[:, None], fitted)
 
 
 def _decided(weights: Problem | Rule, blocks: Iterator[tuple[int, slice, Floats]]) -> Iterator[_Decided]:
@@ -169,7 +187,7 @@ def _decided(weights: Problem | Rule, blocks: Iterator[tuple[int, slice, Floats]
     for first, rows, scores in blocks:
         classes, settings, _ = scores.shape
         decisions = choice.decide(scores.reshape(classes, -1)).reshape(settings, -1)
-        yield first, rows, decisions, ~np.isnan(scores[:, :, 0]).any(axis=0)
+        yield _Decided(first, rows, decisions, ~np.isnan(scores[:, :, 0]).any(axis=0))
 
 
 def _scored_rows(inner: Training, most: int) -> tuple[Integers, Floats]:
@@ -212,14 +230,16 @@ def _regularised_scores(
     for start in range(0, len(blends), step):
         checkpoint()
         blend = blends[start : start + step, None, None]
-        deviations, correlations = standardise((1 - blend) * own + blend * pooled)  # (g, λ, p, p)
+        # At λ = 1 the classes have one covariance, and one decomposition serves them all.
+        blended = (1 - blend) * (own[:1] if (blend == 1).all() else own) + blend * pooled  # (g, λ, p, p)
+        deviations, correlations = standardise(blended)
         eigenvalues, vectors = np.linalg.eigh(correlations)
         flat = (deviations == 0).any(axis=2)
         deviations = np.where(deviations > 0, deviations, 1.0)
         shrunk = (1 - shrinks[:, None]) * eigenvalues[:, :, None] + shrinks[:, None]  # (g, λ, γ, p)
         shrunk[flat[:, :, None] | (shrunk.min(axis=3) < _LEAST_EIGENVALUE)] = np.nan
         log_scales = -0.5 * np.log(shrunk).sum(axis=3) - np.log(deviations).sum(axis=2)[:, :, None]
-        rotations = (vectors / deviations[..., None]).swapaxes(2, 3).reshape(classes, -1, dimensions)
+        rotations = (vectors / deviations[..., None]).swapaxes(2, 3).reshape(len(blended), -1, dimensions)
         weights = -0.5 / shrunk
         for rows in row_blocks(len(points), classes * len(blend) * max(dimensions, len(shrinks))):
             squares = rotations @ (points[rows].T - means[:, :, None])
