@@ -25,14 +25,19 @@ def rule_field(rule: Rule, frame: Floats) -> Records:
     return _field(rule.contenders(frame), distances, rule.choice.costs)
 
 
-def nearness_field(problem: Problem, middle: Floats, half: Floats, radius: float) -> Records:
-    """A FIELD that says NEAR within Mahalanobis `radius` of a class. The window is `middle` ± `half`."""
-    count = len(problem.clusters.means)
+def cluster_distances(problem: Problem, middle: Floats, half: Floats) -> Floats:
+    """The squared Mahalanobis distance from each cluster, as (c, 4, 4). The window is `middle` ± `half`."""
     covariances = problem.clusters.covariances / np.outer(half, half) + _LEAST_VARIANCE * identity(3)
     means = (problem.clusters.means - middle) / half
     offsets = identity(4)[:3] - means[:, :, None] * identity(4)[-1]
+    return np.asarray(offsets.swapaxes(1, 2) @ np.linalg.solve(covariances, offsets))
+
+
+def nearness_field(problem: Problem, middle: Floats, half: Floats, radius: float) -> Records:
+    """A FIELD that says NEAR within `radius` of a cluster. The rest is as for `cluster_distances`."""
+    count = len(problem.clusters.means)
     distances = np.zeros((count + 1, 4, 4))
-    distances[:count] = offsets.swapaxes(1, 2) @ np.linalg.solve(covariances, offsets)
+    distances[:count] = cluster_distances(problem, middle, half)
     distances[count, 3, 3] = radius**2
     costs = np.array([[0.0, 1.0]] * count + [[1.0, 0.0]])
     return _field(-distances / _ROUNDING, distances, costs)

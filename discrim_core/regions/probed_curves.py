@@ -10,7 +10,7 @@ from discrim_core.model.classifier import Classifier
 from discrim_core.regions.probing import Fineness, facets
 
 _ON_A_LINE = Fineness(cells=1024, halvings=2, bisections=8)
-_IN_A_DRAG = Fineness(cells=36, halvings=2, bisections=3)
+_IN_A_DRAG = Fineness(cells=36, halvings=2, bisections=3, moves_nodes=False)
 _AT_REST = Fineness(cells=128, halvings=2, bisections=4)
 _FOR_ZOOMING = Fineness(cells=512, halvings=2, bisections=4)
 _STRAIGHT = 0.06  # of a cell
@@ -26,7 +26,8 @@ def probed_intervals(classifier: Classifier, low: float, high: float) -> tuple[F
     middle = (low + high) / 2
     half = (high - low) / 2
     found = facets(classifier, np.array([middle]), np.array([[half]]), _ON_A_LINE)
-    return middle + half * found.vertices[found.corners[:, 0], 0], found.after[:-1]
+    edges = np.sort(found.vertices[found.corners[:, 0], 0])  # two moved nodes may have passed each other
+    return middle + half * edges, found.after[:-1]
 
 
 def probed_stretches(

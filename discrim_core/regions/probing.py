@@ -4,6 +4,8 @@ A coarse grid is halved again and again, and only the nodes near a change of dec
 edge whose ends differ is then bisected. A cell with such edges gets one vertex, at the mean of their
 crossings, and each such edge gets a facet that joins the vertices of the cells around it. Since the cube is
 wrapped in a layer of OUTSIDE, every region's facets close up.
+
+A region can slip between the nodes. If it holds one of the classifier's landmarks, a node is moved there.
 """
 
 from collections.abc import Callable
@@ -28,6 +30,7 @@ class Fineness(NamedTuple):
     cells: int  # along each side, at first
     halvings: int
     bisections: int
+    moves_nodes: bool = True  # which takes a decision at every landmark
 
 
 class Facets(NamedTuple):
@@ -40,6 +43,16 @@ class Facets(NamedTuple):
     after: Integers  # (f,)
 
 
+class _Moves(NamedTuple):
+    """The nodes that have left their places on the grid."""
+
+    nodes: Integers  # (n,), as rising indices into the flattened grid
+    places: Floats  # (n, r)
+
+
+_NO_MOVES = _Moves(np.zeros(0, int), np.zeros(0))
+
+
 def facets(classifier: Classifier, middle: Floats, axes: Floats, fineness: Fineness) -> Facets:
     """The facets in the cube of points x = middle + axes @ z, for `middle` (p,) and `axes` (p, r)."""
 
@@ -48,8 +61,10 @@ def facets(classifier: Classifier, middle: Floats, axes: Floats, fineness: Finen
 
     offsets = classifier.landmarks - classifier.coordinates(middle)
     seeds = offsets @ np.linalg.pinv(axes.T @ classifier.projection)
-    labels = _labels(decide, seeds[np.abs(seeds).max(axis=1) < 1], fineness)
-    return _dual(decide, labels, fineness.bisections)
+    seeds = seeds[np.abs(seeds).max(axis=1) < 1]
+    labels = _labels(decide, seeds, fineness)
+    moves = _move_to_missed(decide, labels, seeds) if fineness.moves_nodes else _NO_MOVES
+    return _dual(decide, labels, moves, fineness.bisections)
 
 
 def bisected(decide: Decide, starts: Floats, ends: Floats, decisions: Integers, steps: int) -> Floats:
@@ -108,7 +123,54 @@ def _near_a_change(labels: Integers) -> Any:
     return near
 
 
-def _dual(decide: Decide, labels: Integers, bisections: int) -> Facets:
+def _move_to_missed(decide: Decide, labels: Integers, seeds: Floats) -> _Moves:
+    """Give each seed a corner of its cell that has its decision, by moving one onto it if need be.
+
+    Nearer corners are tried first. One that already serves another seed stays.
+    """
+    decisions = decide(seeds)
+    serving = np.zeros(labels.size, bool)
+    moved: dict[int, Floats] = {}
+    waiting = np.arange(len(seeds))
+    for corners in _corners_by_distance(seeds, len(labels)):
+        agrees = labels.flat[corners[waiting]] == decisions[waiting]
+        serving[corners[waiting[agrees]]] = True
+        unserved = []
+        for seed in waiting[~agrees].tolist():
+            node = int(corners[seed])
+            if not serving[node]:
+                serving[node] = True
+                labels.flat[node] = decisions[seed]
+                moved[node] = seeds[seed]
+            elif labels.flat[node] != decisions[seed]:
+                unserved.append(seed)
+        waiting = np.array(unserved, int)
+    nodes = sorted(moved)
+    return _Moves(np.array(nodes, int), np.array([moved[node] for node in nodes]))
+
+
+def _corners_by_distance(seeds: Floats, size: int) -> Integers:
+    """The corners of each seed's cell, nearest first, as flat indices (2^r, n). None is on a wall."""
+    dimensions = seeds.shape[1]
+    steps = (seeds + 1) / 2 * (size - 1)
+    around = np.array(list(product([0, 1], repeat=dimensions)))
+    corners = np.clip(steps.astype(int) + around[:, None], 1, size - 2)
+    order = ((corners - steps) ** 2).sum(axis=2).argsort(axis=0)
+    return np.take_along_axis(corners @ size ** np.arange(dimensions)[::-1], order, axis=0)
+
+
+def _shifts(moves: _Moves, starts: Integers, ends: Integers, size: int) -> Floats:
+    """How far each edge (n, r) has moved: whole, with one of its nodes, so that it stays along its axis."""
+    shifts = np.zeros(starts.shape)
+    for nodes in (ends, starts) if len(moves.nodes) else ():
+        indices = np.ravel_multi_index(tuple(nodes.T), (size,) * nodes.shape[1])
+        is_moved = np.isin(indices, moves.nodes)
+        places = moves.places[moves.nodes.searchsorted(indices[is_moved])]
+        shifts[is_moved] = places - np.linspace(-1, 1, size)[nodes[is_moved]]
+    return shifts
+
+
+def _dual(decide: Decide, labels: Integers, moves: _Moves, bisections: int) -> Facets:
     dimensions = labels.ndim
     wrapped = np.pad(labels, 1, constant_values=OUTSIDE)
     ticks = np.pad(np.linspace(-1, 1, len(labels)), 1, "edge")  # the wrapping has no thickness
@@ -120,7 +182,9 @@ def _dual(decide: Decide, labels: Integers, bisections: int) -> Facets:
     before = wrapped[tuple(starts.T)].astype(int)
     after = wrapped[tuple(ends.T)].astype(int)
     inner = (before != OUTSIDE) & (after != OUTSIDE)
-    crossings = bisected(decide, ticks[starts[inner]], ticks[ends[inner]], before[inner], bisections)
+    shifts = _shifts(moves, starts[inner] - 1, ends[inner] - 1, len(labels))
+    lows, highs = (np.clip(ticks[nodes[inner]] + shifts, -1, 1) for nodes in (starts, ends))
+    crossings = bisected(decide, lows, highs, before[inner], bisections)
 
     strides = len(wrapped) ** np.arange(dimensions)[::-1]
     across = strides[(np.arange(dimensions)[:, None] + np.arange(1, dimensions)) % dimensions]

@@ -123,7 +123,7 @@ class Space:
         return {self._decisions[first]: part for (first, _), part in meshes.items()}
 
     def near(self, problem: Problem, radius: float) -> dict[tuple[int, int], Mesh]:
-        """The `surfaces`, trimmed to within a Mahalanobis distance `radius` of some class of `problem`."""
+        """The `surfaces`, trimmed to within a Mahalanobis distance `radius` of some cluster of `problem`."""
         pairs = list(self.surfaces)
         whole = self._scaled(Mesh.joined(list(self.surfaces.values())))
         sheets = np.repeat(np.arange(len(pairs)), [len(mesh.triangles) for mesh in self.surfaces.values()])

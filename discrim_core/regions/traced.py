@@ -2,20 +2,23 @@
 
 import numpy as np
 
-from discrim_core.base.arrays import Floats, Integers, identity
+from discrim_core.base.arrays import Floats, Integers
 from discrim_core.base.cached import cached_property
 from discrim_core.kernels.sweep import OUTSIDE
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
+from discrim_core.regions.fields import cluster_distances
 from discrim_core.regions.meshes import Mesh
 from discrim_core.regions.probing import Decide, Facets, Fineness, bisected, facets
 from discrim_core.regions.surfaces import Space, within_window
 
 # By whether the meshes are to be fine.
-_FINENESS = {False: Fineness(cells=9, halvings=1, bisections=3), True: Fineness(22, 1, 5)}
+_FINENESS = {
+    False: Fineness(cells=9, halvings=1, bisections=3, moves_nodes=False),
+    True: Fineness(cells=22, halvings=1, bisections=5),
+}
 _QUARTERINGS = {False: 2, True: 4}  # of the triangles of a painted sheet
-_LEAST_VARIANCE = 1e-10  # so that a singular class has a Mahalanobis distance
 
 
 def space_of(classifier: Classifier, window: Floats, fine: bool = True) -> Space:
@@ -67,12 +70,11 @@ class ProbedSpace(Space):
         return _divided(mesh, self._classifier.decide, _FINENESS[self._fine].bisections)
 
     def near(self, problem: Problem, radius: float) -> dict[tuple[int, int], Mesh]:
-        covariances = problem.covariances / np.outer(self._half, self._half) + _LEAST_VARIANCE * identity(3)
-        precisions = np.linalg.inv(covariances)
+        distances = cluster_distances(problem, self._middle, self._half)
 
         def is_near(points: Floats) -> Integers:
-            offsets = (points - problem.means[:, None]) / self._half
-            return np.asarray(((offsets @ precisions) * offsets).sum(axis=2).min(axis=0) < radius**2, int)
+            places = np.column_stack([(points - self._middle) / self._half, np.ones(len(points))])
+            return np.asarray(((places @ distances) * places).sum(axis=2).min(axis=0) < radius**2, int)
 
         trimmed = {pair: _divided(mesh, is_near, 6) for pair, mesh in self.surfaces.items()}
         return {pair: parts[True] for pair, parts in trimmed.items() if True in parts}

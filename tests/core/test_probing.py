@@ -115,6 +115,26 @@ def test_every_row_is_in_its_own_region_when_k_is_1():
     close(sum(areas(drawn).values()), 144)
 
 
+def test_a_sliver_that_holds_a_row_is_drawn_however_thin():
+    problem = spheres([[0, 0, 0], [1, 0, 0]])
+    row = np.array([0.31, 0.12, -0.23])
+    X = row + np.vstack([np.zeros(3), 0.05 * np.eye(3), -0.05 * np.eye(3)])
+    rival = fit_rival("neighbours", problem, X, np.array([1] + [0] * 6), k=1)
+    (sliver,) = space_of(rival, box(3)).solid(1)
+    assert (sliver.vertices.min(axis=0) < row).all() and (row < sliver.vertices.max(axis=0)).all()
+    assert 0 < volume([Mesh(sliver.vertices - row, sliver.triangles)]) < 0.05**3
+    section = outlines(rival, box(2), row * [0, 0, 1], np.eye(3)[:, :2])
+    close(winding(section.rings(1), row[None, :2]), 1)
+
+
+def test_probed_boundaries_are_trimmed_to_the_clusters():
+    unit = np.eye(3) / 9
+    truth = Problem.mixture({0: [(1, [0, 0, -3], unit), (1, [0, 0, 3], unit)], 1: [(1, [3, 0, 0], unit)]})
+    rule = spheres([[-1, 0, 0], [1, 0, 0]]).rule("lda")
+    (discs,) = space_of(as_classifier(Opaque(rule), truth), box(3)).near(truth, 2).values()
+    assert mesh_area(discs) == pytest.approx(2 * np.pi * (2 / 3) ** 2, rel=0.05)
+
+
 def test_a_window_with_one_region():
     _, _, opaque = both(0, 2, 2)
     drawn = outlines(opaque, np.array([[50, 51.0], [50, 52]]))
