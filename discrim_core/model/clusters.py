@@ -10,6 +10,7 @@ import numpy as np
 from discrim_core.base.arrays import LARGEST, Floats, Integers, as_floats, read_only
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
+from discrim_core.base.frames import is_default_index, is_pandas
 from discrim_core.base.limits import MAX_CLUSTERS
 from discrim_core.model import student
 from discrim_core.model.gaussian import check_covariance, regular_factors, support_factors
@@ -166,6 +167,8 @@ def _log_of_sum(logs: Floats) -> Floats:
 
 def checked_df(given: Any, classes: Sequence[Any]) -> Floats:
     """Each class's ν (g,), from one value for all or one for each. None or infinity means Gaussian."""
+    if is_pandas(given, "Series"):  # which turns None into NaN
+        given = given.fillna(np.inf) if is_default_index(given.index) else given.dropna().to_dict()
     if isinstance(given, Mapping):
         given = dict.fromkeys(classes) | dict(given)
     values = np.array(in_class_order(given, classes, "degrees of freedom"), object)

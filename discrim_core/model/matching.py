@@ -12,7 +12,7 @@ import numpy as np
 
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
-from discrim_core.base.wording import quoted
+from discrim_core.base.wording import counted, quoted
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.population import Population
 
@@ -28,8 +28,9 @@ def decision_columns(truth: Population, rule: Classifier) -> list[int]:
     count = len(true_classes)
     if len(own_classes) != count or rule.variables.count != truth.variables.count:
         raise InputError(
-            f"The rule has {len(own_classes)} classes and {rule.variables.count} variables, but this "
-            f"problem has {count} and {truth.variables.count}. They must agree."
+            f"The rule has {counted(len(own_classes), 'class', 'classes')} and "
+            f"{counted(rule.variables.count, 'variable')}, but this problem has {count} and "
+            f"{truth.variables.count}. They must agree."
         )
     columns = list(range(rule.costs.shape[1]))
     if own_classes == true_classes:

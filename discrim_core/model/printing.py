@@ -181,7 +181,7 @@ def risk_summary(
 
 
 def _shape(classes: list[Any], variables: Variables) -> str:
-    return f"{len(classes)} classes, {counted(variables.count, 'variable', 'variables')}"
+    return f"{len(classes)} classes, {counted(variables.count, 'variable')}"
 
 
 def _cost_tables(caption: str, classes: list[Any], costs: Floats) -> list[_Table]:

@@ -54,7 +54,7 @@ def too_thin(population: Population, covariances: Floats, rule: str) -> str:
     column = population.variables.describe(population.used[place])
     if population.sizes is not None and population.sizes[index] <= needed:
         rows = int(population.sizes[index])
-        cause = f"it has {counted(rows, 'row', 'rows')} and needs at least {needed + 1}"
+        cause = f"it has {counted(rows, 'row')} and needs at least {needed + 1}"
     elif covariances[index, place, place] == 0:
         cause = f"{column} is constant in it"
     else:

@@ -10,7 +10,7 @@ from discrim_core.model.classifier import Classifier
 from discrim_core.model.matching import decision_columns, on_true_variables
 from discrim_core.model.problem import Problem
 from discrim_core.risk.sampled import placed, points_each
-from discrim_core.risk.tradeoffs import regrets
+from discrim_core.risk.tradeoffs import ONE_SCORE, check_level, regrets, require_two_classes
 
 _POINTS = 2**15
 _TIE = 1e-9  # scores as close are the same score, but for rounding
@@ -37,10 +37,7 @@ class SampledScore:
     @classmethod
     def of(cls, truth: Problem, classifier: Classifier, points: int = _POINTS) -> "SampledScore":
         """The score of `classifier` when `truth`, which has two classes, is the truth."""
-        if len(truth.classes) != 2:
-            raise InputError(
-                f"This needs two classes, and there are {len(truth.classes)}. Merge or drop some."
-            )
+        require_two_classes(truth)
         order = decision_columns(truth.population, classifier)[:2]
         aligned = on_true_variables(truth.population, classifier)
         logs = [aligned.log_densities(part)[order] for part in placed(truth, points_each(truth, points))]
@@ -49,7 +46,7 @@ class SampledScore:
         rising = np.argsort(scores)
         starts = np.flatnonzero(np.diff(scores[rising], prepend=-np.inf) > _TIE)
         if len(starts) == 1:
-            raise InputError("This rule gives every point the same score, so there is no threshold to move.")
+            raise InputError(ONE_SCORE)
         masses = np.add.reduceat(truth.clusters.shares[:, rising // each], starts, axis=1)
         below = np.pad(masses.cumsum(axis=1), [(0, 0), (1, 0)])
         return cls(scores[rising[starts]], below / below[:, -1:])
@@ -85,8 +82,7 @@ class SampledScore:
 
     def neyman_pearson(self, level: float, held: int) -> float:
         """The best threshold at which class `held` (0 or 1) has an error rate of at most `level`."""
-        if not 0 < level < 1:
-            raise InputError(f"The level must be between 0 and 1, not {level}.")
+        check_level(level)
         if held:
             return self._threshold(int(np.searchsorted(self.below[1], 1 - level)))
         return self._threshold(int(np.searchsorted(self.below[0], level, "right")) - 1)

@@ -21,10 +21,17 @@ from discrim_core.risk.assessment import standard_frames
 from discrim_core.risk.integrals import QuadraticForm
 from discrim_core.risk.mixed_forms import MixedForm, gaussian_terms
 
+ONE_SCORE = "This rule gives every point the same score, so there is no threshold to move."
 
-def _check_two(truth: Problem) -> None:
+
+def require_two_classes(truth: Problem) -> None:
     if len(truth.classes) != 2:
         raise InputError(f"This needs two classes, and there are {len(truth.classes)}. Merge or drop some.")
+
+
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise InputError(f"The level must be between 0 and 1, not {level}.")
 
 
 def regrets(costs: Floats) -> Floats:
@@ -102,7 +109,7 @@ class Score:
     @classmethod
     def of(cls, truth: Problem, rule: Rule) -> "Score":
         """The score of `rule` when `truth`, which has two classes, is the truth."""
-        _check_two(truth)
+        require_two_classes(truth)
         if isinstance(rule, BayesRule):
             raise InputError(
                 "The Bayes rule's score has a known distribution only for Gaussian classes. Use LDA or QDA."
@@ -112,7 +119,7 @@ class Score:
         forms = [QuadraticForm.of(first - second) for first, second in quadrics]
         score = cls(*forms) if truth.gaussian else cls(*MixedForm.of_classes(forms, truth.clusters))
         if not (score.first.deviation or score.second.deviation):
-            raise InputError("This rule gives every point the same score, so there is no threshold to move.")
+            raise InputError(ONE_SCORE)
         return score
 
     def errors(self, thresholds: Floats) -> Floats:
@@ -142,8 +149,7 @@ class Score:
 
     def neyman_pearson(self, level: float, held: int) -> float:
         """The threshold at which class `held` (0 or 1) is misclassified with probability `level`."""
-        if not 0 < level < 1:
-            raise InputError(f"The level must be between 0 and 1, not {level}.")
+        check_level(level)
         return self._solve(lambda missed, false: level - false if held else missed - level)
 
     def _solve(self, excess: Callable[[float, float], float]) -> float:
@@ -205,7 +211,7 @@ class Bounds:
     @classmethod
     def of(cls, truth: Problem, priors: Floats) -> "Bounds":
         """The bounds for the two classes of `truth`, under `priors` (2,)."""
-        _check_two(truth)
+        require_two_classes(truth)
         population = truth.population
         population.require_gaussian("A Chernoff or Bhattacharyya bound")
         covariances = population.restrict(truth.covariances)

@@ -11,8 +11,11 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn import decomposition, preprocessing
 from sklearn.base import RegressorMixin
+from sklearn.compose import ColumnTransformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.feature_selection import SelectorMixin
 from sklearn.frozen import FrozenEstimator
+from sklearn.impute import SimpleImputer
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import Pipeline
@@ -33,6 +36,7 @@ _AFFINE = (
     decomposition.PCA,
     decomposition.TruncatedSVD,
     LinearDiscriminantAnalysis,
+    SimpleImputer,  # no point of a class has a missing value
 )
 _BISECTIONS = 24
 _BESIDE = 2.0**-22  # of the way between two points
@@ -65,7 +69,9 @@ def exact_rule(foreign: Any, places: Floats) -> Rule | None:
     affine = _measured(transformers, foreign, places)
     fields = {"name": foreign.name, "variables": foreign.variables, "classes": foreign.classes}
     rule = None
-    if (gaussian := _gaussian_rule(last)) is not None:
+    with np.errstate(divide="ignore", invalid="ignore"):  # a prior or a variance may be 0
+        gaussian = _gaussian_rule(last)
+    if gaussian is not None:
         rule = _through(affine, gaussian, fields)
     elif (scores := _linear_scores(last, affine.image)) is not None:
         slopes, levels = scores
@@ -77,13 +83,16 @@ def exact_rule(foreign: Any, places: Floats) -> Rule | None:
     return rule if rule is not None and _agrees(rule, foreign, places) else None
 
 
-def _steps(model: Any) -> list[Any]:
+def _steps(model: Any, method: str = "predict") -> list[Any]:
+    """The estimators that a call of `method` passes through, in order."""
     if isinstance(model, FrozenEstimator):
-        return _steps(model.estimator)
-    if isinstance(model, Pipeline) and _is_known(model, "predict"):
-        return [part for _, step in model.steps if step not in (None, "passthrough") for part in _steps(step)]
-    if hasattr(model, "best_estimator_") and _is_known(model, "predict"):
-        return _steps(model.best_estimator_)
+        return _steps(model.estimator, method)
+    if isinstance(model, Pipeline) and _is_known(model, method):
+        steps = [step for _, step in model.steps if step not in (None, "passthrough")]
+        earlier = [part for step in steps[:-1] for part in _steps(step, "transform")]
+        return earlier + (_steps(steps[-1], method) if steps else [])
+    if hasattr(model, "best_estimator_") and _is_known(model, method):
+        return _steps(model.best_estimator_, method)
     return [model]
 
 
@@ -99,6 +108,13 @@ def _is_ours(model: Any) -> bool:
 
 
 def _is_affine(step: Any) -> bool:
+    if type(step) is ColumnTransformer:
+        parts = [part for _, part, columns in step.transformers_ if part != "drop" and np.size(columns)]
+        return all(_is_affine(inner) for part in parts for inner in _steps(part, "transform"))
+    if type(step) is preprocessing.FunctionTransformer:  # which a fitted "passthrough" becomes
+        return step.func is None
+    if isinstance(step, SelectorMixin):
+        return _is_known(step, "transform")
     return (type(step) in _AFFINE or _is_ours(step)) and not getattr(step, "clip", False)
 
 
@@ -120,19 +136,34 @@ def _gaussian_rule(model: Any) -> Rule | None:
     if _is_ours(model):
         rule: Rule = model.rule_
         return rule
+    # Each term is taken in the model's own precision, so that a fit to float32 rows still agrees.
     if isinstance(model, GaussianNB):
-        classes = model.theta_, model.var_[:, None] * identity(model.var_.shape[1]), model.class_prior_
+        means = model.theta_
+        whitenings = identity(means.shape[1]) / np.sqrt(model.var_, dtype=float)[:, None]
+        levels = np.log(model.class_prior_).astype(float) - 0.5 * np.log(2 * np.pi * model.var_).sum(axis=1)
     elif isinstance(model, QuadraticDiscriminantAnalysis):
-        factors = [
-            axes * np.sqrt(sizes) for axes, sizes in zip(model.rotations_, model.scalings_, strict=True)
-        ]
-        classes = model.means_, np.array([factor @ factor.T for factor in factors]), model.priors_
+        means = model.means_
+        if any(len(sizes) < means.shape[1] for sizes in model.scalings_):  # it ignores some directions
+            return None
+        scalings = np.array(model.scalings_)
+        whitenings = (np.array(model.rotations_) * scalings[:, None] ** -0.5).astype(float)
+        levels = np.log(model.priors_).astype(float) - 0.5 * np.log(scalings).sum(axis=1)
     else:
         return None
-    try:
-        return Problem(*classes).rule("qda")
-    except InputError:  # a covariance is singular
+    return _rule_scoring(means, whitenings, levels)
+
+
+def _rule_scoring(means: Floats, whitenings: Floats, levels: Floats) -> Rule | None:
+    """The rule whose score i is levels[i] − ½|(x − means[i]) @ whitenings[i]|², unless one is singular."""
+    if not np.isfinite(whitenings).all():
         return None
+    factors = np.linalg.inv(whitenings)
+    log_priors = levels - np.linalg.slogdet(whitenings).logabsdet
+    try:
+        problem = Problem(means, factors.swapaxes(1, 2) @ factors, np.exp(log_priors - log_priors.max()))
+    except InputError:
+        return None
+    return problem.rule("qda")
 
 
 def _through(affine: _Affine, rule: Rule, fields: dict[str, Any]) -> Rule:

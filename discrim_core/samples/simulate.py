@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from discrim_core.base.arrays import Floats, Integers, row_blocks
+from discrim_core.base.arrays import Floats, Integers, real_array, row_blocks
+from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
 from discrim_core.model.clusters import Clusters
 from discrim_core.model.labels import in_class_order
@@ -58,18 +60,29 @@ def place(truth: Problem, standard: Sequence[Floats]) -> tuple[Floats, Integers]
     sizes = [len(part) for part in standard]
     points = np.empty((sum(sizes), truth.means.shape[1]))
     start = 0
-    for index, (part, mean, factor) in enumerate(
-        zip(standard, truth.means, truth.population.factors, strict=True)
-    ):
+    for index, part in enumerate(standard):
         checkpoint()
         own = points[start : start + len(part)]
         if truth.gaussian:
-            own[:] = mean + part @ factor.T
+            own[:] = truth.means[index] + part @ truth.population.factors[index].T
         else:
             for block in row_blocks(*part.shape):
                 own[block] = _among_clusters(truth.clusters, index, part[block])
         start += len(part)
     return points, np.repeat(np.arange(len(sizes), dtype=np.int8), sizes)
+
+
+def _checked_sizes(given: Any, truth: Problem) -> list[int]:
+    count = len(truth.priors)
+    sizes = real_array(in_class_order(given, truth.classes, "sizes"), "The sizes")
+    if sizes.shape not in ((), (count,)) or not all(size >= 0 and size.is_integer() for size in sizes.flat):
+        raise InputError(f"Give the sizes as one whole number, or as one for each of the {count} classes.")
+    return [int(size) for size in np.broadcast_to(sizes, count)]
+
+
+def _check_seed(seed: Any) -> None:
+    if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
+        raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1}, not {seed}.")
 
 
 def simulate(truth: Problem, sizes: Any, seed: int) -> tuple[Floats, Integers]:
@@ -78,7 +91,7 @@ def simulate(truth: Problem, sizes: Any, seed: int) -> tuple[Floats, Integers]:
     Parameters
     ----------
     truth : Problem
-    sizes : sequence of g ints, dict or Series
+    sizes : int, sequence of g ints, dict or Series
         The rows to draw from each class.
     seed : int
         It gives the same sample in every release.
@@ -89,7 +102,8 @@ def simulate(truth: Problem, sizes: Any, seed: int) -> tuple[Floats, Integers]:
     codes : ndarray of shape (n,)
         Each row's index into `truth.classes`.
     """
-    sizes = in_class_order(sizes, truth.classes, "sizes")
+    sizes = _checked_sizes(sizes, truth)
+    _check_seed(seed)
     dimensions = truth.population.variables.count
     return place(truth, [_standard_points(seed, index, size, dimensions) for index, size in enumerate(sizes)])
 
@@ -115,7 +129,8 @@ def fit_simulated(truth: Problem, sizes: Any, seed: int) -> Problem:
         With the truth's labels, priors and costs.
     """
     population = truth.population
-    sizes = in_class_order(sizes, truth.classes, "sizes")
+    sizes = _checked_sizes(sizes, truth)
+    _check_seed(seed)
     if truth.gaussian:
         means, covariances = _gaussian_moments(truth, sizes, seed)
     else:

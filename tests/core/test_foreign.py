@@ -4,8 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.feature_selection import SelectKBest
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import (
     LinearRegression,
     LogisticRegression,
@@ -59,6 +62,8 @@ EXACT = [
     make_pipeline(StandardScaler(), LogisticRegression(fit_intercept=False)),
     make_pipeline(MinMaxScaler(), "passthrough", RobustScaler(), GaussianNB()),
     make_pipeline(PCA(1), DiscriminantClassifier()),
+    make_pipeline(make_pipeline(SimpleImputer(), StandardScaler()), SelectKBest(k=1), GaussianNB()),
+    make_pipeline(make_column_transformer((StandardScaler(), [1]), remainder="passthrough"), LinearSVC()),
     GridSearchCV(
         make_pipeline(StandardScaler(), RidgeClassifier()), {"ridgeclassifier__alpha": [1, 9]}, cv=2
     ),
@@ -70,6 +75,7 @@ SAMPLED = [
     NearestCentroid(metric="manhattan"),
     make_pipeline(MinMaxScaler(clip=True), LogisticRegression()),
     make_pipeline(PolynomialFeatures(), LogisticRegression()),
+    make_pipeline(make_column_transformer((PolynomialFeatures(), [1])), LinearSVC()),
     DecisionTreeClassifier(random_state=0),
 ]
 
@@ -100,6 +106,13 @@ def test_the_others_are_sampled(model):
     risk = problem.risk(model)
     assert risk.method is Method.SAMPLED and risk.tolerance < 3e-3
     close(risk.confusion, counted_confusion(problem, model.predict), 0.0125)
+
+
+@pytest.mark.parametrize("model", [QuadraticDiscriminantAnalysis(), GaussianNB(), LinearSVC()], ids=str)
+def test_a_fit_to_single_precision_rows_stays_exact(model):
+    problem = random_problem(4, 3, 2)
+    X, y = simulate(problem, 40, 0)
+    assert problem.risk(clone(model).fit(X.astype(np.float32), y)).tolerance <= 1e-6
 
 
 def test_one_against_one_is_not_mistaken_for_largest_score_wins():
@@ -155,7 +168,7 @@ def test_an_object_with_only_predict_speaks_in_the_problems_labels():
         (lambda X, y: LogisticRegression, "not the class LogisticRegression"),
         (lambda X, y: StandardScaler().fit(X), "not a StandardScaler"),
         (lambda X, y: LinearRegression().fit(X, X["width"]), "predicts numbers"),
-        (lambda X, y: GaussianNB().fit(X[["width"]], y), "1 variables"),
+        (lambda X, y: GaussianNB().fit(X[["width"]], y), "1 variable,"),
         (lambda X, y: GaussianNB().fit(X, y == "a"), "2 classes"),
         (lambda X, y: GaussianNB().fit(X, np.where(y == "a", "z", y)), "only some of their classes"),
         (lambda X, y: GaussianNB().fit(X.rename(columns={"width": "w"}), y), "only some of their variables"),

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from discrim_core import InputError, Problem, leave_one_out
+from discrim_core.samples.simulate import fit_simulated, simulate
 from tests.core.helpers import BASE, close, random_rows, spheres
 
 X, Y = BASE
@@ -71,6 +72,21 @@ def test_a_very_distant_point_has_a_posterior():
     assert spheres(MEANS, [1, 2]).rule("qda").posterior([1e90, 0]).tolist() == [[0, 1]]
 
 
+def test_stated_variables_are_matched_by_name():
+    rule = Problem([[0, 0], [4, 0]], UNIT, variables=["x", "y"]).rule("lda")
+    assert rule.predict(pd.DataFrame({"y": [9, 0], "x": [0, 9]})).tolist() == [0, 1]
+
+
+def test_a_fits_own_sizes_can_be_simulated():
+    fit = Problem.fit(X, Y)
+    assert np.bincount(simulate(fit, fit.sizes, 0)[1]).tolist() == fit.sizes.tolist()
+
+
+@pytest.mark.parametrize("df", [pd.Series([None, 5]), pd.Series({1: 5, 0: None}), pd.Series({1: 5})])
+def test_a_gap_in_a_series_of_df_is_gaussian(df):
+    assert Problem(MEANS, UNIT, df=df).df.tolist() == [np.inf, 5]
+
+
 STATED = Problem(MEANS, UNIT)
 REFUSALS = [
     (lambda: Problem.fit(X, ["A"] * 8), "second class"),
@@ -120,6 +136,13 @@ REFUSALS = [
     (lambda: STATED.risk("lda"), "problem.rule"),
     (lambda: STATED.risk(spheres([[0], [1]]).rule("lda")), "must agree"),
     (lambda: STATED.risk(STATED.rule("lda"), 0), "tolerance"),
+    (lambda: STATED.risk(STATED.rule("lda"), "fine"), "not fine"),
+    (lambda: STATED.plot("logistic"), "fitted scikit-learn"),
+    (lambda: Problem(MEANS, UNIT, classes=2), "2 classes a different"),
+    (lambda: Problem(MEANS, UNIT, variables=["x"]), "2 variables a different"),
+    (lambda: simulate(STATED, [5], 0), "each of the 2 classes"),
+    (lambda: simulate(STATED, [5, -1], 0), "whole number"),
+    (lambda: fit_simulated(STATED, 5, None), "seed"),
     (lambda: leave_one_out(X, Y, "nearest"), "no rule"),
 ]
 
