@@ -14,10 +14,13 @@ from discrim_core.base.pausing import checkpoint
 from discrim_core.tables.numerals import are_numbers
 from discrim_core.tables.size import MAX_TEXT_CELLS
 
+DOS_END = "\x1a"  # an old mark for the end of a file
+_THREAD_BYTES = 2**19  # of a block, for each of Arrow's threads
 
-def needs_tidying(text: str, separator: str) -> bool:
-    """Whether `tidy` could do more than encode the text."""
-    return separator == " " or ('"' in text and (' "' in text or '" ' in text))
+
+def needs_tidying(block: bytes, separator: str) -> bool:
+    """Whether there may be spaces that would upset a CSV parser."""
+    return separator == " " or (b'"' in block and (b' "' in block or b'" ' in block))
 
 
 def tidy(text: str, separator: str) -> bytes:
@@ -27,11 +30,12 @@ def tidy(text: str, separator: str) -> bytes:
         is_space = codes == ord(" ")
         is_space[1:] &= is_space[:-1] | (codes[:-1] == ord("\n"))
         return codes.compress(~is_space).tobytes().replace(b" \n", b"\n")
-    if needs_tidying(text, separator):
-        # Spaces outside quotes would make the quotes part of the value.
-        edge = re.escape(separator) + r"\n"
-        text = re.sub(rf'(?<![^{edge}]) *("(?:[^"]|"")*+") *(?![^{edge}])', r"\1", text)
-    return text.encode()
+    block = text.encode()
+    if not needs_tidying(block, separator):
+        return block
+    # Spaces outside quotes would make the quotes part of the value.
+    edge = re.escape(separator) + r"\n"
+    return re.sub(rf'(?<![^{edge}]) *("(?:[^"]|"")*+") *(?![^{edge}])', r"\1", text).encode()
 
 
 def count_lines(block: bytes) -> int:
@@ -52,7 +56,7 @@ def parse_regular(
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(block),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=len(block) + 1, use_threads=False),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_THREAD_BYTES),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=b'"' in block, ignore_empty_lines=not keep_empty
             ),
@@ -61,32 +65,28 @@ def parse_regular(
                 decimal_point=next(iter(decimals.values()), "."),
                 null_values=[""],
                 strings_can_be_null=True,
-                check_utf8=False,
             ),
         )
     except pa.ArrowInvalid:
         return None
     # Arrow lets an unclosed quote swallow the lines after it.
-    return None if b'"' in block and table.num_rows != count_lines(block.strip(b"\n")) + 1 else table
+    return None if b'"' in block and table.num_rows != count_lines(block.strip(b"\r\n")) + 1 else table
 
 
 def parse_ragged(
-    block: bytes,
-    separator: str,
-    width: int,
-    lines_before: int,
-    short_lines: list[int],
-    keep_empty: bool = False,
-) -> pa.Table:
-    """The slow route, which can name a faulty line. The file's first short line goes into `short_lines`."""
+    block: bytes, separator: str, width: int, lines_before: int, keep_empty: bool
+) -> tuple[pa.Table, int | None]:
+    """The slow route, which can name a faulty line. With the table comes the first line that was padded."""
     reader = csv.reader(io.StringIO(block.decode()), delimiter=separator, strict=True)
     rows: list[list[str]] = []
     line = lines_before + 1
+    short_line = None
     try:
         for cells in reader:
+            checkpoint()
             if len(cells) != width and "".join(cells).strip():
-                if len(cells) < width and len(cells) > 1 and not short_lines:
-                    short_lines.append(line)
+                if 1 < len(cells) < width:
+                    short_line = short_line or line
                 cells = _fit(cells, separator, width, line)
                 if len(rows) * width > MAX_TEXT_CELLS // 4:
                     raise InputError(
@@ -104,7 +104,8 @@ def parse_ragged(
         ) from None
     checkpoint()
     columns = list(zip(*rows, strict=True)) or [()] * width
-    return pa.table({str(place): pa.array(cells, pa.string()) for place, cells in enumerate(columns)})
+    table = pa.table({str(place): pa.array(cells, pa.string()) for place, cells in enumerate(columns)})
+    return table, short_line
 
 
 def _fit(cells: list[str], separator: str, width: int, line: int) -> list[str]:

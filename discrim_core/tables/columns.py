@@ -56,7 +56,7 @@ def build_reading(cells: Cells, progress: Progress) -> Reading:
     options = cells.options
     notes = list(cells.notes)
     check_shape(len(cells.columns[0]) if cells.columns else 0, 0, 0)
-    given_decimal = options.decimal or OTHER_MARK.get(options.thousands or "")
+    given_decimal = options.given_decimal
     converted = _convert_all(cells, given_decimal, progress)
     headers = cells.names or [""] * len(cells.columns)
     names = dict(zip(converted, _unique_names([headers[place] for place in converted]), strict=True))

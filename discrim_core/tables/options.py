@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from discrim_core.base.errors import InputError
+from discrim_core.tables.numerals import OTHER_MARK
 
 Progress = Callable[[float], None]
 
@@ -60,6 +61,11 @@ class ReadOptions:
             raise InputError("The decimal mark and the thousands mark must differ.")
         if self.skip_rows is not None and self.skip_rows < 0:
             raise InputError("The number of rows to skip can't be negative.")
+
+    @property
+    def given_decimal(self) -> str | None:
+        """The decimal mark, if it is given or follows from the thousands mark."""
+        return self.decimal or OTHER_MARK.get(self.thousands or "")
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,13 +17,9 @@ from discrim_core.tables.body import tidy_body
 from discrim_core.tables.child_process import OPEN_DOCUMENT, damaged, unpack
 from discrim_core.tables.columns import Cells
 from discrim_core.tables.layout import NO_ROWS, SAMPLE_ROWS, find_layout
-from discrim_core.tables.numerals import OTHER_MARK, number_label
+from discrim_core.tables.numerals import number_label
 from discrim_core.tables.options import Progress, ReadOptions
-from discrim_core.tables.size import (
-    MAX_PACKED_CELLS,
-    check_shape,
-    check_unpacked,
-)
+from discrim_core.tables.size import MAX_PACKED_CELLS, check_shape, check_unpacked
 
 _STATISTICAL_READERS = {
     "SPSS file": "read_sav",
@@ -38,12 +34,12 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Cell
     kind = workbook_kind(data) if data.startswith(b"PK") else "Excel 97–2003 workbook"
     if kind is None:
         raise InputError("This is an archive within an archive. Unpack it and choose the table's file.")
-    decimal = options.decimal or OTHER_MARK.get(options.thousands or "")
     about: dict[str, Any] = {}
     batches = []
     decimals: dict[int, str] = {}
     rows = 0
-    with closing(unpack(kind, "sheet", data, options.sheet, decimal, kind != OPEN_DOCUMENT)) as messages:
+    has_merges = kind != OPEN_DOCUMENT
+    with closing(unpack(kind, "sheet", data, options.sheet, options.given_decimal, has_merges)) as messages:
         for message, content in messages:
             about[message] = content
             if message == "sheets" and options.sheet not in (None, *content):

@@ -15,7 +15,7 @@ from discrim_core.tables.size import MAX_COLUMNS
 
 def split_lines(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]:
     """Rows of stripped cells, and the number of lines before each row and after the last."""
-    if needs_tidying("".join(lines), separator):
+    if needs_tidying("".join(lines).encode(), separator):
         lines = [tidy(line, separator).decode() for line in lines]
     reader = csv.reader(lines, delimiter=separator)
     rows = []

@@ -12,6 +12,7 @@ from discrim_core.base.limits import MAX_FILE_BYTES, MAX_ROWS
 from discrim_core.tables import (
     ReadOptions,
     guess_columns,
+    long_text,
     passed_over,
     read_as_written,
     read_bytes,
@@ -179,21 +180,43 @@ def test_oddities_far_down_a_file(monkeypatch):
         read(top + "1;2;3;4\n")
 
 
-@pytest.mark.parametrize("separator", [",", ";"])
-@pytest.mark.parametrize(
-    "ending",
-    ["", "NA,1,a\n", "lost,1,a\n", ",,\n,1,a\n", "x,y,g\n2,1,a\n", "3.5,7,Total\n", "Source\n", "1,2\n"],
-)
-def test_parsing_straight_to_floats_changes_nothing(monkeypatch, separator, ending):
-    rows = "".join(f"{row / 7:.2f},{1 + row % 3}.250,{'ab'[row % 2]}\n" for row in range(600))
-    content = "x,y,g\n" + rows + ending
-    content = content.replace(",", ";").replace(".", ",") if separator == ";" else content
-    expected = read(content)
+LONG = "x,y,g\n" + "".join(f"{row / 7:.2f},{1 + row % 3}.250,{'aé'[row % 2]}\n" for row in range(600))
+REGULAR = {
+    "plain": LONG.encode(),
+    "European": LONG.replace(",", ";").replace(".", ",").replace("\n", "\r\n").encode("cp1252"),
+    "titled, with CR": ("Survey\n\n" + LONG).replace("\n", "\r").encode(),
+    "no header, with a mark": LONG.removeprefix("x,y,g\n").encode("utf_8_sig"),
+    "quoted": LONG.replace(",a", ',"a"').replace("\n", "\r\n").encode(),
+    "spaces round quotes": LONG.replace(",a", ', "a" ').encode(),
+    "aligned": LONG.replace(",", "  ").replace("\n", " \r\n").encode(),
+    **{
+        repr(ending): (LONG + ending).encode()
+        for ending in (",,\n,1,a\n", "3.5,7,Total\n", "\n2,1,a", "2,1,a\x1a")
+    },
+}
+IRREGULAR = {
+    "UTF-16": LONG.encode("utf_16"),
+    "a bad byte": LONG.encode() + b"2,1,\xff\n",
+    **{
+        repr(ending): (LONG + ending).encode()
+        for ending in ("NA,1,a\n", "lost,1,a\n", "x,y,g\n2,1,a\n", "Source\n", "1,2\n", '2,1,"a\nb"\n')
+    },
+}
+
+
+@pytest.mark.parametrize("kind", REGULAR | IRREGULAR)
+def test_parsing_straight_to_floats_changes_nothing(monkeypatch, kind):
+    data = (REGULAR | IRREGULAR)[kind]
+    options = ReadOptions(encoding="utf_8" if kind == "a bad byte" else None)
+    expected = read_bytes(data, options)
     monkeypatch.setattr(text, "_LONG", 1)
-    reading = read(content)
+    monkeypatch.setattr(long_text, "BLOCK_BYTES", 2000)
+    assert read_as_written(data, options).iloc[0, 0].strip() in ("0.00", "0,00")
+    if kind in REGULAR:
+        monkeypatch.delattr(text, "_parse_to_strings")
+    reading = read_bytes(data, options)
     pd.testing.assert_frame_equal(reading.frame, expected.frame)
     assert (reading.options, reading.notes) == (expected.options, expected.notes)
-    assert read_as_written(content.encode())["x"][0] in ("0.00", "0,00")
 
 
 def test_floats_round_trip_exactly_into_a_frame_that_can_be_edited():
