@@ -3,8 +3,6 @@
 References
 ----------
 Lachenbruch and Mickey (1968), "Estimation of error rates in discriminant analysis", *Technometrics* 10.
-Gower (1968), "Adding a point to vector diagrams in multivariate analysis", *Biometrika* 55, for placing
-a row among the class means by its distances alone.
 """
 
 from collections.abc import Iterator
@@ -73,28 +71,16 @@ def linear_downdates(fit: Population, rule: Rule, points: Floats, codes: Integer
     freedom = sizes.sum() - count
     means = fit.centred_means @ whitening
     gaps = ((means[:, None] - means) ** 2).sum(axis=2)
-    full_rank = min(count - 1, len(fit.used))
-    rank = rule.rank or full_rank
-    reduced = rank < full_rank
-    width = max(points.shape[1], count**2 if reduced else count)
+    rank = reduced_rank(fit, rule.rank)
+    width = max(points.shape[1], count, min(means.shape) ** 2 if rank else 0)
     for block in row_blocks(len(points), width):
         own = codes[block].astype(np.intp)
-        own_cells = _own_cells(own)
         residuals = whitening.T @ centred_columns(points[block], fit.centre)
         residuals -= means.T.take(own, axis=1)
         distances = np.einsum("dn,dn->n", residuals, residuals)
-        pulls = means @ residuals
-        # Row i of `along` is (x − μᵢ)′(x − μ_own), and of `squares` is |x − μᵢ|².
-        along = distances + pulls.take(own_cells) - pulls
-        squares = 2 * along - distances + gaps.take(own, axis=1)
         # Without the row, its class mean moves to μ_own − (stretch − 1)(x − μ_own).
         stretch = (sizes / (sizes - 1))[own]
-        along.put(own_cells, stretch * distances)
-        squares.put(own_cells, stretch**2 * distances)
-        # The Sherman–Morrison formula for the new pooled covariance.
         left = 1 - stretch * distances / freedom
-        boost = stretch / (freedom * left)
-        squares += boost * along**2
         sound = (left > _LEAST_LEFT) & (freedom > len(fit.used))
         if rule.name == "fisher":
             # Without the row all the means may coincide, which only a shift as long as their gaps can do.
@@ -103,17 +89,24 @@ def linear_downdates(fit: Population, rule: Rule, points: Floats, codes: Integer
                 moved = means.copy()
                 moved[own[row]] -= (stretch[row] - 1) * residuals[:, row]
                 sound[row] &= (np.ptp(moved, axis=0) ** 2).sum() > 1e-12 * gaps.max()
-        if reduced:
-            between = gaps + boost[:, None, None] * (along.T[:, :, None] - along.T[:, None]) ** 2
-            widening = (stretch - 1) * ((stretch - 1) * distances + 2 * (pulls - pulls.take(own_cells)))
-            widening.put(own_cells, 0.0)
-            between[np.arange(len(own)), own] += widening.T
-            between[np.arange(len(own)), :, own] += widening.T
-            sizes_left = sizes - np.eye(count)[own]
-            squares[:, sound] = _leading_distances(
-                squares.T[sound], between[sound], sizes_left[sound], rank
-            ).T
+        if rank:
+            squares = np.zeros((count, len(own)))
+            squares[:, sound] = _leading_distances(means, sizes, residuals.T[sound], own[sound], rank).T
+        else:
+            own_cells = _own_cells(own)
+            pulls = means @ residuals
+            # Row i of `along` is (x − μᵢ)′(x − μ_own), and of `squares` is |x − μᵢ|².
+            along = distances + pulls.take(own_cells) - pulls
+            squares = 2 * along - distances + gaps.take(own, axis=1)
+            along.put(own_cells, stretch * distances)
+            squares.put(own_cells, stretch**2 * distances)
+            squares += stretch / (freedom * left) * along**2  # the Sherman–Morrison formula
         yield Downdated(block, -0.5 * (freedom - 1) / freedom * squares, sound)
+
+
+def reduced_rank(fit: Population, rank: int | None) -> int | None:
+    """`rank` if it leaves out some discriminant. Each row then has an eigenproblem of its own."""
+    return rank if rank and rank < min(len(fit.means) - 1, len(fit.used)) else None
 
 
 def spherical_downdates(fit: Population, rule: Rule, points: Floats, codes: Integers) -> Iterator[Downdated]:
@@ -229,20 +222,33 @@ def _add_to_own(scores: Floats, own: Integers, changes: Floats) -> None:
     scores.put(cells, scores.take(cells) + changes)
 
 
-def _leading_distances(squares: Floats, between: Floats, sizes: Floats, rank: int) -> Floats:
-    """Squared distances to the means in the first `rank` discriminants, up to a shared term.
+def _leading_distances(means: Floats, sizes: Floats, residuals: Floats, own: Integers, rank: int) -> Floats:
+    """Squared distances (n, g) to the means, in the first `rank` discriminants of the fit without each row.
 
-    Each row has its own distances to the means (n, g), between them (n, g, g), and class sizes.
-    Classical scaling recovers the discriminants from those alone.
+    The centred `means` (g, p) and the rows' `residuals` (n, p) from their own are whitened. Like the other
+    distances of `linear_downdates`, these still take the whole fit's degrees of freedom.
     """
-    weights = sizes / sizes.sum(axis=1, keepdims=True)
-    centring = np.eye(sizes.shape[1]) - weights[:, None, :]
-    gram = -0.5 * centring @ between @ centring.swapaxes(1, 2)
-    inner = -0.5 * centring @ (squares - np.einsum("nii->ni", gram))[:, :, None]
-    roots = np.sqrt(weights)[:, :, None]
+    count, dimensions = means.shape
+    if dimensions > count:  # all that matters is in the span of the means, and one more direction a row
+        basis = np.linalg.qr(means.T).Q
+        inside = residuals @ basis
+        residuals = np.column_stack([inside, np.linalg.norm(residuals - inside @ basis.T, axis=1)])
+        means = np.pad(means @ basis, [(0, 0), (0, 1)])
+    total = sizes.sum()
+    stretch = (sizes / (sizes - 1))[own, None, None]
+    places = residuals + means[own] - sizes @ means / total
+    means = means - sizes @ means / total
+    # The scatter between the classes is the total scatter less that within them, and each loses one term.
+    lost_within = stretch * residuals[:, :, None] * residuals[:, None]
+    between = (
+        (sizes * means.T) @ means + lost_within - total / (total - 1) * places[:, :, None] * places[:, None]
+    )
+    shares = lost_within / (total - count)
+    root = np.sqrt(1 - np.trace(shares, axis1=1, axis2=2))[:, None, None]
+    whiteners = np.eye(means.shape[1]) + shares / (root * (1 + root))
     checkpoint()
-    values, vectors = np.linalg.eigh(roots * gram * roots.swapaxes(1, 2))
+    directions = whiteners @ np.linalg.eigh(whiteners @ between @ whiteners).eigenvectors[:, :, -rank:]
     checkpoint()
-    spanned = np.where(values > 1e-13 * values[:, -1:], values, np.inf)
-    loadings = (roots * vectors)[:, :, -rank:] / np.sqrt(spanned[:, None, -rank:])
-    return ((gram @ loadings - inner.swapaxes(1, 2) @ loadings) ** 2).sum(axis=2)
+    offsets = places[:, None] @ directions - means @ directions
+    offsets[np.arange(len(own)), own] *= stretch[:, 0]
+    return np.einsum("ngr,ngr->ng", offsets, offsets)

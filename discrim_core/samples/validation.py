@@ -16,6 +16,7 @@ from discrim_core.model.moments import take_rows
 from discrim_core.model.problem import Problem
 from discrim_core.rivals.fitting import fit_rival
 from discrim_core.rivals.held_out import can_hold_out, held_out_decisions
+from discrim_core.samples.downdates import reduced_rank
 from discrim_core.samples.folds import Folds, make_folds
 from discrim_core.samples.held_out import can_downdate, hold_out
 from discrim_core.samples.recipes import BASELINE, Baseline, Learner, Recipe, baseline_decision
@@ -265,11 +266,22 @@ def affordable(problem: Problem, rows: Rows, learners: Iterable[Learner], folds:
 
     It goes by the sizes alone, so the answer is the same on every machine.
     """
-    refitted = [learner for learner in learners if not _needs_no_refit(learner, problem, folds)]
-    each = sum(_seconds(learner, problem, len(rows.codes)) for learner in refitted)
+    each = sum(
+        _downdate_seconds(learner, problem)
+        if _needs_no_refit(learner, problem, folds)
+        else _seconds(learner, problem, len(rows.codes))
+        for learner in learners
+    )
     if folds.count <= _FEW_FOLDS or folds.count * each <= _PATIENCE:
         return folds
     return make_folds(rows.codes, _FEW_FOLDS, folds.seed, folds.groups)
+
+
+def _downdate_seconds(learner: Learner, problem: Problem) -> float:
+    """Roughly how long one row takes without a refit. Only an eigenproblem for each is worth counting."""
+    if isinstance(learner, Recipe) and reduced_rank(problem.population, dict(learner.options).get("rank")):
+        return 1e-6 + 1e-7 * min(problem.means.shape) ** 2
+    return 0.0
 
 
 def _seconds(learner: Learner, problem: Problem, rows: int) -> float:

@@ -67,6 +67,17 @@ def test_left_out_posteriors_are_those_of_refits(name, options, sizes):
             close(held.posterior[row], rule.posterior(X[row : row + 1])[0])
 
 
+@pytest.mark.parametrize(("classes", "dimensions", "rank"), [(6, 3, 2), (4, 4, 1), (4, 9, 2)])
+def test_reduced_rank_posteriors_are_those_of_refits(classes, dimensions, rank):
+    X, y = random_rows(7, range(3, 3 + classes), dimensions)
+    priors = np.arange(1, classes + 1)
+    options = {"rank": rank, "weighted": True}
+    held = leave_one_out(X, y, "fisher", priors, **options)
+    for row in range(len(y)):
+        rule = Problem.fit(np.delete(X, row, 0), np.delete(y, row), priors).rule("fisher", **options)
+        close(held.posterior[row], rule.posterior(X[row : row + 1])[0])
+
+
 def test_folds_are_scikit_learns_and_keep_groups_whole():
     codes = np.repeat([0, 1, 2], [30, 12, 8])
     theirs = StratifiedKFold(5, shuffle=True, random_state=7).split(codes, codes)
