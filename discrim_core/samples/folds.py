@@ -11,6 +11,7 @@ from discrim_core.base.arrays import Integers
 from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
+from discrim_core.samples.simulate import check_seed
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +75,7 @@ def make_folds(codes: Integers, count: int | None = None, seed: int = 0, groups:
     """
     if count is not None and not (isinstance(count, Integral) and count >= 2):
         raise InputError(f"The number of folds must be a whole number, 2 or more, not {count}.")
-    if not (isinstance(seed, Integral) and 0 <= seed < 2**32):
-        raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1}, not {seed}.")
+    check_seed(seed)
     if groups is not None:
         groups = group_codes(groups, len(codes))
     units = np.arange(len(codes)) if groups is None else groups

@@ -80,7 +80,8 @@ def _checked_sizes(given: Any, truth: Problem) -> list[int]:
     return [int(size) for size in np.broadcast_to(sizes, count)]
 
 
-def _check_seed(seed: Any) -> None:
+def check_seed(seed: Any) -> None:
+    """Refuse what NumPy's `RandomState` can't take."""
     if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
         raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1}, not {seed}.")
 
@@ -103,7 +104,7 @@ def simulate(truth: Problem, sizes: Any, seed: int) -> tuple[Floats, Integers]:
         Each row's index into `truth.classes`.
     """
     sizes = _checked_sizes(sizes, truth)
-    _check_seed(seed)
+    check_seed(seed)
     dimensions = truth.population.variables.count
     return place(truth, [_standard_points(seed, index, size, dimensions) for index, size in enumerate(sizes)])
 
@@ -130,7 +131,7 @@ def fit_simulated(truth: Problem, sizes: Any, seed: int) -> Problem:
     """
     population = truth.population
     sizes = _checked_sizes(sizes, truth)
-    _check_seed(seed)
+    check_seed(seed)
     if truth.gaussian:
         means, covariances = _gaussian_moments(truth, sizes, seed)
     else:
