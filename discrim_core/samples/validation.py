@@ -1,8 +1,8 @@
 """Cross-validation of several rules on the same folds. The priors stay fixed."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,22 +15,24 @@ from discrim_core.model.kinds import RIVALS
 from discrim_core.model.moments import take_rows
 from discrim_core.model.problem import Problem
 from discrim_core.rivals.fitting import fit_rival
-from discrim_core.rivals.held_out import can_hold_out, held_out_decisions
-from discrim_core.samples.downdates import reduced_rank
+from discrim_core.rivals.held_out import held_out_decisions
 from discrim_core.samples.folds import Folds, make_folds
-from discrim_core.samples.held_out import can_downdate, hold_out
-from discrim_core.samples.recipes import BASELINE, Baseline, Learner, Recipe, baseline_decision
+from discrim_core.samples.held_out import hold_out
+from discrim_core.samples.recipes import BASELINE, Learner, Recipe, baseline_decision
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.stepwise import Thresholds
 from discrim_core.samples.tally import Tally
-from discrim_core.samples.training import INNER_FOLDS, Training
-from discrim_core.samples.tuning import MOST_SCORED, MOST_SEARCHED, SHARES
+from discrim_core.samples.training import Training
+from discrim_core.samples.workload import affordable, needs_no_refit
 
-_FEW_FOLDS = 10
 _MOST_BATCHES = 50
-_PATIENCE = 5.0  # seconds, by `_seconds`
 
-Chosen = tuple[tuple[int, ...], dict[str, Any]]  # columns and options
+
+class Chosen(NamedTuple):
+    """What a rule settled on in one fold."""
+
+    columns: tuple[int, ...]
+    options: dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +124,7 @@ class Validation:
         self._learners = learners
         self._folds = folds
         self._whole = Training(built_for or truth, rows, folds.groups, folds.seed)
-        self._at_once = [name for name, learner in learners.items() if _needs_no_refit(learner, truth, folds)]
+        self._at_once = [name for name, learner in learners.items() if needs_no_refit(learner, truth, folds)]
         self._by_fold = [name for name in learners if name not in self._at_once]
         batches = min(folds.count, _MOST_BATCHES)
         self._batches = np.array_split(np.arange(folds.count), batches) if self._by_fold else []
@@ -147,7 +149,7 @@ class Validation:
         except InputError as refusal:
             return Piece([np.full(len(rows.codes), -1, np.int8)], reason=str(refusal))
         first = Piece()
-        if len(impossible := np.flatnonzero(decisions < 0)):
+        if len(impossible := np.flatnonzero(decisions < 0)):  # a refit of one such row gives the reason
             self._leave_out(impossible[:1], [(learner, first)])
         return Piece([decisions], reason=first.reason)
 
@@ -187,7 +189,7 @@ class Validation:
             decisions[:] = learned.decide(points)
             decisions[unseen] = -1
             if learner.chooses:
-                piece.choices.append((learned.columns, learned.options))
+                piece.choices.append(Chosen(learned.columns, learned.options))
 
     def gather(self, parts: Sequence[Mapping[str, Piece]]) -> dict[str, Validated]:
         """Put all the parts, in order, together."""
@@ -213,15 +215,6 @@ class Validation:
             failed_folds=len(np.unique(folds.of_row[~decided])),
             choices=tuple(chosen for piece in pieces for chosen in piece.choices),
         )
-
-
-def _needs_no_refit(learner: Learner, problem: Problem, folds: Folds) -> bool:
-    if isinstance(learner, Recipe) and folds.one_row_each and not learner.chooses:
-        if learner.rule in RIVALS:
-            count, dimensions = problem.means.shape
-            return can_hold_out(learner.rule, folds.count, dimensions, count)
-        return can_downdate(problem.population, learner.rule, dict(learner.options))
-    return isinstance(learner, Baseline)
 
 
 def validate(
@@ -259,52 +252,6 @@ def validate(
         if progress:
             progress(len(parts) / plan.parts)
     return plan.gather(parts)
-
-
-def affordable(problem: Problem, rows: Rows, learners: Iterable[Learner], folds: Folds) -> Folds:
-    """`folds`, or ten that keep the same groups whole where so many would take more than some seconds.
-
-    It goes by the sizes alone, so the answer is the same on every machine.
-    """
-    each = sum(
-        _downdate_seconds(learner, problem)
-        if _needs_no_refit(learner, problem, folds)
-        else _seconds(learner, problem, len(rows.codes))
-        for learner in learners
-    )
-    if folds.count <= _FEW_FOLDS or folds.count * each <= _PATIENCE:
-        return folds
-    return make_folds(rows.codes, _FEW_FOLDS, folds.seed, folds.groups)
-
-
-def _downdate_seconds(learner: Learner, problem: Problem) -> float:
-    """Roughly how long one row takes without a refit. Only an eigenproblem for each is worth counting."""
-    if isinstance(learner, Recipe) and reduced_rank(problem.population, dict(learner.options).get("rank")):
-        return 1e-6 + 1e-7 * min(problem.means.shape) ** 2
-    return 0.0
-
-
-def _seconds(learner: Learner, problem: Problem, rows: int) -> float:
-    """Roughly how long one fold takes."""
-    count, dimensions = problem.means.shape
-    fit = 4e-4 + count * (2e-5 + 4e-8 * dimensions**2)
-    if not isinstance(learner, Recipe):
-        return fit
-    if learner.stepwise:
-        fit += min(dimensions, 40) * (6e-5 + 5e-9 * dimensions**2)
-    if learner.rule == "logistic":
-        coefficients = (count - 1) * (dimensions + 1)
-        return fit + 4e-3 + rows * (3e-6 + 1.5e-9 * coefficients**2) + 5e-9 * coefficients**3
-    if learner.rule == "neighbours":
-        fit += 5e-4 + rows * (1e-6 + 5e-8 * dimensions)
-        return fit + learner.tuned * (INNER_FOLDS * fit + 5e-5 * min(rows, INNER_FOLDS * MOST_SEARCHED))
-    if not learner.tuned:
-        return fit
-    lines = len(SHARES) if learner.rule == "regularised" else 1
-    scored = min(rows, INNER_FOLDS * MOST_SCORED)
-    decomposing = INNER_FOLDS * (1e-5 + 1.5e-7 * dimensions**2)
-    scoring = scored * (1e-7 + 4e-9 * dimensions)
-    return (INNER_FOLDS + 3) * fit + 3e-7 * rows + count * lines * (decomposing + scoring)
 
 
 def cross_validate(

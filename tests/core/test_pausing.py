@@ -15,7 +15,7 @@ from discrim_core.regions.surfaces import Space
 from discrim_core.risk import assessment
 from discrim_core.risk.tradeoffs import Score
 from discrim_core.samples import experiment
-from discrim_core.samples.selection import rank_pairs
+from discrim_core.samples.pairs import rank_pairs
 from discrim_core.samples.simulate import simulate
 from tests.core.helpers import Cancelled, cancelled_at, random_problem, random_rows
 

@@ -10,8 +10,9 @@ from discrim_core.samples import experiment
 from discrim_core.samples.canonical import Canonical
 from discrim_core.samples.diagnostics import box_m, distance_quantiles
 from discrim_core.samples.held_out import hold_out
+from discrim_core.samples.pairs import rank_pairs, separation
 from discrim_core.samples.rows import Rows
-from discrim_core.samples.selection import draw_rows, rank_pairs, separation, share_out, split_rows
+from discrim_core.samples.selection import draw_rows, share_out, split_rows
 from discrim_core.samples.simulate import fit_simulated, simulate
 from discrim_core.samples.tally import Tally, count_errors
 from tests.core.helpers import BASE, blob, close, labelled, random_problem, random_rows, spheres

@@ -12,7 +12,8 @@ from discrim_core.samples.folds import joined, make_folds
 from discrim_core.samples.recipes import BASELINE, Recipe, learn
 from discrim_core.samples.stepwise import Thresholds, select_stepwise
 from discrim_core.samples.tally import Tally
-from discrim_core.samples.validation import affordable, validate
+from discrim_core.samples.validation import validate
+from discrim_core.samples.workload import affordable
 from tests.core.helpers import cancelled_at, close, fitted, random_rows, small_table
 
 PRIORS = [0.2, 0.5, 0.3]

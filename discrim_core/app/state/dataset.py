@@ -17,8 +17,9 @@ from discrim_core.base.errors import InputError
 from discrim_core.model.fitting import fit_codes
 from discrim_core.model.variables import Variables
 from discrim_core.samples.held_out import hold_out
+from discrim_core.samples.pairs import rank_pairs
 from discrim_core.samples.rows import Rows
-from discrim_core.samples.selection import draw_rows, rank_pairs, share_out
+from discrim_core.samples.selection import draw_rows, share_out
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -17,7 +17,7 @@ from discrim_core.app.views.shared.dots import row_dots
 from discrim_core.app.views.shared.matrices import class_names
 from discrim_core.base.arrays import Integers
 from discrim_core.plot.figure import Figure
-from discrim_core.samples.selection import separation
+from discrim_core.samples.pairs import separation
 
 _IN_THE_MATRIX = 5  # variables
 _MATRIX_ROWS = 350

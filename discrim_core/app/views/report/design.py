@@ -13,7 +13,7 @@ from discrim_core.model.registry import RULES
 from discrim_core.samples.folds import Folds, make_folds
 from discrim_core.samples.recipes import Recipe
 from discrim_core.samples.stepwise import Thresholds
-from discrim_core.samples.validation import affordable
+from discrim_core.samples.workload import affordable
 
 
 @dataclass(frozen=True, eq=False)
