@@ -50,6 +50,7 @@ def _stop_promptly_on(number: signal.Signals) -> None:
         return
 
     def stop(*arguments: Any) -> None:
+        threading.excepthook = lambda _: None  # a thread that is still importing fails as Python shuts down
         deadline = threading.Timer(_TIME_TO_STOP, os._exit, [0])
         deadline.daemon = True
         deadline.start()
