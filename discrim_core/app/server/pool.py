@@ -32,7 +32,7 @@ class _Helper:
         """Empty if the process has gone."""
         assert self.process.stdin is not None and self.process.stdout is not None
         with suppress(OSError, RuntimeError):
-            self.process.stdin.write(request.model_dump_json().encode() + b"\n")
+            self.process.stdin.write(request.model_dump_json(exclude_unset=True).encode() + b"\n")
             async with self._reading:  # replies come in the order asked, which is the order of this queue
                 reply = await self.process.stdout.readline()
             return reply.decode() if reply.endswith(b"\n") else ""
@@ -57,7 +57,7 @@ class Pool:
     def __init__(self, lane: ThreadPoolExecutor) -> None:
         self._lane = lane
         self._under_way = 0
-        self._overlaps: deque[float] = deque([-math.inf], _OVERLAPS)
+        self._overlaps: deque[float] = deque(maxlen=_OVERLAPS)
         self._last_needed: dict[int, float] = {}  # by each helper's number, from 1
         self._last_crowded = -math.inf
         self._places: asyncio.PriorityQueue[_Place] = asyncio.PriorityQueue()
@@ -94,13 +94,18 @@ class Pool:
             self._last_crowded = now
         for number in range(1, min(ahead, count + 1) + 1):
             self._last_needed[number] = now
-        if ahead <= count:
-            return
-        self._overlaps.append(now)
-        if now - self._overlaps[0] < _OVERLAP_SECONDS and not self._starting and count < most_helpers():
+        if ahead > count and self._overlaps_often(now) and not self._starting and count < most_helpers():
             self._starting = True
             self._helpers.add(task := asyncio.create_task(self._keep_a_helper(count + 1)))
             task.add_done_callback(self._helpers.discard)
+
+    def _overlaps_often(self, now: float) -> bool:
+        """Counts one more. The count then starts afresh, so a crowd doesn't ask for a helper every time."""
+        self._overlaps.append(now)
+        often = len(self._overlaps) == _OVERLAPS and now - self._overlaps[0] < _OVERLAP_SECONDS
+        if often:
+            self._overlaps.clear()
+        return often
 
     async def _keep_a_helper(self, number: int) -> None:
         """If one can't start, no other is tried, and this process goes on answering alone."""
