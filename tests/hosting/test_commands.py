@@ -38,6 +38,8 @@ COMMANDS = {
 # Each is named like a page, which the page mustn't mistake it for.
 BASES = {"discrim": "/lessons", "streamlit": "/explore"}
 ALLOWED_ORIGIN = "https://course.example"
+# The tests behind a proxy take a browser to `streamlit run`.
+under_one_command = pytest.mark.parametrize("started", ["discrim"], indirect=True)
 
 
 @pytest.fixture(scope="module", params=COMMANDS)
@@ -80,6 +82,7 @@ def test_the_command_prints_its_address_with_the_base_path(watched):
     assert "room" not in watched.log
 
 
+@under_one_command
 def test_no_page_contacts_another_host_or_sends_statistics(watched, new_visitor):
     page, addresses, frames = new_visitor(), [], []
 
@@ -101,6 +104,7 @@ def test_no_page_contacts_another_host_or_sends_statistics(watched, new_visitor)
     assert "OUTSIDE" not in watched.log
 
 
+@under_one_command
 def test_links_work_under_a_base_path_named_like_a_page(watched, new_visitor):
     page = arrive(visit(new_visitor(), watched.url.rstrip("/")), "explore")
     moved = drag(page)

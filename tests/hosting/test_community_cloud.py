@@ -125,7 +125,7 @@ def embedded(page, embed):
     return enter(page, address)
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", ["Host rewritten", "only Streamlit's routes"])
 def test_the_link_and_the_address_bar_are_the_outer_address_and_reopen_the_work(clouds, new_visitor, host):
     cloud = clouds[host]
     page = new_visitor()
@@ -154,7 +154,7 @@ def test_an_uploads_link_opens_and_a_reload_keeps_later_edits(clouds, new_visito
 
     page = new_visitor()
     guest = enter(page, link)
-    assert error(guest) == fitted
+    assert (error(guest), route(guest)) == (fitted, cloud.route)
     expect(page).to_have_url(cloud.url)
     moved = drag(guest)
     page.reload()
