@@ -134,7 +134,7 @@ def _paired(truth: Problem, codes: Integers, first: Integers, second: Integers, 
 
 def _tested(truth: Problem, pairs: _Pairs, cross_validated: bool) -> Comparison:
     checkpoint()
-    sizes = np.bincount(pairs.codes, pairs.counts, len(truth.priors))
+    sizes = np.bincount(pairs.codes, pairs.counts, len(truth.priors)).astype(float)
     priors = np.where(sizes > 0, truth.priors, 0.0)
     shares = priors / (priors.sum() or 1) / np.maximum(sizes, 1)
     gaps = truth.costs[pairs.codes, pairs.first] - truth.costs[pairs.codes, pairs.second]

@@ -1,5 +1,8 @@
 """Each row's scores under the fit to all the other rows, by rank-one downdates of a single fit.
 
+Without a row x of a class of n, that class's mean μ moves so that x − μ is stretched by n / (n − 1), and its
+scatter loses that stretch times (x − μ)(x − μ)′. `left` is the share of a determinant that then remains.
+
 References
 ----------
 Lachenbruch and Mickey (1968), "Estimation of error rates in discriminant analysis", *Technometrics* 10.
@@ -78,7 +81,6 @@ def linear_downdates(fit: Population, rule: Rule, points: Floats, codes: Integer
         residuals = whitening.T @ centred_columns(points[block], fit.centre)
         residuals -= means.T.take(own, axis=1)
         distances = np.einsum("dn,dn->n", residuals, residuals)
-        # Without the row, its class mean moves to μ_own − (stretch − 1)(x − μ_own).
         stretch = (sizes / (sizes - 1))[own]
         left = 1 - stretch * distances / freedom
         sound = (left > _LEAST_LEFT) & (freedom > len(fit.used))

@@ -78,7 +78,7 @@ def is_laid_out_as_groups(column: Any, codes: Integers) -> bool:
     """
     groups, labels = column.factorize()
     cells = groups * (int(codes.max()) + 1) + codes
-    count = np.count_nonzero(np.bincount(cells))
+    count = len(np.unique(cells))
     return bool(count in (len(labels), 1 + np.count_nonzero(np.diff(cells))))
 
 

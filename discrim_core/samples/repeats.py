@@ -51,7 +51,7 @@ def find_repeats(rows: Rows) -> Repeats | None:
     return partial if partial and not (whole and partial.count <= 1.1 * whole.count) else whole
 
 
-def _digests(points: Floats, columns: tuple[int, ...]) -> Integers:
+def row_digests(points: Floats, columns: tuple[int, ...]) -> Integers:
     """A number (n,) for each of the points (n, p), the same for those that are equal on `columns`."""
     digests = np.zeros(len(points), np.uint64)
     for block in row_blocks(*points.shape):
@@ -74,7 +74,7 @@ def _digested(digests: Integers, values: Floats) -> Integers:
 
 def _beyond_chance(rows: Rows, columns: tuple[int, ...], least_share: float) -> Repeats | None:
     total = len(rows.codes)
-    digests = _digests(rows.points, columns)
+    digests = row_digests(rows.points, columns)
     copies = _copies(digests)
     count = total - len(copies)
     if count < max(2, least_share * total):

@@ -69,6 +69,17 @@ def test_a_subjects_rows_are_left_out_together_unasked():
     assert answer(tab.click("Keep them together")) == honest
 
 
+def test_groups_that_cannot_be_left_out_are_not_said_to_be():
+    header, *rows = written(*overlapping(20, 2)).split("\n")
+    sites = [f"{row},north" if row.endswith("a") else f"{row},s{place % 8}" for place, row in enumerate(rows)]
+    tab = Tab.of_table("\n".join([f"{header},site", *sites, *sites]), "class", ["v0", "v1"], "report")
+    tab.enter(GROUPS, "site")
+    assert "Whole groups can't be left out" in tab.read("Remarks")
+    assert "left out apart" in answer(tab)
+    assert "Group by that" not in tab.text
+    assert "set of repeated rows" in answer(tab.click("Keep them together"))
+
+
 def test_a_table_pasted_in_twice_is_not_flattered():
     X, y = overlapping(12, 6, gap=0.5)
     once = opened(written(X, y))

@@ -12,7 +12,7 @@ _IMPORTS = {
     "discrim_core.rivals.fitting": ["fit_rival"],
     "discrim_core.samples.canonical": ["Canonical"],
     "discrim_core.samples.comparison": ["baseline_on", "compare", "compare_with_baseline"],
-    "discrim_core.samples.folds": ["joined", "make_folds"],
+    "discrim_core.samples.folds": ["group_codes", "joined", "make_folds"],
     "discrim_core.samples.recipes": ["Recipe", "learn"],
     "discrim_core.samples.repeats": ["find_repeats"],
     "discrim_core.samples.rows": ["Rows"],

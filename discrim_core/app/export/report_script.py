@@ -171,7 +171,7 @@ def _test_file(report: Report, heading: str, verdict: str) -> str:
     grouped = report.summary.estimate("groups")
     if grouped and grouped.column in study.files.table(file).columns:
         lines.append(f"subjects = reading.frame[{grouped.column!r}].iloc[matched.rows - 1]")
-        arguments.append("pd.factorize(subjects, use_na_sentinel=False)[0]")
+        arguments.append("group_codes(subjects, len(subjects))")
     return "\n".join([*lines, verdict + call("show", arguments)])
 
 

@@ -78,11 +78,10 @@ def find_groups(dataset: Dataset, column: str | None) -> tuple[Groups | None, Li
     repeats = find_repeats(dataset.rows)
     likeness = Likeness(column=likely)
     if repeats:
-        likeness = Likeness(column=likely, repeats=repeats.count, repeated_columns=tuple(repeats.columns))
-    rows = len(dataset.rows.codes)
+        likeness = Likeness(column=likely, repeats=repeats.count, repeated_columns=repeats.columns)
     if column is None:
-        return (Groups(group_codes(repeats.groups, rows), None, True) if repeats else None), likeness
-    named = Groups(group_codes(dataset.column(column), rows), column, False)
+        return (Groups(repeats.groups, None, True) if repeats else None), likeness
+    named = Groups(group_codes(dataset.column(column), len(dataset.rows.codes)), column, False)
     if repeats:
         both = Groups(joined(named.of_row, repeats.groups), column, True)
         if 2 * both.count > named.count:  # repeats across groups can chain them all into a few

@@ -15,6 +15,7 @@ from discrim_core.base.wording import counted
 from discrim_core.model.kinds import RIVALS
 from discrim_core.rivals.logistic import Logistic
 from discrim_core.samples.collinearity import near_collinear
+from discrim_core.samples.downdates import reduced_rank
 from discrim_core.samples.outliers import Outlier, gross_outliers
 
 _MOST_NAMED = 4
@@ -54,8 +55,8 @@ def _set_by_hand(report: Report) -> bool:
     if report.subject == "neighbours":
         return choice.k != usual.k
     if report.subject == "fisher":
-        return choice.rank is not None and choice.rank < min(
-            len(report.scenario.classes) - 1, len(report.columns)
+        return (
+            reduced_rank(on_columns(report.study.truth, report.columns).population, choice.rank) is not None
         )
     return report.subject == "regularised" and (choice.blend, choice.shrink) != (usual.blend, usual.shrink)
 
@@ -81,17 +82,15 @@ def flatteries(report: Report) -> Iterator[Remark]:
             )
         return
     if report.summary.trusted != "groups" and (signs := _signs_of_groups(report)):
-        remedy = {"Keep them together": edit("choose_groups", value=None)}
+        was_tried = settings.grouped and settings.group is None
+        remedy = None if was_tried else {"Keep them together": edit("choose_groups", value=None)}
         yield Remark(f"This is flattered: {listed(signs)}, and they are left out apart.", remedy)
     if source and (lost := set(settings.screened) - set(source.chosen_columns)):
+        candidates = len({*settings.screened, *source.chosen_columns})
         yield Remark(
             f"This is flattered if you dropped the other {counted(len(lost), 'column')} on the advice of "
             "stepwise selection, which had seen every row.",
-            {
-                f"Select among all {len({*settings.screened, *source.chosen_columns})} in each fold": edit(
-                    "reselect"
-                )
-            },
+            {f"Select among all {candidates} in each fold": edit("reselect")},
         )
     if source and (rows := source.preparation.left_out):
         yield Remark(
@@ -146,7 +145,7 @@ def _groups(report: Report) -> Iterator[Remark]:
     grouped = report.summary.estimate("groups")
     if grouped is None:
         return
-    if signs := _signs_of_groups(report):
+    if report.summary.trusted in ("groups", "test") and (signs := _signs_of_groups(report)):
         if grouped.column in (None, report.summary.likeness.column):
             yield Remark(opening_with(f"{listed(signs)}, so they are left out together."))
         else:

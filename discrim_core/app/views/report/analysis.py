@@ -1,7 +1,7 @@
 """The report's long work, done a part at a time so that it shows progress and can be stopped."""
 
 import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -14,12 +14,12 @@ from discrim_core.app.study.full import FullStudy
 from discrim_core.app.study.keys import key_of
 from discrim_core.app.study.trial import Split, Test
 from discrim_core.app.views.report.design import Design, Layout, lay_out
-from discrim_core.app.views.report.judging import Round, summarise
+from discrim_core.app.views.report.judging import CROSS_VALIDATED, Round, summarise
 from discrim_core.app.views.report.misses import Misses, misses_of
 from discrim_core.app.views.report.trials import Tested, learn_all, run_test
 from discrim_core.base.cached import cached_property
 from discrim_core.samples.recipes import Learned
-from discrim_core.samples.validation import Chosen, Piece, Validation
+from discrim_core.samples.validation import Chosen, Piece, Validated, Validation
 
 Value = TypeVar("Value")
 
@@ -46,7 +46,10 @@ class Progress(Pending):
 
 
 class Work:
-    """One pass's view of a design. What it gathers follows from its key, the design and the test."""
+    """The input of each stage, with the results of the stages before it.
+
+    Those results follow from the design and the test, so these two are its whole key in the cache.
+    """
 
     def __init__(self, design: Design, layout: Layout, test: Test | None = None) -> None:
         self.design = design
@@ -104,33 +107,42 @@ def _test_round(test: Test, tested: Tested, rules: list[str]) -> Round:
     return Round(kind, tested.codes, decisions, tested.groups, reasons, about)
 
 
+def _validated_round(work: Work, kind: Kind, validated: dict[str, Validated]) -> Round:
+    folds = work.layout.folds[kind]
+    about: dict[str, Any] = {"folds": folds.count}
+    if kind == "groups" and (groups := work.layout.groups):
+        about |= {"groups": groups.count, "column": groups.column}
+    decisions = {name: found.decisions for name, found in validated.items()}
+    reasons = {name: found.reason for name, found in validated.items()}
+    return Round(kind, work.design.sample.rows.codes, decisions, folds.groups, reasons, about)
+
+
+def _gathered(work: Work, kind: Kind, rules: Iterable[str]) -> dict[str, Validated]:
+    parts = [part for (its_kind, _), part in zip(work.tasks, work.parts, strict=True) if its_kind == kind]
+    validated = work.plans[kind].gather(parts)
+    return {name: validated[name] for name in rules}
+
+
 def _conclude(work: Work, _: int) -> Findings:
     design = work.design
     rows = design.sample.rows
     groups = work.layout.groups
     built = {name: found for name, found in work.learned.items() if isinstance(found, Learned)}
     apparent = {name: found.decide(rows.points) for name, found in built.items()}
+    validated = {kind: _gathered(work, kind, built) for kind in work.plans}
     rounds = [Round("apparent", rows.codes, apparent)]
-    for kind, plan in work.plans.items():
-        folds = work.layout.folds[kind]
-        validated = plan.gather(
-            [part for task, part in zip(work.tasks, work.parts, strict=True) if task[0] == kind]
-        )
-        about: dict[str, Any] = {"folds": folds.count}
-        if groups and kind == "groups":
-            about |= {"groups": groups.count, "column": groups.column}
-        decisions = {name: validated[name].decisions for name in built}
-        reasons = {name: validated[name].reason for name in built}
-        rounds.append(Round(kind, rows.codes, decisions, folds.groups, reasons, about))
+    rounds += [_validated_round(work, kind, found) for kind, found in validated.items()]
     if work.test and isinstance(work.tested, Tested):
         rounds.append(_test_round(work.test, work.tested, list(built)))
+    most_honest = next(validated[kind] for kind in CROSS_VALIDATED if kind in validated)
     return Findings(
         summary=summarise(design, work.layout, work.learned, rounds),
         learned=built,
         misses={
-            name: misses_of(design, name, built[name], apparent[name], decisions[name]) for name in built
+            name: misses_of(design, name, built[name], apparent[name], found.decisions)
+            for name, found in most_honest.items()
         },
-        choices={name: validated[name].choices for name in built},
+        choices={name: found.choices for name, found in most_honest.items()},
         grouped_repeats=bool(groups and groups.with_repeats),
         no_test=work.tested.reason if isinstance(work.tested, Missing) else "",
     )
@@ -151,7 +163,8 @@ def _is_light(design: Design) -> bool:
     sizes = design.truth.sizes
     assert sizes is not None
     small = design.truth.means.size <= _LIGHT_CELLS and sizes.sum() <= _LIGHT_ROWS
-    refitted = settings.tune or settings.stepwise or settings.validation == "folds" or design.choice.rivals
+    chooses = settings.tune or settings.stepwise
+    refitted = chooses or settings.validation == "folds" or design.choice.rivals or design.choice.shrink
     return bool(small and not refitted)
 
 
@@ -176,7 +189,7 @@ def analyse(study: FullStudy) -> Findings | Progress:
             return [effort.now(function, work, index) for index in range(count)]
         return in_parts(effort, function, work, count, study.stopped)
 
-    training = Work(design, layout)
+    training = Work(design, layout)  # without the test, so that another test repeats none of its stages
     whole = Work(design, layout, None if isinstance(study.test, Missing) else study.test)
     whole.parts = run(_validate_part, training, len(training.tasks))
     progress = Progress(len(whole.parts) / (len(training.tasks) + 1))

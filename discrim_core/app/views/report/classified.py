@@ -77,27 +77,32 @@ def classify_rows(handed: Reported, batch: Batch, numbers: np.ndarray) -> Result
 
 
 @dataclass(frozen=True)
-class Exceptions:
-    """How many rows, and the first few of them."""
+class SomeRows:
+    """How many rows, and the numbers of the first few."""
 
     count: int = 0
     first: tuple[int, ...] = ()
 
-    def including(self, numbers: np.ndarray) -> "Exceptions":
+    def including(self, numbers: np.ndarray) -> "SomeRows":
         first = (*self.first, *numbers[:_MOST_NAMED].tolist())
-        return Exceptions(self.count + len(numbers), first[:_MOST_NAMED])
+        return SomeRows(self.count + len(numbers), first[:_MOST_NAMED])
 
 
-def exceptions(batch: Batch, problem: Problem, heeded: tuple[int, ...]) -> tuple[Exceptions, Exceptions]:
-    """The rows that can't be classified, and those unlike every class of `problem`, the fit on `heeded`."""
-    unusable = Exceptions()
-    unlike = Exceptions()
+class Doubts(NamedTuple):
+    unusable: SomeRows  # which can't be classified
+    unlike: SomeRows  # every class
+
+
+def doubts_about(batch: Batch, problem: Problem, heeded: tuple[int, ...]) -> Doubts:
+    """`problem` is the fit on the variables at `heeded`."""
+    unusable = SomeRows()
+    unlike = SomeRows()
     for numbers in batch.blocks():
         cases = prepared(batch.rows(numbers), batch.recipe, heeded, batch.found)
         usable = cases.usable
         unusable = unusable.including(numbers[~usable])
         unlike = unlike.including(numbers[usable][unlike_every_class(problem, cases.X[usable][:, heeded])])
-    return unusable, unlike
+    return Doubts(unusable, unlike)
 
 
 def _beside(own: pd.DataFrame, results: Results) -> pd.DataFrame:

@@ -14,11 +14,12 @@ from discrim_core.app.views.report.batch import Batch, recipe_of, typed_row
 from discrim_core.app.views.report.classified import (
     REASON,
     UNLIKE,
-    Exceptions,
+    Doubts,
     Results,
+    SomeRows,
     classify,
     classify_rows,
-    exceptions,
+    doubts_about,
     needed,
     prepared,
 )
@@ -70,12 +71,12 @@ def _table(results: Results, numbers: np.ndarray, own: list[tuple[str, list[str]
     return h("div.preview", table(["Row", *names], rows, "Decisions and posteriors"))
 
 
-def _which(rows: Exceptions) -> str:
+def _which(rows: SomeRows) -> str:
     named = ", ".join(map(str, rows.first)) + (", …" if rows.count > len(rows.first) else "")
     return f"{'row' if rows.count == 1 else 'rows'} {named}"
 
 
-def _warnings(found: tuple[Exceptions, Exceptions]) -> Child:
+def _warnings(found: Doubts) -> Child:
     unusable, unlike = found
     cases = counted(unlike.count, "case is", "cases are")
     return (
@@ -111,7 +112,7 @@ def batch_decisions(study: FullStudy, handed: Reported | Absent, batch: Batch) -
     numbers = batch.numbers[:_SHOWN]
     total = len(batch.numbers)
     slow = total * study.truth.means.size > _QUICK_CELLS
-    found = study.effort.later(exceptions, batch, handed.problem, handed.columns, slow=slow)
+    found = study.effort.later(doubts_about, batch, handed.problem, handed.columns, slow=slow)
     return h(
         "div.classified",
         _heeding(batch.recipe, handed),

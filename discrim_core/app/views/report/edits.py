@@ -19,6 +19,13 @@ _FIELDS = {"test": "testing", "cases": "cases"}
 _MOST_SHEETS_TRIED = 6
 
 
+def source_of(draft: Draft) -> Source:
+    """For an edit that is offered only with a table."""
+    if draft.before.source is None:
+        raise StaleControl
+    return draft.before.source
+
+
 def file_on_screen(scenario: Scenario, role: Companion) -> TableFile | None:
     attempt = scenario.attempt
     return attempt.choice if attempt and attempt.role == role else scenario.tables.get(role)
@@ -49,9 +56,7 @@ def choose_kind(draft: Draft, role: Companion, value: str) -> None:
 
 def _on_a_suitable_sheet(draft: Draft, role: Companion, file: TableFile) -> TableFile:
     """Of a workbook's sheets, the first that suits the variables and isn't in use already."""
-    source = draft.before.source
-    if source is None:
-        raise StaleControl
+    source = source_of(draft)
     first = table_of(draft.files, file)
     if isinstance(first, Missing) or len(first.reading.sheets) < 2:
         return file
@@ -71,9 +76,7 @@ def _on_a_suitable_sheet(draft: Draft, role: Companion, file: TableFile) -> Tabl
 
 def _with_its_header(draft: Draft, file: TableFile) -> TableFile:
     """A first row that holds the variables' names is the header, however the reader would guess."""
-    source = draft.before.source
-    if source is None:
-        raise StaleControl
+    source = source_of(draft)
     for candidate in (file, file.changed({"read_as": {"header": True, "skip_rows": 0}})):
         table = table_of(draft.files, candidate)
         if isinstance(table, Missing) or not table.reading.options.header:
@@ -86,9 +89,7 @@ def _with_its_header(draft: Draft, file: TableFile) -> TableFile:
 
 def _use(draft: Draft, role: Companion, file: TableFile) -> None:
     """A file replaces the last one only if it suits the chosen variables."""
-    source = draft.before.source
-    if source is None:
-        raise StaleControl
+    source = source_of(draft)
     fields = file.model_dump(include=set(TableFile.model_fields))
     try:
         table = draft.files.table(file)
@@ -118,9 +119,7 @@ def open_companion(draft: Draft, role: Companion, name: str, digest: str, known:
 @edit
 def filter_training_only(draft: Draft, role: Companion, columns: list[str]) -> None:
     """A file that these columns' filters had barred is tried again."""
-    source = draft.before.source
-    if source is None:
-        raise StaleControl
+    source = source_of(draft)
     file = file_on_screen(draft.before, role)
     prepare(draft, training_only=list(dict.fromkeys([*source.preparation.training_only, *columns])))
     if file:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from discrim_core.app.state.summary import Estimate, Kind, Score
+from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.risks import settled_risk
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
@@ -13,7 +14,7 @@ from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import cost_of, error_of, listed, number, significant
 from discrim_core.app.ui.parts import note, section, table, warning
 from discrim_core.app.views.report.analysis import in_parts
-from discrim_core.app.views.report.judging import MOST_HONEST_FIRST
+from discrim_core.app.views.report.judging import CROSS_VALIDATED, MOST_HONEST_FIRST
 from discrim_core.app.views.report.misses import Misses
 from discrim_core.app.views.report.reported import at_hand, on_columns
 from discrim_core.app.views.report.wording import Report, label_of, opening_with, options_of, rule_in_words
@@ -153,9 +154,8 @@ def comparison(report: Report, risks: PlugIns) -> Node:
     def heading(name: str) -> Child:
         fit = summary.fits[name]
         aside = f"same as {kind_of(fit.same_as).title}" if fit.same_as else options_of(fit)
-        return h("span.subject-rule" if name == report.subject else "span", kind_of(name).title), aside and h(
-            "small", aside
-        )
+        title = h("span.subject-rule" if name == report.subject else "span", kind_of(name).title)
+        return title, aside and h("small", aside)
 
     head: list[Child] = [term(_TERMS[found.kind], opening_with(label_of(found))) for found in estimates]
     if summary.trusted:
@@ -163,7 +163,8 @@ def comparison(report: Report, risks: PlugIns) -> Node:
     rows = [(heading(name), cells(name)) for name in summary.fits]
     rows.append(((term("baseline", "Baseline"), h("small", report.baseline)), cells("baseline")))
     kind = "comparison.trusted" if summary.trusted else "comparison"
-    no_test = report.findings.no_test if report.findings else ""
+    test = report.study.test
+    no_test = test.reason if isinstance(test, Missing) else report.findings and report.findings.no_test
     return section(
         term("misclassification probability", "Misclassification probability"),
         table(
@@ -172,7 +173,7 @@ def comparison(report: Report, risks: PlugIns) -> Node:
             "Errors of the rules",
             kind,
         ),
-        no_test and warning("There is no test error. ", no_test),
+        warning("There is no test error. ", no_test) if no_test else None,
         _gaps(report),
         note(
             "Counted errors are weighted by the priors, with their raw counts and 95% intervals beneath. ",
@@ -188,7 +189,7 @@ def _id_of(estimate: Estimate) -> str:
     return "test" if estimate.kind == "split" else estimate.kind
 
 
-def _others(report: Report) -> Child:
+def _about_other_rules(report: Report) -> Child:
     fisher = report.summary.fits.get("fisher")
     return note(
         fisher
@@ -215,11 +216,11 @@ def confusions(frame: Frame, report: Report, risks: PlugIns) -> Child:
             tables[f"{title}, plug-in"] = probabilities_table(frame, risk, f"{title}, plug-in")
         return h(layout, (h("section", h("h3", label), matrix) for label, matrix in tables.items()))
 
-    return _others(report), [matrices(name) for name in report.detailed]
+    return _about_other_rules(report), [matrices(name) for name in report.detailed]
 
 
 def _listing(frame: Frame, title: str, wrong: Misses) -> Node:
-    names = [*class_names(frame), UNDECIDED, "impossible"]
+    names = [*class_names(frame), UNDECIDED, "impossible"]  # the last is for a decision of −1
 
     def row(place: int) -> tuple[Child, list[Child]]:
         truth = wrong.truths[place]
@@ -245,9 +246,9 @@ def _listing(frame: Frame, title: str, wrong: Misses) -> Node:
 def misses(frame: Frame, report: Report) -> Child:
     assert report.findings is not None
     found = report.findings.misses
-    validation = report.summary.estimates[1 + (report.summary.estimate("groups") is not None)]
+    validation = next(filter(None, map(report.summary.estimate, CROSS_VALIDATED)))
     explanation = note(
         f"Rows count from 1, below any header. “Left out” is the decision {report.how(validation)}."
     )
     listings = (_listing(frame, kind_of(name).title, found[name]) for name in report.detailed)
-    return explanation, _others(report), h("div.cards.wide", listings)
+    return explanation, _about_other_rules(report), h("div.cards.wide", listings)

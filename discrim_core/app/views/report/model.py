@@ -11,6 +11,7 @@ from discrim_core.app.views.report.reported import on_columns
 from discrim_core.app.views.report.wording import Report, p_equals
 from discrim_core.app.views.shared.matrices import class_names, weights
 from discrim_core.base.arrays import Floats
+from discrim_core.base.wording import counted
 from discrim_core.samples.canonical import Canonical, classification_functions, squared_distances
 
 _MOST_CELLS = 6000  # of covariance matrices; the HTML report has room for more
@@ -59,14 +60,12 @@ def discriminants(frame: Frame, report: Report) -> Child:
     ranks = [str(rank + 1) for rank in range(len(canonical.eigenvalues))]
     if not ranks:
         return note("No Fisher direction exists, because the class means coincide.")
-    spectrum = {
-        "Eigenvalue": canonical.eigenvalues,
-        "Share": canonical.shares,
-        "Cumulative": canonical.shares.cumsum(),
-        "Canonical correlation": canonical.correlations,
-    }
-    headings: list[Child] = [*list(spectrum)[:-1], term("canonical correlation", "Canonical correlation")]
-    eigenvalues = matrix_table(ranks, headings, np.column_stack(list(spectrum.values())), "Eigenvalues", 8)
+    spectrum = np.column_stack(
+        [canonical.eigenvalues, canonical.shares, canonical.shares.cumsum(), canonical.correlations]
+    )
+    correlation = term("canonical correlation", "Canonical correlation")
+    headings: list[Child] = ["Eigenvalue", "Share", "Cumulative", correlation]
+    eigenvalues = matrix_table(ranks, headings, spectrum, "Eigenvalues", 8)
 
     def by_rank(title: str, rows: list[str] | list[Child], values: Floats) -> Node:
         return section(title, matrix_table(rows, ranks, values, title))
@@ -101,7 +100,8 @@ def functions(frame: Frame, report: Report) -> Child:
     names = class_names(frame)
     coefficients, constants = classification_functions(problem)
     with np.errstate(divide="ignore"):
-        values = np.vstack([coefficients.T, constants, constants + np.log(problem.priors)])
+        log_priors = np.log(problem.priors) + (0 if problem.tilts is None else problem.tilts)
+    values = np.vstack([coefficients.T, constants, constants + log_priors])
     rows = [*_names(report), "Constant", "Constant + ln prior"]
     difference = None
     if len(names) == 2:
@@ -137,10 +137,10 @@ def estimates(frame: Frame, report: Report) -> Child:
     )
     sizes_and_means = np.vstack([report.scenario.sizes, problem.means.T])
     means = section("Class means", matrix_table(["Rows", *variables], names, sizes_and_means, "Class means"))
-    further = "`Problem.fit` gives them all" if frame.exporting else "the HTML report has more"
+    further = "in Python, Problem.fit gives them all" if frame.exporting else "the HTML report has more"
+    unshown = counted(len(matrices) - room, "covariance matrix is", "covariance matrices are")
     return (
         _cards(len(names), weights(frame), means),
         _cards(len(variables), shown),
-        room < len(matrices)
-        and note(f"{len(matrices) - room} covariance matrices are too large to show here; {further}."),
+        room < len(matrices) and note(f"{unshown} too large to show here; {further}."),
     )

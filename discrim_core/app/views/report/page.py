@@ -14,7 +14,7 @@ from discrim_core.app.views.report import (
     errors,
     inputs,
     model,
-    settings,  # noqa: F401 (it registers the edits)
+    settings,  # noqa: F401 (it registers its edits)
     tuning,
     validating,
     variables,
@@ -44,6 +44,7 @@ class _Body:
         self.study = study
         self.found = report_of(study)
         self.saved = isinstance(study, ModelStudy)
+        # A saved model's errors hold only for the settings that it was saved with.
         self.estimated = not isinstance(study, ModelStudy) or study.is_as_saved
         self.risks = errors.plug_ins(self.found) if isinstance(self.found, Report) and self.estimated else {}
 
@@ -59,18 +60,14 @@ class _Body:
     def _detail(self, title: str, write: Callable[[Report], Child], cells: int) -> Node:
         """Tables of very many `cells` are written once, by the pass that has nothing else left to do."""
         effort = self.study.effort
-        if effort.postpones(cells > _QUICK_CELLS) or (cells > _QUICK_CELLS and effort.unfinished):
+        slow = cells > _QUICK_CELLS and not self.frame.exporting
+        if slow and (effort.postpones(slow) or effort.unfinished):
             return fold(title, None, h("div.findings", note("Writing the tables…"), stale=True))
         return self._fold(title, write)
 
     def top(self) -> Node:
         def write(report: Report) -> Child:
-            test = self.study.test
-            return (
-                opening(self.frame, report),
-                self.estimated and errors.comparison(report, self.risks),
-                isinstance(test, Missing) and warning("There is no test error. ", test.reason),
-            )
+            return opening(self.frame, report), self.estimated and errors.comparison(report, self.risks)
 
         if self.study.stopped:
             resume = button("Continue", show(stopped=""), "link")
@@ -101,9 +98,7 @@ class _Body:
             not self.saved
             and (tuned or not frame.exporting)
             and self._fold(
-                "Tuning λ, γ and the rank",
-                lambda report: tuning.results(frame, report),
-                tuning.controls(study),
+                "Tuning λ, γ and the rank", partial(tuning.results, frame), tuning.controls(study)
             ),
             self._fold("Variables and stepwise selection", variables.results, variables.controls(study)),
         )

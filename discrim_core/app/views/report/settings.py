@@ -5,16 +5,10 @@ from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
 from discrim_core.app.state.edits.preparing import checked_rows, prepare
 from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.saved_model import model_in
-from discrim_core.app.state.sources import Source
+from discrim_core.app.views.report.edits import source_of
 from discrim_core.base.errors import InputError
 from discrim_core.base.limits import MAX_VARIABLES
 from discrim_core.model.registry import RULES
-
-
-def _source(draft: Draft) -> Source:
-    if draft.before.source is None:
-        raise StaleControl
-    return draft.before.source
 
 
 @edit
@@ -33,9 +27,8 @@ def select_stepwise(draft: Draft, value: bool) -> None:
     source = draft.before.source
     settings["stepwise"] = value
     if source:
-        settings["screened"] = list(dict.fromkeys([*source.chosen_columns, *settings["screened"]]))[
-            :MAX_VARIABLES
-        ]
+        seen = dict.fromkeys([*source.chosen_columns, *settings["screened"]])
+        settings["screened"] = list(seen)[:MAX_VARIABLES]
 
 
 @edit
@@ -47,7 +40,7 @@ def set_f_to_enter(draft: Draft, value: str) -> None:
 
 
 def _choose(draft: Draft, columns: list[str], value: bool) -> None:
-    draft.files.dataset(_source(draft))
+    draft.files.dataset(source_of(draft))
     choose_variables(draft, columns, value)
     if draft.data["attempt"]:
         raise InputError("The table can't be fitted on those variables. Choose them on the Data page.")
@@ -56,7 +49,7 @@ def _choose(draft: Draft, columns: list[str], value: bool) -> None:
 @edit
 def reselect(draft: Draft) -> None:
     _choose(draft, list(draft.before.analysis.screened), True)
-    draft.data["analysis"] |= {"stepwise": True, "screened": list(_source(draft).chosen_columns)}
+    draft.data["analysis"] |= {"stepwise": True, "screened": list(source_of(draft).chosen_columns)}
 
 
 @edit
@@ -69,7 +62,7 @@ def drop_columns(draft: Draft, columns: list[str]) -> None:
 
 @edit
 def leave_out_outliers(draft: Draft, rows: list[int]) -> None:
-    prepare(draft, left_out=checked_rows({*_source(draft).preparation.left_out, *rows}))
+    prepare(draft, left_out=checked_rows({*source_of(draft).preparation.left_out, *rows}))
 
 
 @edit

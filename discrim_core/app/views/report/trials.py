@@ -10,11 +10,12 @@ from discrim_core.app.study.grouping import Groups
 from discrim_core.app.study.trial import Split, Test, TestFile
 from discrim_core.app.ui.numbers import listed
 from discrim_core.app.views.report.design import Design, Layout
-from discrim_core.base.arrays import Floats, Integers
+from discrim_core.base.arrays import Integers
 from discrim_core.base.errors import InputError
 from discrim_core.model.problem import Problem
 from discrim_core.samples.folds import group_codes
 from discrim_core.samples.recipes import Learned
+from discrim_core.samples.repeats import row_digests
 from discrim_core.samples.rows import Rows
 from discrim_core.samples.training import Training
 from discrim_core.tables.values import as_labels
@@ -70,15 +71,12 @@ def run_test(
     return Tested(trial.rows.codes, decisions, groups, flaw)
 
 
-def _hashes(points: Floats) -> pd.Series:
-    return pd.util.hash_pandas_object(pd.DataFrame(points, copy=False), index=False)
-
-
 def _seen_before(training: Rows, test: Rows, layout: Layout) -> str:
     """Coarse values recur by chance, about as often as among the training rows themselves."""
-    known = _hashes(training.points)
+    columns = tuple(range(training.points.shape[1]))
+    known = pd.Series(row_digests(training.points, columns))
     count = len(test.codes)
-    seen = int(_hashes(test.points).isin(known).sum())
+    seen = int(pd.Series(row_digests(test.points, columns)).isin(known).sum())
     chance = 0.0 if layout.likeness.repeats else float(known.duplicated(keep=False).mean())
     if seen / count <= chance + _FEW_SHARED + 2 * np.sqrt(chance * (1 - chance) / count):
         return ""

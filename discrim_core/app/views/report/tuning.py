@@ -1,5 +1,7 @@
 """Tuning λ, γ, k and Fisher's rank: the switch, the curves, and what was chosen."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from discrim_core.app.study.full import FullStudy
@@ -29,24 +31,30 @@ def controls(study: FullStudy) -> Node:
     return checkbox(label, study.scenario.analysis.tune, assign("analysis", "tune"))
 
 
-def _lines(curve: Curve) -> list[tuple[str, str, Floats]]:
-    """Each line's name, dash pattern and costs. The chosen one comes last."""
+class _Line(NamedTuple):
+    label: str
+    dashes: str  # the rule whose pattern it has
+    costs: Floats
+
+
+def _lines(curve: Curve) -> list[_Line]:
+    """The chosen one comes last."""
     if "blend" not in curve.axes:
-        return [("Each value", "qda", curve.costs)]
+        return [_Line("Each value", "qda", curve.costs)]
     blends = list(curve.axes["blend"])
     best = curve.best["blend"]
     ends = {0.0: ("λ = 0, as in QDA", "fisher"), 1.0: ("λ = 1, as in LDA", "lda")}
     ends.pop(best, None)
     styles = ends | {best: (f"λ = {number(best, 3)}, the chosen one", "qda")}
-    lines = [(name, dashes, curve.costs[blends.index(blend)]) for blend, (name, dashes) in styles.items()]
-    return [line for line in lines if np.isfinite(line[2]).any()]
+    lines = [_Line(*style, curve.costs[blends.index(blend)]) for blend, style in styles.items()]
+    return [line for line in lines if np.isfinite(line.costs).any()]
 
 
 def _draw(figure: Figure, curve: Curve, measure: str) -> None:
     option = next(option for option in _AXES if option in curve.axes)
     across = np.array(curve.axes[option], float)
     lines = _lines(curve)
-    heights = np.array([costs for _, _, costs in lines])
+    heights = np.array([line.costs for line in lines])
     pad = 0.04 * (np.ptp(across) or 1)
     span = max(np.nanmax(heights) - min(np.nanmin(heights), 0), 0.01)
     low = min(np.nanmin(heights), 0) - 0.04 * span
@@ -63,13 +71,11 @@ def _draw(figure: Figure, curve: Curve, measure: str) -> None:
 def _agreement(report: Report, name: str) -> str:
     assert report.findings is not None
     chosen = report.summary.fits[name].options
-    choices = [options for _, options in report.findings.choices[name]]
-    alike = sum(options == chosen for options in choices)
-    return (
-        f" Tuning again within each of {len(choices):,} folds chose the same in {alike or 'none'}."
-        if choices
-        else ""
-    )
+    choices = report.findings.choices[name]
+    if not choices:
+        return ""
+    alike = sum(choice.options == chosen for choice in choices)
+    return f" Tuning again within each of {len(choices):,} folds chose the same in {alike or 'none'}."
 
 
 def _chart(frame: Frame, report: Report, name: str, curve: Curve) -> Node:
@@ -92,7 +98,7 @@ def _chart(frame: Frame, report: Report, name: str, curve: Curve) -> Node:
 def results(frame: Frame, report: Report) -> Child:
     if not report.scenario.analysis.tune:
         return note(
-            ("Until then the ", term("regularised rule"), " and Fisher's are as set on Explore's Rule tab."),
+            "Untuned, the ", term("regularised rule"), " and Fisher's are as set on Explore's Rule tab."
         )
     learned = report.findings.learned if report.findings else {}
     charts = [

@@ -11,7 +11,7 @@ from discrim_core.app.ui.numbers import listed, number, p_value
 from discrim_core.app.ui.parts import note, section, table
 from discrim_core.app.views.report.judging import CROSS_VALIDATED
 from discrim_core.app.views.report.verdict import tries_of
-from discrim_core.app.views.report.wording import METHODS, Report
+from discrim_core.app.views.report.wording import LEVEL, METHODS, Report
 from discrim_core.base.limits import MAX_NAME
 from discrim_core.model.kinds import kind_of
 from discrim_core.samples.recipes import baseline_decisions
@@ -81,6 +81,6 @@ def paired_tests(report: Report) -> Child:
             and "Several classes tie as the baseline, so each rule meets the one that is hardest to beat. ",
             tries > 1
             and f"The best of {tries} rules is likely to have had some luck, so the verdict says that one "
-            f"beats the baseline only if p is below 0.05 / {tries}.",
+            f"beats the baseline only if p is below {LEVEL} / {tries}.",
         ),
     )

@@ -1,7 +1,6 @@
 """What each variable adds, and stepwise selection."""
 
 from collections import Counter
-from collections.abc import Callable
 
 import numpy as np
 
@@ -33,10 +32,12 @@ def controls(study: FullStudy) -> Child:
     )
 
 
-def _cell(value: float, write: Callable[[float], str] | None = None) -> str:
-    if np.isnan(value):
-        return "–"
-    return write(value) if write else number(value, 7)
+def _cell(value: float) -> str:
+    return "–" if np.isnan(value) else number(value, 7)
+
+
+def _p_cell(value: float) -> str:
+    return "–" if np.isnan(value) else p_value(value)
 
 
 def _each_variable(report: Report) -> Node:
@@ -47,10 +48,10 @@ def _each_variable(report: Report) -> Node:
             [
                 _cell(found.wilks[column]),
                 _cell(found.f[column]),
-                _cell(found.p_value[column], p_value),
+                _p_cell(found.p_value[column]),
                 _cell(found.tolerance[column]),
                 _cell(found.f_to_remove[column]),
-                _cell(found.p_to_remove[column], p_value),
+                _p_cell(found.p_to_remove[column]),
             ],
         )
         for column, name in enumerate(report.variables)
@@ -70,7 +71,7 @@ def _each_variable(report: Report) -> Node:
 def _selected(report: Report) -> Node:
     found = variable_table(on_columns(report.study.truth, report.columns))
     choices = report.findings.choices[report.subject] if report.findings and report.subject else ()
-    uses = Counter(column for columns, _ in choices for column in columns)
+    uses = Counter(column for choice in choices for column in choice.columns)
     rows = []
     for place, column in enumerate(report.columns):
         cells = [_cell(found.tolerance[place]), _cell(found.f_to_remove[place])]

@@ -13,6 +13,7 @@ from discrim_core.app.views.report.judging import (
     is_clearly_worse,
 )
 from discrim_core.app.views.report.wording import (
+    LEVEL,
     Report,
     is_ahead,
     opening_with,
@@ -66,7 +67,7 @@ def _against_others(report: Report, estimate: Estimate, name: str) -> str:
     if name not in alike:
         if best in _tied_with(summary, estimate, name):
             return f"It ties with {rule_in_words(best)}, though they differ on some rows."
-        outcome = "beaten by" if contests[name].p_value < 0.05 else "not shown to be worse than"
+        outcome = "beaten by" if contests[name].p_value < LEVEL else "not shown to be worse than"
         return f"It is {outcome} the best, {rival(best, name)}."
     equals = [other for other in alike if other != name and other in summary.contenders]
     words = []
@@ -75,11 +76,9 @@ def _against_others(report: Report, estimate: Estimate, name: str) -> str:
         rules = listed(list(map(rule_in_words, equals)))
         words.append(opening_with(f"{rules} {verb} just as well on every row."))
     if following := next((other for other in summary.ranking if other not in alike), None):
-        outcomes = (
-            ("They beat", "They are not shown to beat") if equals else ("It beats", "It is not shown to beat")
-        )
-        outcome = outcomes[contests[following].p_value >= 0.05]
-        words.append(f"{outcome} the next best, {rival(following, following)}.")
+        subject, beats, is_not = ("They", "beat", "are not") if equals else ("It", "beats", "is not")
+        outcome = beats if contests[following].p_value < LEVEL else f"{is_not} shown to beat"
+        words.append(f"{subject} {outcome} the next best, {rival(following, following)}.")
     return " ".join(words)
 
 
@@ -90,29 +89,37 @@ def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
     result = _result(report, estimate, name)
     contest = _against_baseline(summary, estimate, name)
     evidence = p_equals(contest.p_value)
-    if evidence != p_equals(summary.against_baseline[name].p_value):
+    if evidence != p_equals(summary.against_baseline[name].p_value):  # it is that of a rule that ties
         evidence = evidence.replace("=", "≤")
     tied = _tied_with(summary, estimate, name)
-    baseline = f"{report.baseline} ({report.figure(estimate.baseline)}"
     is_best = summary.ranking[0] in tied
-    tries = tries_of(summary)
-    contests = (_against_baseline(summary, estimate, other) for other in summary.ranking)
-    if is_best and not any(map(is_ahead, contests)):
-        is_far_ahead = estimate.scores[name].cost < estimate.baseline.cost / 3
-        few = f"There are too few {'groups' if estimate.groups else 'rows'} to show that any rule beats"
-        yield f"{few if is_far_ahead else 'No rule is shown to beat'} {baseline})."
-        chance = f", but that lead could be chance ({evidence})" if contest.difference < 0 else ""
-        yield f"{'The' if chance else 'Even the'} best, {rule}, has {result}{chance}."
+    figure = report.figure(estimate.baseline)
+    if is_best and not any(
+        is_ahead(_against_baseline(summary, estimate, other)) for other in summary.ranking
+    ):
+        if estimate.scores[name].cost < estimate.baseline.cost / 3:
+            units = "groups" if estimate.groups else "rows"
+            yield f"There are too few {units} to show that any rule beats {report.baseline} ({figure})."
+        else:
+            yield f"No rule is shown to beat {report.baseline} ({figure})."
+        if contest.difference < 0:
+            yield f"The best, {rule}, has {result}, but that lead could be chance ({evidence})."
+        else:
+            yield f"Even the best, {rule}, has {result}."
         return
-    is_shared = len(set(tied) & set(summary.contenders)) > 1
-    claim = ("is as good as any, with" if is_shared else "does best, with") if is_best else "has"
-    yield opening_with(f"{rule} {claim if len(summary.contenders) > 1 else 'has'} {result}.")
+    claim = "has"
+    if is_best and len(summary.contenders) > 1:
+        is_shared = len(set(tied) & set(summary.contenders)) > 1
+        claim = "is as good as any, with" if is_shared else "does best, with"
+    yield opening_with(f"{rule} {claim} {result}.")
+    baseline = f"{report.baseline} ({figure}, {evidence})"
+    tries = tries_of(summary)
     if is_ahead(contest, tries):
-        yield f"It beats {baseline}, {evidence})."
+        yield f"It beats {baseline}."
     elif is_ahead(contest):
-        yield f"It seems to beat {baseline}, {evidence}), but as one of {tries} rules tried it may be lucky."
+        yield f"It seems to beat {baseline}, but as one of {tries} rules tried it may be lucky."
     else:
-        yield f"It is not shown to beat {baseline}, {evidence})."
+        yield f"It is not shown to beat {baseline}."
     yield _against_others(report, estimate, name)
 
 

@@ -14,6 +14,7 @@ from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import RIVALS
 from discrim_core.samples.recipes import baseline_decisions
 
+LEVEL = 0.05  # of the paired tests
 METHODS = {"mcnemar": "McNemar's test", "rows": "a bootstrap over rows", "groups": "a bootstrap over groups"}
 _IN_A_SENTENCE = {
     "fisher": "Fisher's rule",
@@ -125,4 +126,4 @@ def p_equals(value: float) -> str:
 
 def is_ahead(contest: Contest, tries: int = 1) -> bool:
     """Whether the first rule beats the second at the 5% level, having been the best of so many `tries`."""
-    return contest.difference < 0 and tries * contest.p_value < 0.05
+    return contest.difference < 0 and tries * contest.p_value < LEVEL
