@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from discrim_core.base.errors import InputError
-from discrim_core.base.limits import MAX_CLASSES
+from discrim_core.base.limits import MAX_CLASSES, MAX_ROWS
 from discrim_core.base.pausing import checkpoint
 from discrim_core.base.threads import map_in_threads
 from discrim_core.tables.labels import DECIMAL, SPELLINGS, Labels, Spellings, Texts, read_labels, spellings_of
@@ -28,7 +28,7 @@ from discrim_core.tables.numerals import (
     without_unit,
 )
 from discrim_core.tables.options import Progress, Reading, ReadOptions
-from discrim_core.tables.size import check_shape
+from discrim_core.tables.size import check_count
 
 _FEW_DOSES = 6
 
@@ -55,50 +55,60 @@ def build_reading(cells: Cells, progress: Progress) -> Reading:
     """Turn each column into numbers or labels, and settle the decimal mark across them all."""
     options = cells.options
     notes = list(cells.notes)
-    check_shape(len(cells.columns[0]) if cells.columns else 0, 0, 0)
-    given_decimal = options.given_decimal
-    converted = _convert_all(cells, given_decimal, progress)
+    check_count(len(cells.columns[0]) if cells.columns else 0, MAX_ROWS, "rows")
+    converted = _convert_all(cells, progress)
     headers = cells.names or [""] * len(cells.columns)
     names = dict(zip(converted, _unique_names([headers[place] for place in converted]), strict=True))
     if empty := [name for place, name in enumerate(headers) if name and place not in converted]:
         notes.append(f"Left out the empty columns: {', '.join(empty[:10])}{'…' if len(empty) > 10 else ''}.")
 
-    numeric = {place: column for place, column in converted.items() if isinstance(column, Numbers)}
-    proven = {given_decimal} if given_decimal else {column.decimal for column in numeric.values()} - {None}
-    decimal = next(iter(proven)) if len(proven) == 1 else None
-    for place, numbers in numeric.items():
-        if example := numbers.ambiguous:
-            mark = "," if "," in example else "."
-            is_unremarkable = decimal == mark == "."
-            decimal = decimal or _customary_decimal(example, names[place], options, bool(proven))
-            if mark == decimal and not is_unremarkable:
-                notes.append(f"“{example}” in “{names[place]}” was read as having a decimal mark.")
-            converted[place] = _convert(cells.columns[place], decimal, options) or numbers
+    proven = _proven_decimals(converted, options)
+    decimal = _settle_ambiguous(converted, proven, cells, names, notes)
+    numeric = {names[place]: column for place, column in converted.items() if isinstance(column, Numbers)}
     if len(proven) > 1:
         notes.append("Some columns have decimal points and others decimal commas. Each was read its own way.")
-
-    groups: set[str] = set()
-    spellings = Spellings()
-    missing_marks: dict[str, dict[str, int]] = {}
-    for place, column in converted.items():
-        if isinstance(column, Numbers):
-            notes += _notes_on(column, names[place])
-            if column.spellings:
-                spellings[names[place]] = column.spellings
-            groups |= column.thousands
-        elif column.marks:
-            missing_marks[names[place]] = column.marks
-    if len(proven) < 2:
+    else:
+        groups = {mark for column in numeric.values() for mark in column.thousands}
         thousands = "".join(groups) if len(groups) < 2 else None
         options = replace(options, decimal=decimal or ".", thousands=options.thousands or thousands)
+    notes += [note for name, column in numeric.items() for note in _notes_on(column, name)]
+
     frame = pd.DataFrame({names[place]: _values(column) for place, column in converted.items()}, copy=False)
-    if spellings:
-        frame.attrs[SPELLINGS] = spellings
+    if spellings := {name: column.spellings for name, column in numeric.items() if column.spellings}:
+        frame.attrs[SPELLINGS] = Spellings(spellings)
     if (decimal or _custom(options)) == ",":
         frame.attrs[DECIMAL] = ","
+    missing_marks = {
+        names[place]: column.marks
+        for place, column in converted.items()
+        if isinstance(column, Labels) and column.marks
+    }
     return Reading(
         frame, cells.format, options, cells.sheets, missing_marks, tuple(notes), cells.accented_words
     )
+
+
+def _proven_decimals(converted: dict[int, _Column], options: ReadOptions) -> set[str]:
+    """The decimal mark that is given, or else each that some column's cells leave no doubt about."""
+    if options.given_decimal:
+        return {options.given_decimal}
+    return {column.decimal for column in converted.values() if isinstance(column, Numbers) and column.decimal}
+
+
+def _settle_ambiguous(
+    converted: dict[int, _Column], proven: set[str], cells: Cells, names: dict[int, str], notes: list[str]
+) -> str | None:
+    """Convert again each column whose numbers are all like 1,234. Gives the table's decimal mark, if any."""
+    decimal = next(iter(proven)) if len(proven) == 1 else None
+    for place, column in converted.items():
+        if isinstance(column, Numbers) and (example := column.ambiguous):
+            mark = "," if "," in example else "."
+            is_unremarkable = decimal == mark == "."
+            decimal = decimal or _customary_decimal(example, names[place], cells.options, bool(proven))
+            if mark == decimal and not is_unremarkable:
+                notes.append(f"“{example}” in “{names[place]}” was read as having a decimal mark.")
+            converted[place] = _convert(cells.columns[place], decimal, cells.options) or column
+    return decimal
 
 
 def written_frame(cells: Cells) -> pd.DataFrame:
@@ -119,12 +129,13 @@ def written_frame(cells: Cells) -> pd.DataFrame:
     return frame.set_axis(names if cells.names else _unique_names(names), axis="columns")
 
 
-def _convert_all(cells: Cells, decimal: str | None, progress: Progress) -> dict[int, _Column]:
+def _convert_all(cells: Cells, progress: Progress) -> dict[int, _Column]:
     """The columns that hold anything, by their place."""
     converted = {}
 
     def convert(place: int) -> _Column | None:
-        return _convert(cells.columns[place], decimal or cells.decimals.get(place), cells.options)
+        decimal = cells.options.given_decimal or cells.decimals.get(place)
+        return _convert(cells.columns[place], decimal, cells.options)
 
     # Arrow releases the GIL. Few threads keep few columns' scratch arrays alive at once.
     columns = map_in_threads(convert, range(len(cells.columns)), 2)
@@ -150,6 +161,7 @@ def _notes_on(column: Numbers, name: str) -> list[str]:
 
 
 def _custom(options: ReadOptions) -> str:
+    """The decimal mark that usually goes with the separator."""
     return "," if options.separator == ";" else "."
 
 

@@ -207,7 +207,7 @@ class Recipe:
                 f"more than the limit of {MAX_VARIABLES}. Choose fewer."
             )
         for name in variables:
-            if len(name) > MAX_NAME and name not in table_columns:
+            if name not in table_columns and len(name) > MAX_NAME:
                 raise InputError(f"The name “{name[:40]}…” is over the limit of {MAX_NAME} characters.")
 
 

@@ -62,6 +62,8 @@ def read_table(source: str | os.PathLike[str] | BinaryIO, **options: Any) -> pd.
 
 
 def _contents(file: BinaryIO) -> bytes:
+    if not hasattr(file, "read"):
+        raise InputError("Give a path or an open binary file. For a file's contents, use `read_bytes`.")
     if isinstance(file, io.TextIOBase):
         raise InputError('The file is open as text. Open it with mode "rb", or give its path.')
     if not (hasattr(file, "seekable") and file.seekable()):

@@ -38,7 +38,6 @@ class Selection:
     rows: np.ndarray  # (n,), counting the table's data rows from 1
     dropped: int  # for lacking a chosen column
     vanished: tuple[str, ...]  # classes whose every row was dropped
-    codings: dict[str, tuple[str, str]]  # of each variable made from two labels, those coded 0 and 1
     case_clashes: tuple[tuple[str, ...], ...]  # commonest spelling first; listed whether merged or not
     recipe: Recipe
     filtered: int  # by `Keep`
@@ -114,11 +113,6 @@ def select(
         rows=np.flatnonzero(kept) + 1,
         dropped=int(np.count_nonzero(wanted)) - len(X),
         vanished=tuple(vanished),
-        codings={
-            recipe.name_of(name): (levels[0], levels[1])
-            for name, levels in recipe.levels.items()
-            if len(levels) == 2
-        },
         case_clashes=tuple(dict.fromkeys(clashes)),
         recipe=replace(recipe, classes=tuple(classes)),
         filtered=int(np.count_nonzero(~passing)),

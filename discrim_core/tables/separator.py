@@ -8,7 +8,7 @@ from itertools import compress
 
 from discrim_core.base.pausing import checkpoint
 from discrim_core.tables.blocks import needs_tidying, tidy
-from discrim_core.tables.numerals import are_numbers
+from discrim_core.tables.numerals import QUANTITY, are_numbers
 from discrim_core.tables.options import SEPARATORS
 from discrim_core.tables.size import MAX_COLUMNS
 
@@ -59,9 +59,14 @@ def guess_separator(lines: list[str]) -> str:
             body = [cell for row in rows[len(rows) // 2 :] if len(row) > 1 for cell in row[:MAX_COLUMNS]]
             leftovers[separator] = list(compress(body, ~are_numbers(body)))
     # Splitting labels such as "Group 12" also yields numbers, so spaces win only where no rival does the job.
-    if " " in merits and any(merits[rival][0] and _beats_spaces(rival, leftovers) for rival in leftovers):
+    rivals = [rival for rival, words in leftovers.items() if merits[rival][0] or _has_units(words)]
+    if " " in merits and any(_beats_spaces(rival, leftovers) for rival in rivals):
         del merits[" "]
     return max(merits, key=merits.__getitem__)
+
+
+def _has_units(cells: list[str]) -> bool:
+    return any(re.fullmatch(QUANTITY, cell) for cell in cells)
 
 
 def _beats_spaces(rival: str, leftovers: dict[str, list[str]]) -> bool:

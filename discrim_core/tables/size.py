@@ -18,18 +18,20 @@ def megabytes(count: int) -> str:
     return f"{count // 2**20:,} MB"
 
 
+def check_count(count: int, limit: int, unit: str) -> None:
+    """Refuse a table with too many rows, columns or cells."""
+    if count > limit:
+        raise InputError(
+            f"The table spans more than the limit of {limit:,} {unit}. "
+            "Delete any stray cells outside it, or use a part of it."
+        )
+
+
 def check_shape(rows: int, columns: int, max_cells: int, spare_rows: int = 0) -> None:
     """Refuse a table that is too large. `spare_rows` allows for titles and a header not yet taken off."""
-    for count, limit, unit in [
-        (rows - spare_rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, max_cells, "cells"),
-    ]:
-        if count > limit:
-            raise InputError(
-                f"The table spans more than the limit of {limit:,} {unit}. "
-                "Delete any stray cells outside it, or use a part of it."
-            )
+    check_count(rows - spare_rows, MAX_ROWS, "rows")
+    check_count(columns, MAX_COLUMNS, "columns")
+    check_count(rows * columns, max_cells, "cells")
     check_allowance(_BYTES_A_CELL * rows * columns)
 
 

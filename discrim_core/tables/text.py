@@ -20,10 +20,10 @@ from discrim_core.tables.long_text import measured_columns, parse_to_floats
 from discrim_core.tables.options import SEPARATORS, Progress, ReadOptions
 from discrim_core.tables.packed import read_arff
 from discrim_core.tables.separator import guess_separator, split_lines
-from discrim_core.tables.size import MAX_TEXT_CELLS, check_shape
+from discrim_core.tables.size import MAX_COLUMNS, MAX_TEXT_CELLS, check_count, check_shape
 
 BLOCK_CHARACTERS = 2**20
-_LONG = 100  # times as long as the sample
+_LONG = 100  # a long file is so many times as long as its sample
 _ARFF = re.compile(r"(?:\s|%.*+)*+@relation\b", re.IGNORECASE)
 _SAMPLE_CHARACTERS = 2**18
 _MAX_LINE_CHARACTERS = 1_000_000
@@ -71,7 +71,7 @@ def _read_delimited(
     options = replace(options, separator=separator)
     sample, starts = split_lines(lines, separator)
     layout = find_layout(sample, options)
-    check_shape(0, layout.width, MAX_TEXT_CELLS)
+    check_count(layout.width, MAX_COLUMNS, "columns")
     first_line = starts[layout.first_data_row]
     oddities = _Oddities()
     oddities.look_for_bad_bytes("".join(lines[:first_line]).encode(), lines_before=0)
@@ -115,7 +115,7 @@ class _Oddities:
         if self.bad_byte:
             yield f"Some characters can't be read, first on line {self.bad_byte:,}. They show as {_BAD_BYTE}."
         if self.short:
-            yield f"Some lines are short, from line {self.short:,} on. Their last cells count as missing."
+            yield f"Some lines are short, such as line {self.short:,}. Their last cells count as missing."
 
 
 def _parse_to_strings(

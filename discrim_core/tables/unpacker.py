@@ -5,6 +5,7 @@ damaged byte could end a shared server. To start quickly, this imports nothing f
 pickled request from standard input and writes pickled (kind, content) messages to standard output.
 """
 
+import html
 import io
 import pickle
 import re
@@ -149,16 +150,8 @@ def _unpack_arff(text: str) -> Iterator[_Message]:
     for name in batches[0].dtype.names:
         values: Any = np.concatenate([batch[name] for batch in batches])
         if values.dtype.kind in "SM":
-            values = [_unescaped(label) for label in values.astype(str).tolist()]
-        yield "column", (_unescaped(name).strip("'\""), values, {})
-
-
-def _unescaped(text: str) -> str:
-    return (
-        re.sub(r"&#(\d+);", lambda code: chr(int(code[1])), text).replace("&amp;", "&")
-        if "&" in text
-        else text
-    )
+            values = list(map(html.unescape, values.astype(str).tolist()))
+        yield "column", (html.unescape(name).strip("'\""), values, {})
 
 
 _JOBS: dict[str, Callable[..., Iterator[_Message]]] = {

@@ -1,7 +1,7 @@
 """One column of a frame, seen as labels or as numbers."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
-from discrim_core.tables.labels import DECIMAL, SPELLINGS, Spellings
+from discrim_core.tables.labels import DECIMAL, SPELLINGS
 from discrim_core.tables.numerals import GAPS, among, are_numbers, number_label, read_any
 
 
@@ -26,16 +26,6 @@ def as_labels(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     labels = [number_label(value) if isinstance(value, float) else str(value) for value in distinct.tolist()]
     spellings = column.attrs.get(SPELLINGS, {}).get(column.name, {}) if is_numeric(column) else {}
     return codes, [spellings.get(label, label) for label in labels]
-
-
-def renamed(frame: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
-    """`frame` with the columns in `names` renamed, and their labels still as they were written."""
-    frame = frame.rename(columns=names)
-    if spellings := frame.attrs.get(SPELLINGS):
-        frame.attrs[SPELLINGS] = Spellings(
-            {names.get(name, name): texts for name, texts in spellings.items()}
-        )
-    return frame
 
 
 def find_label(label: str, known: Sequence[str]) -> int | None:

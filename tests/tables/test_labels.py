@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from discrim_core.tables import ReadOptions, guess_columns, read_as_written, read_bytes, select
-from discrim_core.tables.values import as_labels, find_label, numbers_and_words, renamed
+from discrim_core.tables.values import as_labels, find_label, numbers_and_words
 from tests.tables.twelve import HEADER, ROWS, assert_is_twelve, columns, written
 
 
@@ -50,12 +50,12 @@ def test_plain_numbers_stay_numbers_in_order():
     assert select(frame, "g", ["length"]).classes == ("-1", "9", "10")
 
 
-def test_any_column_keeps_its_spelling_through_filtering_and_renaming():
+def test_any_column_keeps_its_spelling_through_filtering():
     frame = read_bytes(b"x;dose\n1;0,50\n2;10,0\n3;2,5\n4;0,50\n").frame
     assert frame["dose"].tolist() == [0.5, 10, 2.5, 0.5]
     assert select(frame, "dose", ["x"]).classes == ("0,50", "2,5", "10,0")
-    changed = renamed(frame[frame["x"] > 1].reset_index(drop=True), {"dose": "mg"})
-    assert as_labels(changed["mg"])[1] == ["10,0", "2,5", "0,50"]
+    changed = frame[frame["x"] > 1].reset_index(drop=True)
+    assert as_labels(changed["dose"])[1] == ["10,0", "2,5", "0,50"]
     assert as_labels(frame["dose"])[1] == ["0,50", "10,0", "2,5"]
     assert pd.read_parquet(io.BytesIO(frame.to_parquet())).equals(frame)
 

@@ -45,7 +45,7 @@ def test_text_gives_the_indicators_that_pandas_does_for_the_rows_used():
 
 
 def test_a_number_and_a_word_are_two_categories():
-    assert select(table("n,g\n2,a\n2,a\n2,b\n3+,b\n"), "g", ["n"]).codings == {"n": ("2", "3+")}
+    assert select(table("n,g\n2,a\n2,a\n2,b\n3+,b\n"), "g", ["n"]).recipe.levels == {"n": ("2", "3+")}
 
 
 def test_numbers_can_be_categories_in_the_order_of_their_values():

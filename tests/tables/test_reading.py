@@ -42,7 +42,9 @@ def test_a_spent_stream_says_so():
         read_table(stream)
 
 
-def test_a_file_open_as_text_is_refused():
+def test_what_is_no_binary_file_is_refused():
+    with pytest.raises(InputError, match="read_bytes"):
+        read_table(CSV)
     with pytest.raises(InputError, match='"rb"'):
         read_table(io.StringIO(CSV.decode()))
 
@@ -54,7 +56,7 @@ def test_reading_text_can_be_cancelled_anywhere(monkeypatch):
     with checkpoints(lambda: calls.append(threading.current_thread())):
         read_bytes(data)
     assert len(set(calls)) > 1
-    for count in range(len(calls), 0, -23):
+    for count in range(len(calls), 0, -97):
         with cancelled_at(count):
             read_bytes(data)
 

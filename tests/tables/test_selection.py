@@ -54,8 +54,8 @@ def test_only_rows_lacking_a_chosen_column_are_dropped():
     assert chosen.X.flags.c_contiguous and chosen.X.dtype == np.float64
     assert (chosen.classes, chosen.codes.tolist()) == (("a", "b"), [0, 0, 1, 1])
     assert (chosen.rows.tolist(), chosen.dropped, chosen.vanished) == ([1, 2, 4, 5], 1, ("c",))
-    assert chosen.codings == {"smokes": ("no", "yes")}
-    assert select(table(TRAINING)[::-1], "g", ["smokes"]).codings == chosen.codings
+    assert chosen.recipe.levels == {"smokes": ("no", "yes")}
+    assert select(table(TRAINING)[::-1], "g", ["smokes"]).recipe.levels == chosen.recipe.levels
 
 
 def test_numeric_labels_sort_as_numbers():
@@ -68,7 +68,7 @@ def test_letter_case():
     assert (apart.classes, apart.case_clashes) == (("Cat", "cat", "dog"), (("cat", "Cat"),))
     merged = select(frame, "g", ["s"], merge_case=True)
     assert (merged.classes, merged.codes.tolist()) == (("cat", "dog"), [0, 0, 0, 1])
-    assert (merged.codings, merged.X.ravel().tolist()) == ({"s": ("No", "yes")}, [1, 1, 1, 0])
+    assert (merged.recipe.levels, merged.X.ravel().tolist()) == ({"s": ("No", "yes")}, [1, 1, 1, 0])
 
 
 @pytest.mark.parametrize(
@@ -121,6 +121,11 @@ def test_a_test_file():
 def test_cases_that_do_not_match(content, cause):
     with pytest.raises(InputError, match=cause):
         match(content)
+
+
+def test_a_frame_made_from_an_array_has_numbers_for_names():
+    frame = pd.DataFrame([[1.5, 2, "a"], [2.5, 1, "a"], [4.5, 7, "b"], [3.5, 5, "b"]])
+    assert select(frame, *guess_columns(frame)).variables == (0, 1)
 
 
 def test_export_runs_no_formula_and_reads_back_as_typed():
