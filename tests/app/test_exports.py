@@ -322,6 +322,14 @@ def test_a_legend_lists_the_series_of_its_own_plot():
     assert {"A", "B", "Bayes boundary"} <= fan - errors
 
 
+def test_a_legend_gives_each_boundary_its_own_colour():
+    shapes = of_every_shape(view={"compare": "overlay"}).download("png")["layout"]["shapes"]
+    drawn = {shape["line"]["color"] for shape in shapes if shape.get("name", "").startswith("boundary ")}
+    listed = {shape["line"].get("color") for shape in shapes if shape.get("name") == "legend"}
+    assert len(drawn) >= 5
+    assert drawn <= listed
+
+
 def test_the_switch_chooses_the_one_error_plot_and_is_in_the_link():
     tab = short_run()
     true = drawing(tab.reply["figures"]["learning"])

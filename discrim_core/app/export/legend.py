@@ -24,6 +24,7 @@ class Entry:
 # How each kind of `span.sign` in a key is drawn: its marker, its size and its opacity.
 _SIGNS = {
     "dot": ("circle", 4, 1),
+    "overall": ("cross", 11, 1),
     "ring": ("circle-open", 10, 1),
     "ellipse": ("circle-open", 13, 1),
     "region": ("square", 13, 0.2),
@@ -50,13 +51,13 @@ def class_entries(page: Page, plot: str) -> list[Entry]:
 
 def _rule_entries(page: Page, plot: str) -> list[Entry]:
     shapes = page.frame.figures[plot]["layout"]["shapes"]
-    drawn = {shape.get("name") for shape in shapes if shape.get("visible")}
+    drawn = {shape.get("name"): shape for shape in shapes if shape.get("visible")}
     # On a page without the rules' tiles, a boundary may be one that the user has moved.
     named = bool(of_class(page.body, "tile"))
     return [
         Entry(
             f"{kind.title} boundary" if named else "Boundary",
-            page.frame.look.ink,
+            drawn[f"boundary {name}"]["line"]["color"],
             tuple(2 * length for length in kind.dashes),
         )
         for name, kind in (RULES | RIVALS).items()

@@ -64,9 +64,9 @@ class Band:
         for place, result in enumerate(results):
             x = self._left + place * step
             y = self._write(result.name, 12, False, (x, self.height), room)
-            # A number is short. Anything longer says why there is none.
-            fits = width_of(result.value, 15 * self.look.scale, bold=True) < room
-            y = self._write(result.value, 15 if fits else 11, True, (x, y), room)
+            # A number and its unit take two lines at most. Anything longer says why there is none.
+            is_number = len(wrapped(result.value, 15 * self.look.scale, room, True)) <= 2
+            y = self._write(result.value, 15 if is_number else 11, True, (x, y), room)
             bottoms.append(self._write(result.details, 11, False, (x, y), room))
         self.height = max(bottoms) + _GAP * self.look.scale
 
