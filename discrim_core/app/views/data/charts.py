@@ -9,6 +9,8 @@ from discrim_core.plot.figure import Figure, Panel
 from discrim_core.plot.style import fade, shorten
 from discrim_core.samples.rows import Rows
 
+_MARKER_SIZES = (7, 5, 4, 3)  # pixels, by the number of panels across
+
 
 def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str, ...]) -> Floats:
     """The lower triangle, with titles and ticks on its outer edges only. Gives the pixels, panel by panel."""
@@ -25,6 +27,7 @@ def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str
         "linecolor": fade(look.muted, 0.3),
         "showgrid": False,
     }
+    marker_size = _MARKER_SIZES[min(count, len(_MARKER_SIZES)) - 1]
     pixels = []
     letters = int(min(width, height) / (7.5 * look.scale))
     for across, down in combinations(range(len(columns)), 2):
@@ -38,9 +41,11 @@ def draw_matrix(figure: Figure, rows: Rows, columns: list[int], names: tuple[str
         panel = Panel(figure, np.column_stack([low - margin, high + margin]), titles, box)
         for axis, outer in ((panel.x_axis, down == count), (panel.y_axis, across == 0)):
             axis |= frame
+            if np.abs(axis["range"]).max() >= 10_000:  # in full, 15k would run into the title
+                axis |= {"exponentformat": "SI", "minexponent": 3}
             if not outer:
                 axis |= {"title": None, "showticklabels": False}
         for index in np.unique(rows.codes).tolist():
-            panel.cloud(points[rows.codes == index], index, 4 if count < 4 else 3)
+            panel.cloud(points[rows.codes == index], index, marker_size)
         pixels.append(panel.area.to_pixels(points))
     return np.concatenate(pixels)

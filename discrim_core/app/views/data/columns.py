@@ -17,7 +17,7 @@ from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import listed
 from discrim_core.app.ui.parts import fault, warning
 from discrim_core.app.views.data.steps import preparing, step_list
-from discrim_core.app.views.shared.prepared import codings, rows_lost
+from discrim_core.app.views.shared.prepared import classes_lost, codings, rows_lost
 from discrim_core.app.views.shared.preview import preview
 from discrim_core.base.limits import MAX_VARIABLES
 from discrim_core.base.wording import counted
@@ -30,7 +30,7 @@ _MOST_EXPLAINED = 3  # columns
 class _Candidates:
     classes: list[str]
     variables: list[str]
-    rivals: list[str]  # of the class column
+    runners_up: list[str]  # to the class column
     passed_over: dict[str, str]  # with the reason
 
 
@@ -44,15 +44,15 @@ def _candidates(table: Table, class_column: str | None) -> _Candidates:
     )
 
 
-def _rivals(choice: TableChoice, rivals: list[str]) -> Child:
-    if not rivals or choice.digest is None:
+def _runners_up(choice: TableChoice, columns: list[str]) -> Child:
+    if not columns or choice.digest is None:
         return None
-    names = {column: choice.preparation.name_of(column) for column in rivals}
+    names = {column: choice.preparation.name_of(column) for column in columns}
     buttons = (
         button(name, edit("choose_class_column", value=column), "chip", aria_label=f"Make {name} the class")
         for column, name in names.items()
     )
-    return h("div.rivals", h("span.note", "Or perhaps"), buttons)
+    return h("div.runners-up", h("span.note", "Or perhaps"), buttons)
 
 
 def _passed_over(choice: TableChoice, reasons: dict[str, str]) -> Child:
@@ -80,7 +80,7 @@ def _pickers(frame: Frame, choice: TableChoice, table: Table) -> Child:
         button("None", edit("choose_variables", names=choice.variables, value=False), "link"),
     )
     variables = h("div.chips.variables", boxes, shortcuts, role="group", aria_label="Variables")
-    classes = titled("Class column", (menu, _rivals(choice, candidates.rivals)))
+    classes = titled("Class column", (menu, _runners_up(choice, candidates.runners_up)))
     return (
         h("div.pickers", classes, titled("Variables", variables), key="pickers"),
         _passed_over(choice, candidates.passed_over),
@@ -91,15 +91,15 @@ def _rows_used(scenario: Scenario, dataset: Dataset) -> Iterator[Child]:
     selection = dataset.selection
     counts = [f"{name} ({size:,})" for name, size in zip(scenario.names, dataset.sizes.tolist(), strict=True)]
     used = f"{len(selection.codes):,} rows are used: {listed(counts, 12)}."
-    accounts = rows_lost(selection)
-    lost_class = selection.vanished and warning(accounts.pop())
-    classifying = len(selection.unlabelled) > 0 and button(
-        f"Classify the {counted(len(selection.unlabelled), 'row')} without a class",
+    unlabelled = len(selection.unlabelled)
+    classifying = unlabelled > 0 and button(
+        f"Classify the {'row' if unlabelled == 1 else f'{unlabelled:,} rows'} without a class",
         {"page": "report", "on_arrival": {"op": "classify_unlabelled"}},
         "link",
     )
-    yield h("p", " ".join([used, *accounts, *codings(selection.recipe), ""]), classifying)
-    yield lost_class or None
+    yield h("p", " ".join([used, *rows_lost(selection), *codings(selection.recipe), ""]), classifying)
+    if selection.vanished:
+        yield warning(classes_lost(selection))
     if singular := dataset.problem.population.singular:
         yield warning(singular)
     if left_out := [selection.variables[column] for column in dataset.problem.left_out]:
@@ -118,19 +118,17 @@ def _case_clashes(choice: TableChoice, dataset: Dataset) -> Child:
 
 def _marks(choice: TableChoice, table: Table) -> Child:
     """A mark for a missing value, such as NA, may really be a class."""
-    found = table.reading.missing_marks.get(choice.class_column or "", {})
-    marks = {mark: count for mark, count in found.items() if mark}
+    column = choice.class_column or ""
+    marks = table.reading.missing_marks.get(column)
     if not marks or choice.digest is None:
         return None
     kept = choice.read_as.keep_marks
     missing = [f"“{mark}” ({counted(count, 'row')})" for mark, count in marks.items() if mark not in kept]
-    return (
-        warning(f"In {choice.class_column}, counted as missing: {listed(missing)}.") if missing else None,
-        [
-            checkbox(f"Treat “{mark}” as a class", mark in kept, edit("keep_mark", mark=mark))
-            for mark in marks
-        ],
-    )
+    name = choice.preparation.name_of(column)
+    boxes = [
+        checkbox(f"Treat “{mark}” as a class", mark in kept, edit("keep_mark", mark=mark)) for mark in marks
+    ]
+    return warning(f"In {name}, counted as missing: {listed(missing)}.") if missing else None, boxes
 
 
 def _attempt(frame: Frame, choice: TableChoice, readable: bool) -> Child:

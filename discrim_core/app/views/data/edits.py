@@ -6,11 +6,7 @@ from typing import Any
 import numpy as np
 
 from discrim_core.app.state import links
-from discrim_core.app.state.edits.choosing import (
-    current_choice,
-    following,
-    use_choice,
-)
+from discrim_core.app.state.edits.choosing import current_choice, following, use_choice
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
 from discrim_core.app.state.files import with_carried_rows
 from discrim_core.app.state.fitting import fitted

@@ -14,7 +14,7 @@ from discrim_core.app.views.report import advice, verdict
 from discrim_core.app.views.report.picture import regions
 from discrim_core.app.views.report.wording import Report, opening_with, options_of, rule_in_words
 from discrim_core.app.views.shared.about import MOST_NAMED
-from discrim_core.app.views.shared.prepared import rows_lost, steps_taken
+from discrim_core.app.views.shared.prepared import classes_lost, rows_lost, steps_taken
 from discrim_core.base.wording import counted
 from discrim_core.model.choice import is_zero_one
 
@@ -84,7 +84,7 @@ def opening(frame: Frame, report: Report) -> Node:
         return h("div.outcome", h("div.words", _outdated(report), _scope(study)), regions(frame, report))
     remarks = [_remark(report, remark, "li") for remark in advice.remarks(report)]
     if isinstance(study.dataset, Dataset) and study.dataset.selection.vanished:
-        remarks.insert(0, h("li", rows_lost(study.dataset.selection)[-1]))
+        remarks.insert(0, h("li", classes_lost(study.dataset.selection)))
     listing = remarks and h("ul.remarks", remarks, aria_label="Remarks")
     return h("div.outcome", h("div.words", _answer(report), listing, _scope(study)), regions(frame, report))
 
@@ -109,8 +109,7 @@ def _scope(study: FullStudy) -> Child:
     if idle:
         sentences.append(f"Left out, as adding nothing: {listed(idle)}.")
     if isinstance(study.dataset, Dataset):
-        selection = study.dataset.selection
-        sentences += rows_lost(selection)[: -1 if selection.vanished else None]
+        sentences += rows_lost(study.dataset.selection)
     if isinstance(study, ModelStudy):
         sentences.append("This is a saved model, without its rows.")
     if source and source.original:

@@ -44,8 +44,10 @@ def rows_lost(selection: "Selection") -> list[str]:
         "Without a class": len(selection.unlabelled),
         "Dropped for a missing value": selection.dropped - len(selection.unlabelled),
     }
-    sentences = [f"{cause}: {counted(count, 'row')}." for cause, count in counts.items() if count]
-    if selection.vanished:
-        lost = listed([f"“{label}”" for label in selection.vanished])
-        sentences.append(f"Every row of {lost} lacks a chosen variable, so no rule can decide for it.")
-    return sentences
+    return [f"{cause}: {counted(count, 'row')}." for cause, count in counts.items() if count]
+
+
+def classes_lost(selection: "Selection") -> str:
+    """For a selection in which some have `vanished`."""
+    lost = listed([f"“{label}”" for label in selection.vanished])
+    return f"Every row of {lost} lacks a chosen variable, so no rule can decide for it."
