@@ -148,7 +148,7 @@ def _tested(truth: Problem, pairs: _Pairs, cross_validated: bool) -> Comparison:
     method: Method
     if pairs.groups is not None:
         method = "groups"
-        differing = np.count_nonzero(np.bincount(pairs.groups, terms * pairs.counts))
+        differing = int(np.count_nonzero(np.bincount(pairs.groups, terms * pairs.counts)))
     else:
         is_plain = not cross_validated and np.allclose(weights, weights[:1], rtol=1e-9, atol=0)
         method = "mcnemar" if is_plain else "rows"
@@ -160,7 +160,7 @@ def _tested(truth: Problem, pairs: _Pairs, cross_validated: bool) -> Comparison:
         variance, freedom = (_over_groups if method == "groups" else _over_rows)(pairs, terms, sizes)
         if cross_validated:
             variance *= _SHARED_TRAINING
-        p_value = max(_by_student(difference, variance, freedom), 2.0 ** (1 - int(differing)))
+        p_value = max(_by_student(difference, variance, freedom), 2.0 ** (1 - differing))
     return Comparison(method, difference, min(p_value, 1.0), wins, losses, int(sizes.sum()))
 
 

@@ -89,15 +89,20 @@ def make_folds(codes: Integers, count: int | None = None, seed: int = 0, groups:
 
 
 def group_codes(labels: Any, rows: int) -> Integers:
-    """Number one label a row from 0, in order of appearance. Each missing label gets a number to itself."""
+    """Number one label a row from 0, in order of appearance. Each missing label gets a number to itself.
+
+    Numbering the result again changes nothing, so labels and their numbers give the same folds.
+    """
     import pandas as pd
 
     if np.shape(labels) != (rows,):
         raise InputError(f"Give one group for each of the {rows} rows, not shape {np.shape(labels)}.")
     codes, found = pd.factorize(pd.Series(labels))
     missing = codes < 0
+    if not missing.any():
+        return codes
     codes[missing] = len(found) + np.arange(np.count_nonzero(missing))
-    return codes
+    return pd.factorize(codes)[0]
 
 
 def joined(first: Any, second: Any) -> Integers:

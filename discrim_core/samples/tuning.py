@@ -187,7 +187,7 @@ def _decided(weights: Problem | Rule, blocks: Iterator[tuple[int, slice, Floats]
     for first, rows, scores in blocks:
         classes, settings, _ = scores.shape
         decisions = choice.decide(scores.reshape(classes, -1)).reshape(settings, -1)
-        yield _Decided(first, rows, decisions, ~np.isnan(scores[:, :, 0]).any(axis=0))
+        yield _Decided(first, rows, decisions, ~np.isnan(scores[:, :, 0].sum(axis=0)))
 
 
 def _scored_rows(inner: Training, most: int) -> tuple[Integers, Floats]:

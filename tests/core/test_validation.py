@@ -88,6 +88,9 @@ def test_folds_are_scikit_learns_and_keep_groups_whole():
     folds = make_folds(codes, 4, 1, groups)
     assert (folds.of_row[::2] == folds.of_row[1::2]).all()
     assert make_folds(codes[:4], groups=["a", None, "a", None]).of_row.tolist() == [0, 1, 0, 2]
+    labels = [None, *"aabb", None, *"ccdd", None, "e"]
+    again = make_folds(codes[:12], 3, groups=make_folds(codes[:12], groups=labels).groups)
+    assert again.of_row.tolist() == make_folds(codes[:12], 3, groups=labels).of_row.tolist()
     assert joined(list("aabbc"), [1, 2, 2, 3, 4]).tolist() == [0, 0, 0, 0, 1]
 
 

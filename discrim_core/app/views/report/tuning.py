@@ -46,7 +46,9 @@ def _lines(curve: Curve) -> list[_Line]:
     ends = {0.0: ("λ = 0, as in QDA", "fisher"), 1.0: ("λ = 1, as in LDA", "lda")}
     ends.pop(best, None)
     styles = ends | {best: (f"λ = {number(best, 3)}, the chosen one", "qda")}
-    lines = [_Line(*style, curve.costs[blends.index(blend)]) for blend, style in styles.items()]
+    lines = [
+        _Line(label, dashes, curve.costs[blends.index(blend)]) for blend, (label, dashes) in styles.items()
+    ]
     return [line for line in lines if np.isfinite(line.costs).any()]
 
 

@@ -139,7 +139,7 @@ def disagreement(report: Report) -> str:
     """With the most honest other estimate that differs. The rule that it favours would mislead the most."""
     summary = report.summary
     trusted = summary.estimate(summary.trusted)
-    if trusted is None or report.subject not in summary.ranking:
+    if trusted is None or report.subject not in summary.ranking or not summary.fits[report.subject].columns:
         return ""
     measure = "" if report.with_costs else "an error of "
     others = (summary.estimate(kind) for kind in (*MOST_HONEST_FIRST, "apparent") if kind != trusted.kind)
