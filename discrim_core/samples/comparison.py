@@ -148,7 +148,8 @@ def _tested(truth: Problem, pairs: _Pairs, cross_validated: bool) -> Comparison:
     method: Method
     if pairs.groups is not None:
         method = "groups"
-        differing = int(np.count_nonzero(np.bincount(pairs.groups, terms * pairs.counts)))
+        totals = np.bincount(pairs.groups, terms * pairs.counts)
+        differing = int(np.count_nonzero(np.abs(totals) > 1e-9 * weights.min(initial=1)))  # beyond rounding
     else:
         is_plain = not cross_validated and np.allclose(weights, weights[:1], rtol=1e-9, atol=0)
         method = "mcnemar" if is_plain else "rows"

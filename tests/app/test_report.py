@@ -39,7 +39,7 @@ def test_the_paired_test_is_mcnemars_on_a_test_file_and_more_cautious_on_folds()
         return written(X @ [[1, 0], [4, 4]], y)
 
     tab = opened(sheared(0)).enter("Report on", "spherical")
-    assert "by a bootstrap over rows. Its variance is doubled" in tab.text
+    assert "a bootstrap over rows, with its variance doubled" in tab.text
     tab.click("A second file").upload(sheared(1), "later.csv", TEST_FILE)
     assert "doubled" not in tab.text
     tested = [row for row in tab.cells("Paired tests") if row[4] != "–"]

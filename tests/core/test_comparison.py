@@ -57,6 +57,15 @@ def test_a_few_groups_prove_nothing_however_many_rows_they_have():
     assert (found.method, found.p_value) == ("groups", 1 / 8)
 
 
+def test_a_group_whose_gains_and_losses_cancel_is_no_evidence():
+    truth = spheres([[0], [1]]).reweighted([0.3, 0.1 + 0.2])
+    groups = np.arange(40) // 2
+    codes = np.arange(40) % 2
+    first = wrong_on(codes, [0, 1, 2, 3, *range(4, 40, 2)])
+    second = wrong_on(codes, slice(5, 40, 2))
+    assert compare(truth, codes, first, second, groups).p_value == 0.5  # as only two groups differ
+
+
 def test_grouped_rows_keep_the_level_of_the_test_and_the_interval():
     random = np.random.RandomState(0)
     groups = np.repeat(np.arange(20), 10)

@@ -73,9 +73,11 @@ def paired_tests(report: Report) -> Child:
         term("paired test", "Paired tests"),
         table(head, rows, "Paired tests"),
         note(
-            f"Each compares two rules' decisions on the same rows, {report.how(trusted)}, by {methods}. ",
+            f"Each compares two rules' decisions on the same rows, {report.how(trusted)}. ",
+            f"The p-values are from {methods}",
             trusted.kind in CROSS_VALIDATED
-            and "Its variance is doubled, because the folds share their training rows. ",
+            and ", with its variance doubled because the folds share their training rows",
+            ". ",
             "“Better : worse” counts the rows on which they differ. ",
             len(baseline_decisions(report.study.truth)) > 1
             and "Several classes tie as the baseline, so each rule meets the one that is hardest to beat. ",
