@@ -67,7 +67,7 @@ def private_cache() -> int:
 
 def compiler() -> int:
     """Past this, a compiling process takes on no further kernel."""
-    return int(0.6 * _spare())
+    return int(0.7 * _spare())
 
 
 def helpers() -> int:
