@@ -208,3 +208,12 @@ def test_the_download_of_cases_has_every_row_once():
     cases = pd.read_csv(io.StringIO(tab.download("cases")))
     assert (len(cases), cases["Not classified because"].count()) == (344, 2)
     assert (cases["LDA decides"] == cases["Species"]).sum() == tab.numbers("LDA, apparent").trace()
+
+
+@pytest.mark.parametrize(("page", "rule"), [("explore", "qda"), ("explore", "logistic"), ("report", "qda")])
+def test_share_says_whether_the_script_holds_a_pasted_tables_rows(page, rule):
+    tab = (
+        Tab(page="data").upload(IRIS, "pasted table").refresh([{"op": "choose_rule", "value": rule}]).go(page)
+    )
+    said = "The script holds the rows" in tab.click("Share").text
+    assert said == ("5.1,3.5,1.4" in tab.download("script")) == ((page, rule) != ("explore", "qda"))
