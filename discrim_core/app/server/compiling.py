@@ -23,7 +23,7 @@ UNFINISHED = 75  # the exit status of a process that leaves the rest of its stag
 
 def child_command(module: str) -> list[str]:
     """Runs a module of this package. With -P, no file in the current folder can pass for a library."""
-    return [sys.executable, "-P", "-m", f"{__package__}.{module}"]
+    return [sys.executable, "-P", "-m", f"discrim_core.app.server.{module}"]
 
 
 def child_environment() -> dict[str, str]:
