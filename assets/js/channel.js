@@ -39,7 +39,7 @@ export function connect(root, retryMs = 500) {
 
 // Gives null if there is no live route, or if it closes first.
 async function overSocket(id, data) {
-  await opening;
+  if (!socket) await opening;
   if (!socket) return null;
   return new Promise((finish) => {
     onSocket.set(id, finish);

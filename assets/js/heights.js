@@ -4,7 +4,6 @@ const HELD = { "--lead-height": ".stage > .lead", "--about-height": ".stage > .a
 
 // Call it before a gesture's first frame is painted. The style sheet applies the heights.
 export function holdHeights(root) {
-  if (root.classList.contains("moving")) return;
   for (const [property, selector] of Object.entries(HELD)) {
     const words = root.querySelector(selector);
     if (words) root.style.setProperty(property, `${words.getBoundingClientRect().height}px`);

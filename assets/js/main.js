@@ -8,6 +8,7 @@ import { listenForControls } from "./controls.js";
 import { patchChildren } from "./dom.js";
 import { copy, save } from "./downloads.js";
 import * as faults from "./faults.js";
+import { floatPlot, settlePlot } from "./floating.js";
 import { listenForGestures } from "./gestures.js";
 import { holdHeights } from "./heights.js";
 import { closeMenuOnChoice, fitFormulas, keepingPlace } from "./layout.js";
@@ -83,7 +84,11 @@ function isHeld(element) {
 function paint(reply, moving) {
   painted = reply;
   document.body.classList.toggle("discrim-presenting", reply.presenting);
-  if (moving) holdHeights(root);
+  if (!moving) settlePlot();
+  else if (!root.classList.contains("moving")) {
+    holdHeights(root);
+    floatPlot(root, gesture?.job.control);
+  }
   root.classList.toggle("moving", moving);
   root.dataset.route = channel.isLive() ? "live" : "streamlit";
   root.dataset.page = reply.page;
@@ -174,6 +179,14 @@ async function accept(reply, edited) {
   return (await uploads.use(reply.uses)) || Boolean(reply.carrier);
 }
 
+// A gesture's next position goes out before this one is painted, so that Python and Plotly work at once.
+function askAhead(reply) {
+  const [next] = queue;
+  if (!next?.moving || next.page !== reply.page) return;
+  plots.expect(reply.figures);
+  next.answer = askFor(next);
+}
+
 async function perform(job) {
   job.prepare?.();
   const { edits = [], moving = false } = job;
@@ -186,11 +199,14 @@ async function perform(job) {
     return showHistory();
   }
   showBusy();
-  const [reply] = await Promise.all([askFor(job), plots.ready, styled]);
+  const [reply] = await Promise.all([job.answer ?? askFor(job), plots.ready, styled]);
   running = { settling: true };
   if (reply.error) return refuse(job, reply.error);
   if (edits.length && !job.quiet && !isTyped(job)) faults.clear();
-  if (moving) Object.assign(job.gesture, { asked, reply });
+  if (moving) {
+    Object.assign(job.gesture, { asked, reply });
+    askAhead(reply);
+  }
   const outdated = !moving && (await accept(reply, edits.length > 0 && !job.quiet));
   if (paint(reply, moving) || outdated || reply.page !== page) refresh();
   if (reply.notice) faults.notify(reply.notice, root);
@@ -223,8 +239,7 @@ function refresh() {
 // Gives up the gesture under way, of which nothing has been committed.
 function abandon() {
   gesture = null;
-  submit(onArrival ? { edits: [onArrival], page, arriving: true } : { refreshing: true });
-  onArrival = null;
+  submit({ refreshing: true });
 }
 
 function showUi(state) {

@@ -28,6 +28,11 @@ const onPage = () => [...canvases].filter(([, element]) => element.isConnected);
 export const sizes = {};
 export const drawn = {}; // Python leaves out a figure whose digest is here
 
+// For a request that is sent just before these figures are drawn.
+export function expect(figures) {
+  for (const [name, figure] of Object.entries(figures)) if (figure) drawn[name] = figure.digest;
+}
+
 // Returns whether a plot is now of another size than Python was last told.
 export function measure(observer) {
   let changed = false;

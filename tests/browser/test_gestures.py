@@ -85,6 +85,22 @@ def test_touch_drags_without_scrolling(new_tab, live):
     check_gesture(tab, tab.dragging(thumb(tab, "Prior of A"), (40, 0), touch=True))
 
 
+def test_a_plot_that_is_out_of_sight_floats_beside_a_moving_slider(phone):
+    phone.open(scenario=opening().changed({"rule": {"name": "neighbours"}})).click("Rule")
+    slider = phone.label("Neighbours k")
+    plot = phone.page.locator(".board .plot")
+    slider.evaluate("slider => slider.scrollIntoView({ block: 'center' })")
+    place, size = slider.bounding_box(), plot.bounding_box()
+    tiles = phone.label("Rules and their errors").bounding_box()
+    with phone.dragging(thumb(phone, "Neighbours k"), (60, 0), touch=True):
+        floating = plot.bounding_box()
+        assert tiles["y"] + tiles["height"] <= floating["y"] + 1
+        assert floating["y"] + 150 < floating["y"] + floating["height"] < place["y"]
+        assert slider.bounding_box() == place
+    assert phone.scenario.rule.k > 20
+    assert plot.bounding_box() == size
+
+
 def test_a_tap_probes_and_a_swipe_does_not(phone):
     x, y = phone.open().centre("Mean of C")
     phone.page.touchscreen.tap(x + 70, y + 60)
