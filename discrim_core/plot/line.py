@@ -52,17 +52,22 @@ def tops(problem: Problem) -> Floats:
     return np.asarray(problem.priors[clusters.owners] * densities)
 
 
+def weighted_density(problem: Problem, owner: int, x: Floats) -> Floats:
+    """One class's prior × density at (n,) values of the variable; 0 for a class with no spread."""
+    if not problem.gaussian:
+        log_density = problem.clusters.of_classes([owner]).log_densities(x[None])[0]
+        return np.asarray(problem.priors[owner] * np.exp(log_density))
+    distances = np.abs(x - problem.means[owner]) / (deviations(problem)[owner] or np.inf)
+    return np.asarray(peaks(problem)[owner] * np.exp(-0.5 * np.minimum(distances, _FARTHEST) ** 2))
+
+
 def _curves(problem: Problem, shared: Floats) -> Iterator[tuple[Floats, Floats]]:
     """Each class's prior × density, at the `shared` places and at enough more. With no spread it has none."""
-    if problem.gaussian:
-        for mean, spread, peak in zip(problem.means[:, 0], deviations(problem), peaks(problem), strict=True):
-            x = np.union1d(shared, mean + spread * _STEPS) if spread else np.empty(0)
-            yield x, peak * np.exp(-0.5 * np.minimum(np.abs(x - mean) / spread, _FARTHEST) ** 2)
-        return
     clusters = problem.clusters
-    for owner, own in enumerate(clusters.members):
-        x = np.union1d(shared, [clusters.place(index, _STEPS[:, None]) for index in own])
-        yield x, problem.priors[owner] * np.exp(clusters.of_classes([owner]).log_densities(x[None])[0])
+    for owner, (own, spread) in enumerate(zip(clusters.members, deviations(problem), strict=True)):
+        places = [clusters.place(index, _STEPS[:, None]) for index in own]
+        x = np.union1d(shared, places) if spread else np.empty(0)
+        yield x, weighted_density(problem, owner, x)
 
 
 def heights(problem: Problem) -> tuple[float, float]:

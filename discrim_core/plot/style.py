@@ -16,14 +16,15 @@ _DARK = (
     "#00fff7", "#f7de9c", "#f7adff", "#b5ad21", "#bd9cce", "#ff7b21", "#c5efc5", "#efd6ff",
     "#a5ad7b", "#9ccec5", "#10de6b", "#00d6ff", "#a5d67b", "#3affb5",
 )  # fmt: skip
+# On a light page and a dark one. They differ in lightness from the first classes, whose points they cross.
 _RULE_COLOURS = {
-    "lda": ("#1668b8", "#6cb8ff"),
+    "lda": ("#16307a", "#d3e0ff"),
     "qda": ("#c92a5a", "#ff7a9c"),
     "naive": ("#3b8a1a", "#8fdc5e"),
     "spherical": ("#8a7300", "#e0d060"),
     "regularised": ("#9c36b5", "#e599f7"),
     "logistic": ("#00806e", "#3dd6bd"),
-    "neighbours": ("#b35c00", "#ffb454"),
+    "neighbours": ("#74452a", "#dcc3a5"),
 }
 _MARKERS = ("circle", "square", "diamond", "cross", "x", "square-open", "diamond-open")
 _GLYPHS = "●■◆✚✖□◇"

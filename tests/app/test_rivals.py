@@ -247,10 +247,15 @@ def test_a_tables_chart_against_k_is_of_leave_one_out():
 
 
 def test_an_overlay_with_rivals_gives_each_rule_a_colour_of_its_own():
-    tab = Tab(two_classes(df=4, view={"compare": "overlay"}))
+    tab = Tab(two_classes(df=4, view={"compare": "overlay"}, from_sample=True)).enter("Prior of A", 0.4)
     drawn = {shape["name"].split()[1]: shape["line"]["color"] for shape in tab.shapes("regions", "boundary")}
     assert drawn == {name: Look().rule_colour(name) for name in ["lda", "qda", "fisher", "bayes", *BOTH]}
     assert len(set(drawn.values())) == len(drawn)
+
+
+def test_an_overlay_draws_a_boundary_once_however_many_rules_share_it():
+    tab = Tab(two_classes("fisher", rivals=["logistic"], view={"compare": "overlay"}))
+    assert {shape["name"].split()[1] for shape in tab.shapes("regions", "boundary")} == {"fisher", "logistic"}
 
 
 @pytest.mark.parametrize("key", ["few", "opposite", "clusters"])

@@ -13,7 +13,7 @@ from discrim_core.model.problem import Problem
 from discrim_core.plot.area import Area
 from discrim_core.plot.camera import Lens
 from discrim_core.plot.figure import Panel
-from discrim_core.plot.line import peaks
+from discrim_core.plot.line import weighted_density
 from discrim_core.plot.picture import Picture
 from discrim_core.plot.plane import ELLIPSE_RADIUS, ellipse
 from discrim_core.plot.space import semi_axes
@@ -142,20 +142,12 @@ def centre_handles(
     ]
 
 
-def _heights(problem: Problem, owner: int, x: Floats) -> Floats:
-    """A class's prior × density at (n,) values of its one variable."""
-    if not problem.gaussian:
-        return np.asarray(problem.priors[owner] * np.exp(problem.clusters.log_densities(x[None])[owner]))
-    standard = (x - problem.means[owner]) / (np.sqrt(problem.covariances[owner, 0, 0]) or np.inf)
-    return np.asarray(peaks(problem)[owner] * np.exp(-0.5 * standard**2))
-
-
 def line_handles(panel: Panel, picture: Picture) -> list[Node]:
     """In one dimension they sit on the densities: at each mean, and one standard deviation out."""
     truth = picture.problem
 
     def on_the_curve(index: int, x: Floats) -> Floats:
-        return np.append(x, _heights(truth, picture.colours.index(index), x))
+        return np.append(x, weighted_density(truth, picture.colours.index(index), x))
 
     sides = truth.clusters.means + np.sqrt(truth.clusters.covariances[:, 0])
     grips = [

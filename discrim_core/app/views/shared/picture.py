@@ -9,6 +9,7 @@ import numpy as np
 
 from discrim_core.app.state.view import check_window
 from discrim_core.app.study.absent import Missing
+from discrim_core.app.study.keys import decide_alike
 from discrim_core.app.study.study import Study
 from discrim_core.app.ui.actions import Action, assign, show
 from discrim_core.app.ui.controls import button
@@ -68,8 +69,13 @@ class _Regions:
         others = [study.rule(name) for name in study.rule_names] if self.compare == "overlay" else []
         if study.floor and self.compare != "side":  # where it has a panel of its own
             others.insert(0, study.floor)
-        traceable = [other for other in others if not isinstance(other, Missing) and study.can_trace(other)]
-        return [self.scenario.framing.sight.rule(other) for other in traceable if other is not rule]
+        distinct: list[Classifier] = []  # two patterns of dashes on one line would look like a third
+        for other in others:
+            if isinstance(other, Missing) or not study.can_trace(other):
+                continue
+            if not any(decide_alike(other, drawn) for drawn in (rule, *distinct)):
+                distinct.append(other)
+        return [self.scenario.framing.sight.rule(other) for other in distinct]
 
     def _beliefs(self, rule: Classifier | None) -> Classifier | None:
         if rule is None or "posterior" not in self.scenario.view.layers:
