@@ -12,11 +12,12 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from discrim_core import InputError
 from discrim_core.app.state.presets import preset, presets
 from discrim_core.app.study.study import Study
 from discrim_core.plot.style import Look
 from tests.app.reports import opened, overlapping, written
-from tests.app.tab import Tab, as_number, stated
+from tests.app.tab import Tab, as_number, stated, text_of
 from tests.app.test_handover import classified, run, saved
 from tests.app.test_lesson_claims import points_of
 
@@ -275,3 +276,25 @@ def test_the_level_errors_of_one_neighbour_are_named_at_opposite_ends():
 def test_the_count_of_fitted_boundaries_cannot_be_taken_for_k():
     scenario = preset("clusters").changed({"classroom": {"repeats": 5, "fan_size": 10}, "rule": {"k": 3}})
     assert "Neighbours (k = 3) on 5 samples of 10 a class" in Tab(scenario, "sampling").text
+
+
+def tiled(tab):
+    return [node[1]["key"] for node in tab.find("Rules and their errors")[2]]
+
+
+def tick(tab, name, value):
+    (box,) = (label[2][0] for label in tab.find("Rules on show")[2] if text_of(label) == name)
+    return tab.act(box[1]["on"], value=value)
+
+
+def test_any_rule_can_be_left_out_of_a_comparison_but_the_last():
+    tab = Tab(two_classes("qda", ["logistic"]), ui={"tab": "view"})
+    tick(tick(tab, "Fisher", False), "QDA", False)
+    assert tiled(tab) == tiled(Tab.following(tab.link())) == ["lda", "logistic"]
+    assert tab.scenario.rule.name == "lda"
+    assert tick(tab, "LDA", False).scenario.rule.name == "logistic"
+    with pytest.raises(InputError, match="One rule has to stay"):
+        tick(tab, "Logistic", False)
+    assert tiled(tab.undo()) == ["lda", "logistic"]
+    tab.refresh([{"op": "choose_rule", "value": "qda"}])
+    assert tiled(tab.click("LDA")) == ["lda", "qda", "logistic"]

@@ -58,6 +58,7 @@ def fitted(
     }
     if same_classes:
         _carry_over(earlier, labels, data)
+        data["view"]["without"] = earlier.view.without
     elif len(labels) > _MOST_CLASSES_OVERLAID:
         data["view"]["compare"] = "one"
     scenario = Scenario.parse(data)

@@ -14,11 +14,13 @@ from discrim_core.plot.sight import Axes
 
 Window = Annotated[tuple[tuple[float, float], ...], Field(max_length=3)]
 Layer = Literal["points", "ellipses", "mistakes", "posterior", "density", "shading", "axes", "slice"]
+MainRule = Literal["lda", "qda", "fisher"]
 Control = Literal["priors", "costs", "classes", "sample", "rule", "point"]
 
 
 class View(Frozen):
     compare: Literal["one", "overlay", "side"] = "one"
+    without: Annotated[tuple[MainRule, ...], Field(max_length=3)] = ()  # no tile, boundary or panel
     layers: Annotated[tuple[Layer, ...], Field(max_length=8)] = ("points", "ellipses", "shading")
     picked: Name | None = None  # a class that stands out
     window: Window | None = None  # None fits the classes

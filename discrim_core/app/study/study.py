@@ -76,9 +76,15 @@ class Study:
 
     @property
     def rule_names(self) -> list[str]:
-        """The rules on show. The rivals come last, and keep their places when one is chosen."""
+        """The rules in play. The rivals come last, and keep their places when one is chosen."""
         chosen = [] if self.rule_name in RIVALS else [self.rule_name]
         return list(dict.fromkeys([*MAIN_RULES, *chosen, *self.scenario.rule.rivals_shown]))
+
+    @property
+    def compared(self) -> list[str]:
+        """Those that have a tile, and a boundary or panel in a comparison. The chosen rule always does."""
+        without = self.scenario.view.without
+        return [name for name in self.rule_names if name == self.rule_name or name not in without]
 
     def build(self, name: str, basis: Problem) -> Classifier:
         """Any rule, for the priors and costs of `basis`. A rival learns the rest from the rows."""

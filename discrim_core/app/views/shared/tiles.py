@@ -109,7 +109,7 @@ def _tile(frame: Frame, name: str, brief: bool) -> Node:
 def tiles(frame: Frame) -> Node:
     """Their height depends on nothing that a gesture changes, so that the plot holds still."""
     scenario = frame.scenario
-    names = frame.study.rule_names
+    names = frame.study.compared
     floor = frame.study.floor
     count = len(names) + (floor is not None)
     four = count == _MOST_IN_FULL

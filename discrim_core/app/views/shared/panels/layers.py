@@ -1,11 +1,13 @@
 """What the plot shows."""
 
+from discrim_core.app.state.analysis import MAIN_RULES
 from discrim_core.app.ui.actions import assign, edit
-from discrim_core.app.ui.controls import checkbox, choice, segmented, select
+from discrim_core.app.ui.controls import checkbox, choice, field, segmented, select
 from discrim_core.app.ui.frame import Frame
-from discrim_core.app.ui.nodes import Child
+from discrim_core.app.ui.nodes import Child, h
 from discrim_core.app.ui.parts import note, section
 from discrim_core.app.views.shared.slicing import is_sliced
+from discrim_core.model.kinds import RIVALS, kind_of
 
 # Each layer's name, and the numbers of dimensions that have it.
 _LAYERS = {
@@ -34,6 +36,27 @@ def _axes(frame: Frame) -> Child:
     )
 
 
+def comparison(frame: Frame) -> Child:
+    """How the rules are compared, and which of them."""
+    scenario = frame.scenario
+    view = scenario.view
+    boxes = (
+        checkbox(
+            kind_of(name).title,
+            name in frame.study.compared,
+            edit("show_rival" if name in RIVALS else "show_main_rule", name=name),
+        )
+        for name in (*MAIN_RULES, *RIVALS)
+    )
+    unsliced = scenario.dimensions == 3 and not is_sliced(scenario)
+    return section(
+        "Compare the rules",
+        choice("Compare the rules", _COMPARISONS, view.compare, "view", "compare"),
+        field("compared", h("div.columns", boxes, role="group", aria_label="Rules on show")),
+        view.compare == "overlay" and unsliced and note("In 3-D they are overlaid on the slice."),
+    )
+
+
 def view_panel(frame: Frame) -> Child:
     scenario = frame.scenario
     view = scenario.view
@@ -49,11 +72,7 @@ def view_panel(frame: Frame) -> Child:
         *((index, f"Only {name}'s region, as a solid") for index, name in enumerate(scenario.names)),
     ]
     return (
-        section(
-            "Compare the rules",
-            choice("Compare the rules", _COMPARISONS, view.compare, "view", "compare"),
-            view.compare == "overlay" and not has_a_plane and note("In 3-D they are overlaid on the slice."),
-        ),
+        comparison(frame),
         _axes(frame),
         section(
             "Layers",
