@@ -16,6 +16,7 @@ from discrim_core.model.variables import Variables
 from discrim_core.model.weights import equal_priors
 
 _NEVER = -230.0  # the log density of a class that wasn't predicted
+_CLEARLY_BETTER = 0.1  # a gain in the mean share of a class that is decided rightly
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -121,8 +122,11 @@ def as_classifier(model: Any, truth: Problem) -> Classifier:
         raise InputError(f"{name} predicts numbers, not classes. Give a classifier.")
     foreign = _wrapped(model, name, truth)
     decision_columns(truth.population, foreign)  # it refuses other classes or variables
-    places = on_true_variables(truth.population, foreign).coordinates(_trial_points(truth))
-    foreign.decide_at(places)  # and this, a model that can't classify them
+    points, owners = _trial_points(truth)
+    places = on_true_variables(truth.population, foreign).coordinates(points)
+    decisions = foreign.decide_at(places)  # and this, a model that can't classify them
+    if set(foreign.labels).isdisjoint(truth.classes):
+        _check_order(foreign, truth, owners, decisions)
     return exact_rule(foreign, places) or foreign
 
 
@@ -148,10 +152,32 @@ def _wrapped(model: Any, name: str, truth: Problem) -> Foreign:
     )
 
 
-def _trial_points(truth: Problem) -> Floats:
-    """Points of every class, and some far out in its tails, (n, p)."""
+def _trial_points(truth: Problem) -> tuple[Floats, Integers]:
+    """Points of every class, some far out in its tails, (n, p), and the class of each."""
     clusters = truth.clusters
     count, dimensions = clusters.means.shape
     standard = np.random.RandomState(0).standard_normal((2000 // count, dimensions))
     standard[::4] *= 3
-    return np.vstack([clusters.place(index, standard) for index in range(count)])
+    points = np.vstack([clusters.place(index, standard) for index in range(count)])
+    return points, np.repeat(clusters.owners, len(standard))
+
+
+def _check_order(foreign: Foreign, truth: Problem, owners: Integers, decisions: Integers) -> None:
+    """Refuse to match labels by position if the decisions show that they stand in another order.
+
+    scikit-learn sorts them, so a model of `y == "ill"` has the well first, whatever the truth's order.
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    count = len(truth.classes)
+    shares = np.zeros((count, count + 1))  # the last column is for no decision
+    np.add.at(shares, (owners, decisions), 1 / np.bincount(owners)[owners])
+    _, best = linear_sum_assignment(shares[:, :count], maximize=True)
+    gains = shares[range(count), best] - shares.diagonal()
+    if gains.mean() > _CLEARLY_BETTER:
+        own = int(gains.argmax())
+        raise InputError(
+            f"{foreign.name}'s labels, {quoted(foreign.labels)}, can't be matched in order with this "
+            f"problem's, {quoted(truth.classes)}: its “{foreign.labels[best[own]]}” looks like "
+            f"“{truth.classes[own]}”. Give both the same labels."
+        )

@@ -189,3 +189,15 @@ def test_a_constant_classifier():
     problem = spheres([[0, 0], [1, 1]], priors=[0.3, 0.7])
     model = LogisticRegression().fit(np.zeros((3, 2)), [0, 0, 1])
     close(problem.risk(model).error, 0.7)
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), KNeighborsClassifier(15)])
+def test_other_labels_are_matched_in_order_only_if_the_decisions_agree(model):
+    truth = Problem([[0, 0], [2, 1]], [np.eye(2)] * 2, priors=[0.2, 0.8], classes=["default", "paid"])
+    X, codes = simulate(truth, [100, 400], 3)
+    y = np.array(truth.classes)[codes]
+    right = truth.risk(clone(model).fit(X, y)).error
+    assert truth.risk(clone(model).fit(X, y == "paid")).error == pytest.approx(right, abs=1e-6)
+    for turned in (y == "default", (y == "default").astype(int), np.where(y == "default", "yes", "no")):
+        with pytest.raises(InputError, match="can't be matched in order"):
+            truth.risk(clone(model).fit(X, turned))

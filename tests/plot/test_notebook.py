@@ -283,6 +283,6 @@ def test_a_users_classifier_is_drawn_as_it_predicts(dimensions, model):
 
 def test_a_classifier_with_labels_of_its_own_has_surfaces_in_three_dimensions():
     problem = Problem([[0, 0, 0], [2, 2, 2]], [np.eye(3)] * 2, df=5)
-    stump = DecisionTreeClassifier().fit([[0, 0, 0], [0, 0, 2]], ["low", "high"])
+    stump = DecisionTreeClassifier().fit([[0, 0, 0], [0, 0, 2]], ["low", "upper"])
     (surface,) = [trace for trace in problem.plot(stump).data if trace.meta == "boundary"]
     assert np.abs(np.array(surface.z) - 1).max() < 0.01
