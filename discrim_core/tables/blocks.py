@@ -84,7 +84,8 @@ def parse_ragged(
     try:
         for cells in reader:
             checkpoint()
-            if len(cells) != width and "".join(cells).strip():
+            is_comment = separator.join(cells[:2]).startswith("# ")
+            if len(cells) != width and "".join(cells).strip() and not is_comment:
                 if 1 < len(cells) < width:
                     short_line = short_line or line
                 cells = _fit(cells, separator, width, line)

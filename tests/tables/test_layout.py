@@ -131,3 +131,9 @@ def test_a_label_written_once_for_its_group():
     assert "filled down" in assert_is_twelve(written([["tree", "length", "width"], *rows])).notes[0]
     rows[3][0] = "oak"
     assert frame_of([["tree", "length", "width"], *rows])["tree"].count() == 3
+
+
+@pytest.mark.parametrize("separator", ",; \t")
+@pytest.mark.parametrize("comment", ["# the elms were measured later", "# elms, a day later"])
+def test_a_comment_among_the_rows_is_skipped(separator, comment):
+    assert_is_twelve(written([HEADER, *ROWS[:6], [comment], *ROWS[6:]], separator))
