@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from discrim_core.app.state.presets import preset
+from discrim_core.app.state.presets import preset, presets
 from tests.app.tab import Tab
 
 
@@ -26,3 +26,29 @@ def test_separation_of_one_class_is_not_claimed_for_all():
     scenario = preset("three").changed({"rule": {"name": "logistic"}})
     tab = Tab(scenario).refresh([{"op": "assign", "path": ["classes", 0, "mean"], "value": [40, 0]}])
     assert "Some classes' rows" in tab.text
+
+
+@pytest.mark.parametrize(
+    ("key", "rule", "stays"),
+    [
+        ("space", "lda", False),
+        ("space", "neighbours", False),
+        ("parabola", "fisher", False),
+        ("line", "lda", False),
+        ("middle", "fisher", False),
+        ("shared", "naive", False),
+        ("shared", "qda", True),
+        ("spherical", "fisher", True),
+        ("three", "lda", True),
+        ("clusters", "qda", True),
+    ],
+)
+def test_an_examples_point_stays_only_under_a_rule_that_it_is_true_of(key, rule, stays):
+    point = presets()[key].point
+    tab = Tab(preset(key)).refresh([{"op": "choose_rule", "value": rule}])
+    assert (point in tab.text) == stays
+    assert point in tab.undo().text
+
+
+def test_a_point_about_the_true_boundary_goes_when_the_rules_are_fitted():
+    assert presets()["crossing"].point not in Tab(preset("crossing").changed({"from_sample": True})).text

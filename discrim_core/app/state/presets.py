@@ -19,6 +19,7 @@ class Preset:
     group: str
     point: str
     scenario: Scenario
+    any_rule: bool = False  # the point names the rules that it means, so it holds whichever is drawn
 
 
 def _read(key: str, entry: dict[str, Any]) -> Preset:
@@ -26,7 +27,11 @@ def _read(key: str, entry: dict[str, Any]) -> Preset:
         if missing := [field for field in _ABOUT if field not in entry]:
             raise InputError(f"It has no {missing[0]}.")
         about = {field: entry.pop(field) for field in _ABOUT}
-        return Preset(**about, scenario=Scenario.parse(without_lesson_place(entry) | {"preset": key}))
+        any_rule = entry.pop("any_rule", False)
+        if not isinstance(any_rule, bool):
+            raise InputError("Its any_rule must be true or false.")
+        scenario = Scenario.parse(without_lesson_place(entry) | {"preset": key})
+        return Preset(**about, scenario=scenario, any_rule=any_rule)
     except InputError as reason:
         raise InputError(f"The preset “{key}” in presets.toml can't be read. {reason}") from None
 

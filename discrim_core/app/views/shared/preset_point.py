@@ -2,13 +2,16 @@
 
 from collections.abc import Hashable
 
-from discrim_core.app.state.presets import presets
+from discrim_core.app.state.presets import Preset, presets
 from discrim_core.app.state.scenario import Scenario
-from discrim_core.app.study.keys import key_of
+from discrim_core.app.study.absent import Missing
+from discrim_core.app.study.keys import decide_alike, key_of
+from discrim_core.app.study.study import Study
 from discrim_core.app.ui.actions import Action, assign
 from discrim_core.app.ui.controls import button
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, h
+from discrim_core.model.kinds import RIVALS
 
 
 def _truth(scenario: Scenario) -> Hashable:
@@ -18,13 +21,29 @@ def _truth(scenario: Scenario) -> Hashable:
 
 def _fitting(scenario: Scenario) -> Hashable:
     """All but the seed, since a sentence about fitted rules is about samples in general."""
+    if not scenario.from_sample:
+        return None
     moved = tuple(group.moved for group in scenario.classes)
-    return scenario.from_sample, scenario.sizes, moved, scenario.rule.k
+    return scenario.sizes, moved, scenario.rule.k
 
 
-def _holds(now: Scenario, then: Scenario) -> bool:
+def _draws_its_rule(study: Study, then: Scenario) -> bool:
+    """Or another that comes to the same, as QDA does to LDA under one covariance."""
+    name = then.rule.name
+    if study.scenario.rule.options(name, study.truth) != then.rule.options(name, study.truth):
+        return False
+    if study.rule_name == name:
+        return True
+    chosen = study.rule(study.rule_name)
+    return name not in RIVALS and not isinstance(chosen, Missing) and decide_alike(chosen, study.rule(name))
+
+
+def _holds(study: Study, preset: Preset) -> bool:
     """It goes away with any change that could make it false."""
-    return _truth(now) == _truth(then) and (not then.from_sample or _fitting(now) == _fitting(then))
+    now = study.scenario
+    then = preset.scenario
+    is_same = _truth(now) == _truth(then) and _fitting(now) == _fitting(then)
+    return is_same and (preset.any_rule or _draws_its_rule(study, then))
 
 
 def _to_the_boxes() -> Action:
@@ -41,6 +60,6 @@ def preset_point(frame: Frame) -> Child:
     leads_on = preset.scenario.classroom.sampling_plot == "boxes" and not frame.exporting
     return h(
         "span",
-        _holds(scenario, preset.scenario) and preset.point,
+        _holds(frame.study, preset) and preset.point,
         leads_on and (" ", button("Compare over many samples →", _to_the_boxes(), "link")),
     )
