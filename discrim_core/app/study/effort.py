@@ -26,7 +26,7 @@ class Pace(Enum):
     FINAL = "final"  # for a download, which no other pass follows
 
 
-# Seconds to spend on a series between pictures: before the first, and after it.
+# Seconds to spend on a series between pictures: while it has hardly begun, and after that.
 _SLICES = {Pace.THOROUGH: (0.06, 0.25), Pace.FINAL: (3.0, 3.0)}
 
 
@@ -46,14 +46,15 @@ class Effort:
         self.sparing = sparing
         self.pace = pace
         self.unfinished = False
+        self._hurried = pace in (Pace.MOVING, Pace.QUICK)
         self._cache = cache or Cache(16)
         self._job = job
         self._done: dict[Hashable, Any] = {}
         self._keys: dict[int, tuple[Any, Hashable]] = {}  # holding the input keeps its id from being reused
 
-    @property
-    def _hurried(self) -> bool:
-        return self.pace in (Pace.MOVING, Pace.QUICK)
+    def hurry(self) -> None:
+        """If another pass follows anyway, leave it the remaining slow work, to show sooner what is done."""
+        self._hurried |= self.unfinished and self.pace is Pace.THOROUGH
 
     def postpones(self, slow: bool) -> bool:
         """Whether work that is slow, and not worth remembering, has to wait for a thorough pass."""
@@ -83,7 +84,7 @@ class Effort:
         if paused or len(found) == count or self.postpones(slow=True):
             return found
         first, later = _SLICES[self.pace]
-        deadline = time.perf_counter() + (later if found else first)
+        deadline = time.perf_counter() + (later if len(found) > 1 else first)
         while len(found) < count and time.perf_counter() < deadline:
             found.append(self._get((stem, len(found)), lambda: function(design, len(found))))
         self.unfinished |= len(found) < count

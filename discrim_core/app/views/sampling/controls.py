@@ -52,8 +52,8 @@ def fitting_section(frame: Frame, has_no_fit: bool) -> Node:
         size_slider(frame),
         "neighbours" in names and k_slider(frame),
         rule_menu(frame, "Rule in the fan"),
+        has_no_fit and note("That rule can't be fitted to so few points."),
         "regularised" in names and blend_slider(frame),
         ("regularised" in names or plot == "pooling") and shrink_slider(frame),
-        has_no_fit and note("That rule can't be fitted to so few points."),
         key="fan",
     )

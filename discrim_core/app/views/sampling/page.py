@@ -132,11 +132,13 @@ def _caption(frame: Frame, design: Design, results: Results | None) -> Child:
         over = f" over {samples} of equal class sizes. Bands hold the middle 80%."
         words = ("The curves are the mean ", error, over)
     is_cut_short = plot == "leave-one-out" and results and np.isnan(results.costs[0, -1, :, -1]).any()
+    lacks_a_blend = plot == "pooling" and results and np.isnan(results.regularised[0]).any()
     moved = len(design.planted)
     return (
         scenario.source and "These classes are taken as the truth. ",
         words,
         bool(is_cut_short) and " A curve stops where it would take too long, or its rule can't be fitted.",
+        bool(lacks_a_blend) and " Where there is no dot, the rule can't be fitted to so few points.",
         moved > 0 and f" Every sample has the {'moved point' if moved == 1 else f'{moved} moved points'}.",
         scenario.dimensions == 3 and f" The boundaries are sliced at {slice_of(frame.study).description}.",
     )
@@ -187,7 +189,10 @@ def _repeats(frame: Frame, design: Design, stopped: bool) -> list[Repeat]:
     so_far = effort.series(one_repeat, design, wanted, paused=True)
     if stopped or (so_far and frame.exporting):
         return so_far
-    return effort.series(one_repeat, design, wanted)
+    done = effort.series(one_repeat, design, wanted)
+    if not so_far:  # the first curves don't wait for the fan
+        effort.hurry()
+    return done
 
 
 def parts(frame: Frame) -> PageParts:
