@@ -17,7 +17,8 @@ class Kind:
 
 RIVALS = {
     "logistic": Kind("Logistic", (3, 2), "Logistic regression"),
-    "neighbours": Kind("Neighbours", (7, 2, 1, 2, 1, 2), "The k nearest neighbours", ("k",)),
+    # Its boundary turns every few pixels, which a long pattern can't follow.
+    "neighbours": Kind("Neighbours", (2, 1), "The k nearest neighbours", ("k",)),
 }
 BAYES = Kind("Bayes", (3, 1, 3, 4), "The best rule for the true classes")
 

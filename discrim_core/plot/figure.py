@@ -4,7 +4,8 @@ import base64
 import html
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,7 +24,45 @@ Box = tuple[float, float, float, float]  # left, top, width and height in pixels
 Tracer = Callable[[Classifier, Floats, Floats, Floats, float], Outlines]
 
 _LEAST_SIDE = 20  # pixels
-_MOST_IN_A_ROW = 4
+MOST_IN_A_ROW = 4
+
+
+class Cell(NamedTuple):
+    """A panel's place among others. An axis that isn't labelled leaves that to a neighbour."""
+
+    box: Box
+    x_labelled: bool = True
+    y_labelled: bool = True
+    shrink: float = 1.0  # of the lines, marks and names within it
+
+
+class Gutters(NamedTuple):
+    """The pixels around a panel that its ticks, titles and heading take."""
+
+    before: float
+    after: float
+    above: float
+    below: float
+
+    @classmethod
+    def of(
+        cls,
+        look: Look,
+        has_heading: bool,
+        has_y_title: bool = True,
+        x_labelled: bool = True,
+        y_labelled: bool = True,
+    ) -> "Gutters":
+        before = (56 if has_y_title else 34) if y_labelled else 0
+        above = 26 if has_heading else 8
+        below = 46 if x_labelled else 0
+        return cls(before * look.scale, 10, above * look.scale, below * look.scale)
+
+    def inside(self, box: Box) -> Box:
+        left, top, width, height = box
+        width = max(width - self.before - self.after, _LEAST_SIDE)
+        height = max(height - self.above - self.below, _LEAST_SIDE)
+        return (left + self.before, top + self.above, width, height)
 
 
 def plain(text: str) -> str:
@@ -100,8 +139,8 @@ class Figure:
             return min(self.width / columns, self.height / math.ceil(count / columns))
 
         columns = count if self.width >= self.height else 1
-        if count > _MOST_IN_A_ROW:
-            columns = max(range(1, count + 1), key=shorter_side)
+        if count > MOST_IN_A_ROW:
+            columns = max(range(1, MOST_IN_A_ROW + 1), key=shorter_side)
         width = self.width / columns
         height = self.height / math.ceil(count / columns)
         return [(i % columns * width, i // columns * height, width, height) for i in range(count)]
@@ -148,14 +187,16 @@ class Panel:
         figure: Figure,
         window: ArrayLike,
         titles: Sequence[str],
-        box: Box | None = None,
+        box: Box | Cell | None = None,
         equal: bool = False,
         heading: str = "",
     ) -> None:
         self.figure = figure
-        self.look = figure.look
-        self.alone = box in (None, figure.box)
-        inner = _inside_titles(box or figure.box, self.look, bool(titles[1]), bool(heading))
+        cell = box if isinstance(box, Cell) else Cell(box or figure.box)
+        self.look = replace(figure.look, scale=figure.look.scale * cell.shrink)
+        self.alone = cell.box == figure.box
+        gutters = Gutters.of(figure.look, bool(heading), bool(titles[1]), cell.x_labelled, cell.y_labelled)
+        inner = gutters.inside(cell.box)
         self.area = _area(inner, window, equal)
         self.room = Room((self.area.left, self.area.top, self.area.width, self.area.height), self.look.scale)
 
@@ -164,6 +205,9 @@ class Panel:
         self._axes = (f"x{number}", f"y{number}")
         self.x_axis = self._axis(titles[0], self.area.x, anchor=f"y{number}")
         self.y_axis = self._axis(titles[1], self.area.y, anchor=f"x{number}")
+        for axis, is_labelled in ((self.x_axis, cell.x_labelled), (self.y_axis, cell.y_labelled)):
+            if not is_labelled:
+                axis |= {"title": {"text": ""}, "showticklabels": False}
         figure.layout[f"xaxis{number}"] = self.x_axis
         figure.layout[f"yaxis{number}"] = self.y_axis
 
@@ -185,7 +229,7 @@ class Panel:
             "type": "linear",
             "range": ends,
             "anchor": anchor,
-            "title": {"text": plain(title), "standoff": 4, "font": {"size": 14 * self.look.scale}},
+            "title": {"text": plain(title), "standoff": 4, "font": {"size": 14 * self.figure.look.scale}},
             "gridcolor": fade(self.look.muted, 0.13),
             "zeroline": False,
             "ticks": "",
@@ -287,18 +331,6 @@ class Panel:
         font = {"size": 14 * self.look.scale, "color": colour or self.look.ink, "weight": 600, "shadow": halo}
         safe = [plain(text) for text in texts]
         self._emitter.labels(np.reshape(points, (-1, 2)), safe, Lettering(font, position, lift), group)
-
-
-def _inside_titles(box: Box, look: Look, has_y_title: bool, has_heading: bool) -> Box:
-    """What is left of a box when ticks, titles and a heading have their room."""
-    left, top, width, height = box
-    before = (56 if has_y_title else 34) * look.scale
-    after = 10
-    above = (26 if has_heading else 8) * look.scale
-    below = 46 * look.scale
-    width = max(width - before - after, _LEAST_SIDE)
-    height = max(height - above - below, _LEAST_SIDE)
-    return (left + before, top + above, width, height)
 
 
 def _area(box: Box, window: ArrayLike, equal: bool) -> Area:

@@ -4,7 +4,7 @@ import numpy as np
 
 from discrim_core.plot import line, plane
 from discrim_core.plot.contours import draw_density_contours
-from discrim_core.plot.figure import Box, Figure, Panel
+from discrim_core.plot.figure import Box, Cell, Figure, Panel
 from discrim_core.plot.mass import draw_misclassified_mass
 from discrim_core.plot.picture import Picture
 from discrim_core.plot.style import TOLD_APART_BY_COLOUR
@@ -13,7 +13,7 @@ from discrim_core.plot.style import TOLD_APART_BY_COLOUR
 def draw_flat(
     figure: Figure,
     picture: Picture,
-    box: Box | None = None,
+    box: Box | Cell | None = None,
     heading: str = "",
     heights: tuple[float, float] | None = None,
 ) -> Panel:
@@ -40,13 +40,18 @@ def _draw_on_line(panel: Panel, picture: Picture) -> None:
     panel.y_axis |= {"fixedrange": True, "showticklabels": False, "showgrid": False}
     line.draw_densities(panel, problem, picture.rule, colours, picture.margin, picture.lit)
     for other in picture.overlaid:
-        line.draw_cuts(panel, other, leading=False)
+        line.draw_overlaid(panel, other, colours)
     if picture.beliefs is not None and "posterior" in picture.layers:
         line.draw_posteriors(panel, picture.beliefs, colours)
     if (rows := picture.shown_rows) is not None:
         places = line.rug(panel, rows, len(colours))
         plane.draw_points(panel, places, rows.codes, colours, size=5)
         plane.draw_mistakes(panel, places, picture)
+    if picture.moved is not None:
+        plane.draw_moved(panel, line.rug(panel, picture.moved, len(colours)), picture.moved.codes, colours)
+    if picture.overall_means:
+        heights = [line.weighted_density(problem, owner, mean) for owner, mean in enumerate(problem.means)]
+        plane.draw_overall_means(panel, problem, np.column_stack([problem.means, heights]), colours)
     plane.draw_centres(panel, problem, np.column_stack([problem.clusters.means, line.tops(problem)]), colours)
     if picture.probe is not None:
         panel.upright(picture.probe[0], panel.look.accent, 1)
@@ -81,6 +86,10 @@ def draw_on_plane(panel: Panel, picture: Picture, sheet: plane.Plane, margin: fl
         )
     if rule is not None:
         plane.draw_boundaries(panel, rule, shapes)
+    if picture.moved is not None:
+        plane.draw_moved(panel, sheet.project(picture.moved.points), picture.moved.codes, colours)
+    if picture.overall_means:
+        plane.draw_overall_means(panel, problem, sheet.project(problem.means), colours)
     plane.draw_centres(panel, problem, sheet.project(problem.clusters.means), colours)
     if picture.probe is not None:
         plane.draw_probe(panel, sheet.project(picture.probe))

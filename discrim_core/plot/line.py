@@ -11,6 +11,7 @@ import numpy as np
 
 from discrim_core.base.arrays import Floats
 from discrim_core.model.classifier import Classifier
+from discrim_core.model.kinds import kind_of
 from discrim_core.model.problem import Problem
 from discrim_core.plot.decisions import decisions_of
 from discrim_core.plot.figure import Panel, under
@@ -19,6 +20,7 @@ from discrim_core.regions.outlines import intervals
 from discrim_core.samples.rows import Rows
 
 _RUG = 0.13  # the share of the height, below zero, that holds the sample points
+_STRIP = 0.06  # the share of the height, at the top, that holds a ragged rule
 _LEAST_MARGIN = 0.25  # of the densities and regions, which cost little to draw
 _STEPS = np.linspace(-4.5, 4.5, 91)  # standard deviations, at which a bell is drawn
 _FARTHEST = 40  # standard deviations; the density is 0 there, and a square can't yet overflow
@@ -105,7 +107,7 @@ def draw_densities(
         panel.fill([under(x[part], y[part]) for part in parts], colour, 0.55, group=place)
         panel.lines([np.column_stack([x, y])], colour, 2.4, group=place)
     if rule:
-        draw_cuts(panel, rule, margin=margin)
+        _draw_cuts(panel, rule, _cuts(panel, rule, margin), leading=True)
 
 
 def _reach(panel: Panel, margin: float) -> tuple[float, float]:
@@ -119,12 +121,16 @@ def _spans(rule: Classifier, low: float, high: float) -> list[_Span]:
     return list(map(_Span, edges[:-1].tolist(), edges[1:].tolist(), decisions.tolist()))
 
 
+def _block(left: float, right: float, bottom: float, top: float) -> Floats:
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+
 def _draw_regions(panel: Panel, rule: Classifier, spans: list[_Span], colours: Sequence[int]) -> None:
     left, right = panel.area.x
     bottom, top = panel.area.y
     for index, decision in enumerate(decisions_of(rule, colours, panel.look)):
         own = [(span.start, span.end) for span in spans if span.decision == index]
-        strips = [np.array([(start, bottom), (end, bottom), (end, top), (start, top)]) for start, end in own]
+        strips = [_block(start, end, bottom, top) for start, end in own]
         opacity = 0.1 if decision.is_class else 0.25
         panel.fill(strips, decision.colour, opacity, name=f"region {index}", group=decision.group)
         in_view = [(max(start, left), min(end, right)) for start, end in own if start < right and end > left]
@@ -133,13 +139,54 @@ def _draw_regions(panel: Panel, rule: Classifier, spans: list[_Span], colours: S
             panel.labels(place, [decision.title], colour=panel.look.muted, group=decision.group)
 
 
-def draw_cuts(panel: Panel, rule: Classifier, leading: bool = True, margin: float = 0) -> None:
-    """A line wherever the decision changes."""
+def _is_ragged(rule: Classifier, cuts: Floats) -> bool:
+    """Whether it has more cuts than Gaussian classes could give, as nearest neighbours do where rows mix."""
+    return rule.name == "neighbours" and len(cuts) > 2 * (len(rule.classes) - 1)
+
+
+def _strip(panel: Panel) -> tuple[float, float]:
+    """The heights between which a ragged rule is drawn, clear of the densities."""
     bottom, top = panel.area.y
+    return top - _STRIP * (top - bottom), top
+
+
+def _cuts(panel: Panel, rule: Classifier, margin: float = 0) -> Floats:
     edges, _ = intervals(rule, *_reach(panel, margin))
-    cuts = [[(x, bottom), (x, top)] for x in edges[1:-1]]
+    return edges[1:-1]
+
+
+def _uprights(cuts: Floats, ends: Sequence[float]) -> list[Floats]:
+    return [np.column_stack([(x, x), ends]) for x in cuts]
+
+
+def cut_lines(panel: Panel, rule: Classifier) -> list[Floats]:
+    """A (2, 2) line wherever the decision changes. A ragged rule's are short, to hide nothing."""
+    cuts = _cuts(panel, rule)
+    return _uprights(cuts, _strip(panel) if _is_ragged(rule, cuts) else panel.area.y)
+
+
+def _draw_cuts(panel: Panel, rule: Classifier, cuts: Floats, leading: bool) -> None:
     colour, width = boundary_pen(panel, rule, leading)
-    panel.lines(cuts, colour, width, rule.name, name=f"boundary {rule.name}", group="boundary")
+    lines = _uprights(cuts, panel.area.y)
+    if _is_ragged(rule, cuts):
+        lines = _uprights(cuts, _strip(panel))
+        width = 1
+    panel.lines(lines, colour, width, rule.name, name=f"boundary {rule.name}", group="boundary")
+
+
+def draw_overlaid(panel: Panel, rule: Classifier, colours: Sequence[int]) -> None:
+    """A further rule's cuts. A ragged one gets a named strip of its regions, along the top."""
+    cuts = _cuts(panel, rule)
+    if _is_ragged(rule, cuts):
+        low, high = _strip(panel)
+        spans = _spans(rule, *_reach(panel, _LEAST_MARGIN))
+        panel.fill([_block(spans[0].start, spans[-1].end, low, high)], panel.look.paper, 1)
+        for index, decision in enumerate(decisions_of(rule, colours, panel.look)):
+            blocks = [_block(span.start, span.end, low, high) for span in spans if span.decision == index]
+            panel.fill(blocks, decision.colour, 0.45, name=f"strip {index}", group=decision.group)
+        left = panel.area.x[0] + 4 * panel.area.scale[0]
+        panel.labels((left, (low + high) / 2), [kind_of(rule.name).title], "middle right", group="boundary")
+    _draw_cuts(panel, rule, cuts, leading=False)
 
 
 def draw_posteriors(panel: Panel, rule: Classifier, colours: Sequence[int]) -> None:

@@ -45,6 +45,10 @@ class Picture:
         The rule whose posteriors the "posterior" layer draws. None leaves that layer out.
     probe : ndarray of shape (p,), optional
         A point to single out.
+    moved : Rows, optional
+        Points that were put where they are, each of which gets a diamond around it.
+    overall_means : bool
+        Whether a class of several clusters gets a cross at its overall mean.
     lit : (int, int), optional
         A true class and a decision. Their mass is shaded and their rows are ringed, in place of all mistakes.
     solid : int, optional
@@ -73,6 +77,8 @@ class Picture:
     overlaid: Sequence[Classifier] = ()
     beliefs: Classifier | None = None
     probe: Floats | None = None
+    moved: Rows | None = None
+    overall_means: bool = False
     lit: tuple[int, int] | None = None
     solid: int | None = None
     style: Style = "walls"

@@ -27,6 +27,8 @@ _MOST_CONTOUR_LABELS = 4  # for each level
 _STANDALONE_FLATNESS = FLATNESS / 30  # it is traced once, and has to bear a wide margin and a zoom
 _TURN = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_CROSS = np.array([[(-7, 0), (7, 0)], [(0, -7), (0, 7)]])  # pixels
+_DIAMOND = np.array([(9, 0), (0, 9), (-9, 0), (0, -9), (9, 0)])  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +178,22 @@ def draw_centres(panel: Panel, problem: Problem, places: Floats, colours: Sequen
     for index, own in zip(colours, clusters.members, strict=True):
         _mark(panel, places[own], index)
     _name(panel, places[clusters.heaviest], problem.classes, colours, places)
+
+
+def draw_overall_means(panel: Panel, problem: Problem, places: Floats, colours: Sequence[int]) -> None:
+    """A cross for each class of several clusters. All the classes' means are at (g, 2) `places`."""
+    arms = _CROSS * panel.look.scale * panel.area.scale
+    for place, index, own in zip(places, colours, problem.clusters.members, strict=True):
+        if len(own) > 1:
+            panel.lines(place + arms, panel.look.colour(index), 2.6, name="overall mean", group=index)
+
+
+def draw_moved(panel: Panel, places: Floats, codes: Integers, colours: Sequence[int]) -> None:
+    """A diamond around each of (n, 2) `places`, whose (n,) `codes` index the classes."""
+    diamond = _DIAMOND * panel.look.scale * panel.area.scale
+    for code in np.unique(codes):
+        outlines = places[codes == code, None] + diamond
+        panel.lines(outlines, panel.look.colour(colours[code]), 1.8, name="moved", group=colours[code])
 
 
 def draw_means(panel: Panel, means: Floats, names: Sequence[Any], colours: Sequence[int]) -> None:

@@ -1,5 +1,6 @@
 """The whole picture of three variables."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ from discrim_core.plot.tags import place_tags
 from discrim_core.plot.viewpoint import best_camera
 from discrim_core.regions.surfaces import Space
 from discrim_core.regions.traced import space_of
+from discrim_core.samples.rows import Rows
 
 _LOOKS = {"walls": looks.draw_walls, "ellipsoids": looks.draw_ellipsoids}
 _DOT = 2.1  # a row's size, in Plotly's units
@@ -108,6 +110,8 @@ def _draw_classes(scene: Scene, picture: Picture) -> None:
     if "axes" in picture.layers:
         _draw_discriminants(scene, picture)
     _draw_rows(scene, picture)
+    if picture.moved is not None:
+        _draw_moved(scene, picture.moved, picture.colours)
     _draw_means(scene, picture)
     if picture.probe is not None:
         _draw_probe(scene, picture.probe)
@@ -172,10 +176,19 @@ def _draw_rows(scene: Scene, picture: Picture) -> None:
         scene.marks(rows.points[mistakes], look.ink, 2.2 * _DOT, "circle-open", "mistakes", "mistakes")
 
 
+def _draw_moved(scene: Scene, moved: Rows, colours: Sequence[int]) -> None:
+    for code in np.unique(moved.codes):
+        index = colours[code]
+        own = moved.points[moved.codes == code]
+        scene.marks(own, scene.look.colour(index), 3.6 * _DOT, "diamond-open", "moved", index)
+
+
 def _draw_means(scene: Scene, picture: Picture) -> None:
     look = scene.look
     clusters = picture.problem.clusters
-    for index, own in zip(picture.colours, clusters.members, strict=True):
+    for index, own, mean in zip(picture.colours, clusters.members, picture.problem.means, strict=True):
+        if picture.overall_means and len(own) > 1:
+            scene.marks(mean, look.colour(index), 3.6 * _DOT, "cross", "overall mean", index)
         scene.marks(
             clusters.means[own], look.colour(index), 2.6 * _DOT, look.marker_in_space(index), "mean", index
         )

@@ -203,8 +203,9 @@ def words_in(figure):
 
 
 def drawing(figure):
-    """What is drawn, apart from the legend and the labels."""
+    """What is drawn, apart from the legend, the labels, and the marks that stand in for handles."""
     shapes = [shape for shape in figure["layout"]["shapes"] if shape["xref"] != "paper" and "path" in shape]
+    shapes = [shape for shape in shapes if shape.get("name") not in ("moved", "overall mean")]
     return [shape["path"] for shape in shapes], figure["data"], figure["layout"].get("scene")
 
 

@@ -25,6 +25,7 @@ class Entry:
 _SIGNS = {
     "dot": ("circle", 4, 1),
     "overall": ("cross", 11, 1),
+    "moved": ("diamond-open", 12, 1),
     "ring": ("circle-open", 10, 1),
     "ellipse": ("circle-open", 13, 1),
     "region": ("square", 13, 0.2),
@@ -50,7 +51,10 @@ def class_entries(page: Page, plot: str) -> list[Entry]:
 
 
 def _rule_entries(page: Page, plot: str) -> list[Entry]:
-    shapes = page.frame.figures[plot]["layout"]["shapes"]
+    layout = page.frame.figures[plot]["layout"]
+    if plot == "regions" and "xaxis2" in layout:  # side by side, where a heading names each rule
+        return []
+    shapes = layout["shapes"]
     drawn = {shape.get("name"): shape for shape in shapes if shape.get("visible")}
     # On a page without the rules' tiles, a boundary may be one that the user has moved.
     named = bool(of_class(page.body, "tile"))

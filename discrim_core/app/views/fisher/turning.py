@@ -24,6 +24,7 @@ from discrim_core.app.views.shared.stages import board, concealable, empty_stage
 from discrim_core.base.arrays import Floats
 from discrim_core.base.errors import InputError
 from discrim_core.plot.figure import Figure, Panel
+from discrim_core.plot.plane import draw_overall_means
 from discrim_core.plot.style import fade
 
 
@@ -41,6 +42,8 @@ def _plane(frame: Frame, projection: Projection, figure: Figure) -> Child:
     window = scenario.framing.window if own_axes else charts.window_around(projection.flat)
     panel = Panel(figure, window, projection.titles, equal=True)
     charts.draw_direction(panel, projection)
+    if frame.exporting:  # on screen, their handles mark them
+        draw_overall_means(panel, projection.flat, projection.flat.means, projection.study.colours)
     area = panel.area
     radians = np.radians(projection.angle)
     arm = 0.4 * min(area.width, area.height) * area.scale * [np.cos(radians), np.sin(radians)]

@@ -10,7 +10,7 @@ from discrim_core.base.pausing import checkpoint
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import kind_of
 from discrim_core.plot.figure import Figure, Panel
-from discrim_core.plot.line import draw_densities, heights, tops
+from discrim_core.plot.line import cut_lines, draw_densities, heights, tops
 from discrim_core.plot.plane import (
     FLAT,
     draw_centres,
@@ -19,7 +19,6 @@ from discrim_core.plot.plane import (
     trace_outlines,
 )
 from discrim_core.plot.style import Look, fade
-from discrim_core.regions.outlines import intervals
 from discrim_core.samples import experiment
 
 _BAND_OPACITY = 0.13
@@ -117,9 +116,14 @@ def draw_boxes(figure: Figure, results: Results, floor: float | None, measure: s
 
 def draw_regularisation(figure: Figure, results: Results, floor: float | None, measure: str) -> None:
     window = [(-0.02, 1.02), _range(results.regularised, floor, from_zero=False)]
-    panel = Panel(figure, window, ("Pooling λ (0 is QDA, 1 is LDA)", f"True {measure}"))
+    ends = "0 is none, 1 is full" if results.design.shrink else "0 is QDA, 1 is LDA"
+    panel = Panel(figure, window, (f"Pooling λ ({ends})", f"True {measure}"))
+    blends = np.array(experiment.BLENDS)
+    panel.x_axis |= {"tickvals": blends.tolist(), "tickangle": 0}  # the verdict names them
     colour = figure.look.rule_colour("regularised")
-    _band(panel, np.array(experiment.BLENDS), results.regularised, "regularised", colour)
+    _band(panel, blends, results.regularised, "regularised", colour)
+    means = np.column_stack([blends, results.regularised[0]])
+    panel.dots(means[np.isfinite(means[:, 1])], colour, name="tried")
     _floor(panel, floor)
 
 
@@ -136,8 +140,7 @@ def draw_fan(figure: Figure, study: Study, fitted: list[Classifier], bayes: Clas
         window = [scenario.framing.window[0], (0, heights(truth)[1])]
         panel = Panel(figure, window, (scenario.axis_names[0], "Prior × density"))
         panel.y_axis |= {"showticklabels": False, "showgrid": False}
-        cuts = [x for rule in fitted for x in intervals(rule, *panel.area.x)[0][1:-1]]
-        panel.lines([[(x, 0), (x, panel.area.y[1])] for x in cuts], colour, 1)
+        panel.lines([cut for rule in fitted for cut in cut_lines(panel, rule)], colour, 1)
         draw_densities(panel, truth, bayes, study.colours)
         draw_centres(panel, truth, np.column_stack([truth.clusters.means, tops(truth)]), study.colours)
         return

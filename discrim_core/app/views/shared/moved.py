@@ -21,9 +21,9 @@ from discrim_core.base.arrays import Floats
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import kind_of
 from discrim_core.plot.figure import Panel
+from discrim_core.plot.line import cut_lines
 from discrim_core.plot.plane import trace_outlines
 from discrim_core.plot.style import fade
-from discrim_core.regions.outlines import intervals
 from discrim_core.samples.rows import Rows
 
 _MOST_GRABBED = 1000  # with more points than this, a press that is meant to pan would land on one
@@ -45,6 +45,14 @@ def moved_points(scenario: Scenario) -> list[SamplePoint]:
         for code, group in enumerate(scenario.classes)
         for place, point in sorted(group.moved_in_sample.items())
     ]
+
+
+def moved_rows(scenario: Scenario) -> Rows | None:
+    """The same points for a picture to mark, if it shows the sample."""
+    moved = moved_points(scenario) if "points" in scenario.view.layers else []
+    if not moved:
+        return None
+    return Rows(np.array([point.position for point in moved]), np.array([point.code for point in moved]))
 
 
 def _moving(surface: Surface, position: Floats, **which: int) -> Action:
@@ -157,8 +165,7 @@ def draw_earlier_boundary(frame: Frame, panel: Panel, rule: Classifier | None) -
     if isinstance(earlier, Missing):
         return
     if frame.scenario.dimensions == 1:
-        edges, _ = intervals(earlier, *panel.area.x)
-        pieces = [np.column_stack([(edge, edge), panel.area.y]) for edge in edges[1:-1]]
+        pieces = cut_lines(panel, earlier)
     else:
         pieces = list(trace_outlines(panel, earlier).boundaries)
     panel.lines(pieces, _earlier_colour(frame), 4, name="before the move")
@@ -166,16 +173,22 @@ def draw_earlier_boundary(frame: Frame, panel: Panel, rule: Classifier | None) -
 
 def moved_key(frame: Frame) -> Child:
     """It waits for the end of a gesture, since a longer key could resize the plot."""
-    if not _has_earlier_boundary(frame.steady):
-        return None
-    return h("span", dash_sample("qda", _earlier_colour(frame)), "before the move")
+    scenario = frame.steady
+    moved = moved_rows(scenario)
+    point = None
+    if moved is not None and not scenario.framing.pulled_apart:
+        sign = h("span.sign.moved", style=f"--track:{frame.look.colour(moved.codes[0])}")
+        point = h("span", sign, "a moved point")
+    if not _has_earlier_boundary(scenario):
+        return point
+    return point, h("span", dash_sample("qda", _earlier_colour(frame)), "before the move")
 
 
 def _changes(study: Study) -> str:
     """Each rule's true error before the move and after it."""
     before = _unmoved(study)
     changes = []
-    for name in study.rule_names:
+    for name in study.compared:
         then, now = before.rule(name), study.rule(name)
         if not (isinstance(then, Missing) or isinstance(now, Missing)):
             errors = (text_of(study.risk(rule), lambda risk: error_of(risk, 3)) for rule in (then, now))
@@ -190,12 +203,14 @@ def effect_of_moving(frame: Frame) -> Child:
     if not count:
         return None
     subject, them = ("the moved point", "it") if count == 1 else (f"the {count} moved points", "them")
+    in_a_step = frame.whole.lesson is not None and not frame.whole.editing  # which has its own way back
+    way_back = not in_a_step and button(f"Put {them} back", edit("put_back"), "link")
     words: Child = f"The rules are built from the sample, with {subject}. "
     if is_unequal(frame.study):  # the remark on fairness says why, and has the remedy
         words = f"Only the rivals follow {subject}. "
     elif not scenario.from_sample:
-        words = (f"Rules from the true parameters ignore {subject}. ", fit_to_the_sample(), " · ")
+        remedy = fit_to_the_sample(), way_back and " · "
+        words = (f"Rules from the true parameters ignore {subject}. ", remedy)
     elif not (_moving_otherwise(frame) or scenario.view.concealed) and (changes := _changes(frame.study)):
         words = f"True error of the fitted rules, before and after the move: {changes}. "
-    way_back = button(f"Put {them} back", edit("put_back"), "link")
     return h("span.moved-effect", words, way_back, data_testid="moved", key="moved")

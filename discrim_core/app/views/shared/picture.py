@@ -19,17 +19,19 @@ from discrim_core.app.ui.numbers import listed
 from discrim_core.app.views.shared import handles
 from discrim_core.app.views.shared.dots import picture_dots
 from discrim_core.app.views.shared.handles import Surface
-from discrim_core.app.views.shared.moved import draw_earlier_boundary
+from discrim_core.app.views.shared.moved import draw_earlier_boundary, moved_rows
 from discrim_core.app.views.shared.scene_bar import scene_bar
 from discrim_core.app.views.shared.slicing import can_be_sliced, is_sliced, slice_controls, slice_of
 from discrim_core.app.views.shared.welcome import drag_me, is_first_visit
 from discrim_core.base.arrays import Floats
+from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import kind_of
 from discrim_core.model.rule import Rule
 from discrim_core.plot.figure import Figure, Panel
 from discrim_core.plot.flat import draw_flat
+from discrim_core.plot.grid import FEWEST_IN_A_GRID, cells
 from discrim_core.plot.line import heights, rug
 from discrim_core.plot.picture import MARGIN, Picture
 from discrim_core.plot.slices import Slice, draw_slice
@@ -37,7 +39,7 @@ from discrim_core.plot.space import draw_space
 from discrim_core.samples.rows import Rows
 
 _ZOOM_STEP = 1.6
-_MOST_ROOMY_PANELS = 4
+_FREE_ASPECT = 1.5  # of a panel whose axes each have their own scale
 
 
 class _Regions:
@@ -52,21 +54,42 @@ class _Regions:
         self._is_whole = study is frame.study  # rather than two of its classes
         self.selected = min(frame.ui.selected, len(self.scenario.classes) - 1)
 
-    def rules_and_headings(self) -> list[tuple[Classifier | None, str]]:
+    def _side_by_side(self) -> dict[str, list[str]]:
+        """The rule in each panel, and all that it stands for. Where room is short, Fisher may share LDA's."""
+        study = self.study
+        names = [*study.compared, *([study.floor.name] if study.floor else [])]
+        panels = {name: [name] for name in names}
+        twins = ["lda", "fisher"]
+        if len(names) >= FEWEST_IN_A_GRID and set(twins) <= set(names):
+            lda, fisher = map(study.rule, twins)
+            if not isinstance(lda, Missing) and decide_alike(lda, fisher):
+                kept = "fisher" if fisher is self.shown else "lda"
+                return {kept: twins} | {name: panels[name] for name in names if name not in twins}
+        return panels
+
+    @cached_property
+    def panels(self) -> list[tuple[Classifier | None, str]]:
+        """Each one's rule and heading."""
         if self.compare != "side":
             return [(self.shown, "")]
+        study = self.study
         found: list[tuple[Classifier | None, str]] = []
-        for name in self.study.rule_names:
-            rule = self.study.rule(name)
-            title = kind_of(name).title
+        for name, names in self._side_by_side().items():
+            rule = study.floor if name == "bayes" else study.rule(name)
+            title = " = ".join(kind_of(each).title for each in names)
             found.append((None, f"{title}: none") if isinstance(rule, Missing) else (rule, title))
-        if floor := self.study.floor:
-            found.append((floor, kind_of(floor.name).title))
         return found
+
+    @property
+    def title(self) -> str:
+        """Whose regions are drawn."""
+        if self.compare != "side":
+            return kind_of(self.shown.name).title if self.shown else "No"
+        return listed([kind_of(name).title for names in self._side_by_side().values() for name in names])
 
     def _overlaid(self, rule: Classifier | None) -> list[Classifier]:
         study = self.study
-        others = [study.rule(name) for name in study.rule_names] if self.compare == "overlay" else []
+        others = [study.rule(name) for name in study.compared] if self.compare == "overlay" else []
         if study.floor and self.compare != "side":  # where it has a panel of its own
             others.insert(0, study.floor)
         distinct: list[Classifier] = []  # two patterns of dashes on one line would look like a third
@@ -118,6 +141,7 @@ class _Regions:
         view = scenario.view
         sight = scenario.framing.sight
         rows = self.study.drawn if "points" in view.layers else None
+        is_bare = bool(self.frame.exporting) or rule is not self.shown  # of handles, which would mark these
         return Picture(
             problem=sight.problem(self.study.truth),
             rule=sight.rule(rule) if rule else None,
@@ -129,6 +153,8 @@ class _Regions:
             overlaid=self._overlaid(rule) if flat else (),
             beliefs=self._beliefs(rule) if flat else None,
             probe=sight.points(np.array(view.probe)) if view.probe and self._is_whole else None,
+            moved=moved_rows(scenario) if is_bare and self._is_whole else None,
+            overall_means=is_bare,
             lit=self._lit(rule),
             solid=view.solid if self._is_whole else None,
             style=view.style,
@@ -147,6 +173,14 @@ class _Regions:
                 check_window((zoom.x, zoom.y))
                 return np.array([zoom.x, zoom.y][: scenario.dimensions])
         return scenario.framing.sight_window
+
+    def _aspect(self) -> float:
+        """A panel's best width for its height. It ignores a zoom, and holds still during a gesture."""
+        framing = self.frame.steady.framing
+        if len(framing.sight_window) != 2 or not framing.equal_scales:
+            return _FREE_ASPECT
+        width, height = np.ptp(framing.sight_window, axis=1)
+        return float(width / height)
 
     def steady_heights(self) -> tuple[float, float] | None:
         """In one dimension the vertical axis follows the classes, but not during a gesture."""
@@ -198,11 +232,12 @@ class _Regions:
     def flat(self, figure: Figure) -> Child:
         self._set_look(figure)
         window = self.zoomed_window()
-        rules = self.rules_and_headings()
+        rules = self.panels
         panels: list[Panel] = []  # the chosen rule's comes first, and has the handles
-        for box, (rule, heading) in zip(figure.boxes(len(rules)), rules, strict=True):
+        places = cells(figure, len(rules), self._aspect())
+        for cell, (rule, heading) in zip(places, rules, strict=True):
             picture = self.picture(rule, window)
-            panel = draw_flat(figure, picture, box, heading, self.steady_heights())
+            panel = draw_flat(figure, picture, cell, heading, self.steady_heights())
             if self._is_whole:
                 draw_earlier_boundary(self.frame, panel, rule)
             if panels:
@@ -229,7 +264,7 @@ class _Regions:
 
     def scene(self, figure: Figure, cut: Slice | None) -> Child:
         self._set_look(figure)
-        rules = self.rules_and_headings()
+        rules = self.panels
         leading = None
         for box, (rule, heading) in zip(figure.boxes(len(rules)), rules, strict=True):
             picture = self.picture(rule, self.scenario.framing.sight_window, flat=False)
@@ -277,13 +312,10 @@ def picture(frame: Frame, study: Study, alone: bool = True) -> Node:
     """Beside charts, a picture has room for neither several rules nor a 3-D scene's slice."""
     scenario = study.scenario
     regions = _Regions(frame, study, scenario.view.compare if alone else "one")
-    title = kind_of(regions.shown.name).title if regions.shown else "No"
-    if regions.compare == "side":
-        title = listed([kind_of(name).title for name in study.rule_names])
     over = ", ".join(scenario.framing.sight.names)
-    label = f"{title} decision regions of {len(study.truth.classes)} classes over {over}"
-    panels = len(study.rule_names) + (study.floor is not None) if regions.compare == "side" else 1
-    kind = "several.crowded" if panels > _MOST_ROOMY_PANELS else "several" if panels > 1 else ""
+    label = f"{regions.title} decision regions of {len(study.truth.classes)} classes over {over}"
+    count = len(regions.panels)
+    kind = "several.crowded" if count >= FEWEST_IN_A_GRID else "several" if count > 1 else ""
     if scenario.dimensions < 3:
         flat = frame.plot("regions", label, regions.flat, kind, scenario.framing.picture_name)
         return h("div.picture", flat, key="picture")
