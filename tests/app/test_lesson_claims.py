@@ -566,6 +566,7 @@ CLAIMS = {
                 "the wrong shape for these clusters": lambda s: s.risk_of("qda").error > 3 * bayes_error(s),
                 "the neighbours are no help": lambda s: s.start["mean_neighbours"] > s.start["mean_qda"],
                 "soon settle on the wrong boundary": lambda s: has_settled(s, "qda"),
+                "stops short": lambda s: s["mean_neighbours"] > 1.1 * bayes_error(s),
             },
             lambda s: s["mean_neighbours"] < 1.5 * bayes_error(s) < s["mean_qda"] / 2,
         ),

@@ -5,10 +5,11 @@ import pytest
 
 from discrim_core import InputError, Problem
 from discrim_core.app.state.examples import examples
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.full import full_study
 from discrim_core.app.study.study import Study
 from discrim_core.samples.simulate import simulate
-from tests.app.tab import Tab, as_number
+from tests.app.tab import Tab, as_number, stated
 from tests.app.test_shapes import shaped, two
 
 SAMPLE = {"tab": "sample"}
@@ -82,3 +83,29 @@ def test_crowds_and_tables_are_not_grabbed():
     assert "drag" not in listing(tab)
     with pytest.raises(InputError, match="no longer matches"):
         tab.refresh([{"op": "type_point", "row": 0, "axis": 0, "value": 1}])
+
+
+def marks_in(figure):
+    return {shape.get("name") for shape in figure["layout"]["shapes"] if shape.get("visible")}
+
+
+@pytest.mark.parametrize("dimensions", [1, 2])
+def test_a_download_marks_what_only_handles_mark_on_screen(dimensions):
+    unit = np.eye(dimensions).tolist()
+    first, second = stated([[0] * dimensions, [2] * dimensions], [unit, unit]).classes
+    classes = [
+        first.changed({"moved": [{"index": 0, "to": [3] * dimensions}]}),
+        second.changed({"clusters": [{"weight": 0.5, "mean": [-2] * dimensions, "covariance": unit}]}),
+    ]
+    tab = Tab(Scenario(classes=classes, from_sample=True))
+    assert not {"moved", "overall mean"} & marks_in(tab.reply["figures"]["regions"])
+    figure = tab.download("png")
+    assert {"moved", "overall mean"} <= marks_in(figure)
+    assert "a moved point" in [note["text"] for note in figure["layout"]["annotations"]]
+
+
+def test_a_lesson_speaks_of_a_move_only_after_one_and_has_one_way_back():
+    tab = Tab(page="lessons").refresh([{"op": "open_step", "key": "12-logistic", "step": 2}])
+    assert "move:" not in tab.text and "moved" not in tab.text
+    assert "QDA" not in tab.click("Show me").text
+    assert tab.drag("Row 21 of the sample", -40, 0).text.count("Put it back") == 1
