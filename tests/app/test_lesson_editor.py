@@ -213,6 +213,26 @@ def test_an_author_is_told_of_a_number_that_the_picture_lacks():
     assert "Step 1: The answer can't be checked." in tab.click("Get the link").read("Share")
 
 
+@pytest.mark.parametrize("name", ["error_neighbours", "posterior.1", "prior.4", "mean_lda"])
+def test_an_author_is_told_of_a_live_number_that_is_empty(name):
+    tab = Undrawn().add_step("One", f"It is [[{name}]].")
+    assert f"Step 1: [[{name}]] is empty. " in tab.click("Get the link").read("Share")
+
+
+def test_an_explanations_numbers_are_looked_for_in_the_picture_after_the_answer():
+    tab = Undrawn().add_step("One").ask_question("A choice", "Which?", "[[error_logistic]]", ["a", "b"])
+    assert "is empty" in to_mend(Effort(), tab.lesson, 0)[0]
+    tab.click("After it").refresh([{"op": "choose_rule", "value": "logistic"}])
+    assert not to_mend(Effort(), tab.lesson, 0)
+
+
+@pytest.mark.parametrize(("typed", "verdict"), [("8.9%", "Yes."), ("8,9 % ", "Yes."), ("8.9", "Not quite.")])
+def test_an_answer_can_be_a_percentage(typed, verdict):
+    tab = Undrawn(preset("shared")).add_step("One").ask_question("A number", "How much?").click("Preview")
+    assert "not a number" in tab.refusal("Your answer", "many%")
+    assert f"{verdict} You said" in tab.enter("Your answer", typed).text
+
+
 @pytest.mark.parametrize("key", lessons())
 def test_no_shipped_step_needs_mending(key):
     lesson = lessons()[key]

@@ -4,7 +4,6 @@ from typing import Any
 
 from discrim_core.app.state import links
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
-from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.presets import keeping_presentation
 from discrim_core.app.state.sources import TableFile
 from discrim_core.app.state.teaching import Mark, Progress
@@ -14,7 +13,7 @@ from discrim_core.app.views.lessons import saving
 from discrim_core.app.views.lessons.course import lesson_of, lessons
 from discrim_core.app.views.lessons.facts import Facts
 from discrim_core.app.views.lessons.form import Lesson, Step
-from discrim_core.app.views.lessons.marking import SHOWN, is_close, marked, not_kept
+from discrim_core.app.views.lessons.marking import SHOWN, Answer, is_close, marked, not_kept
 from discrim_core.app.views.lessons.scenes import check_cost, names_an_upload, scenario_at
 from discrim_core.base.errors import InputError
 
@@ -147,7 +146,7 @@ def _reveal(draft: Draft, progress: Progress, asked: Step, guess: int, **tried: 
 
 
 @edit
-def answer_number(draft: Draft, step: int, value: Number) -> None:
+def answer_number(draft: Draft, step: int, value: Answer) -> None:
     progress, asked = _asked(draft, step, "number")
     found = _live_value(draft, asked)
     mark: Mark = "right" if is_close(asked, value, found) else "wrong"

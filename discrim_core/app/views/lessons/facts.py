@@ -18,7 +18,7 @@ from discrim_core.app.study.study import Study
 from discrim_core.app.study.worked import Polynomials, Worked, work_out
 from discrim_core.app.ui.numbers import cost_of, error_of
 from discrim_core.app.views.fisher.projection import FishersFunction, Projection
-from discrim_core.app.views.sampling.run import Design, Results, one_repeat
+from discrim_core.app.views.sampling.run import Design, Results, compared, one_repeat
 from discrim_core.app.views.shared.rival_words import called
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.arrays import Floats
@@ -34,6 +34,8 @@ from discrim_core.risk.integrals import Method
 from discrim_core.samples.experiment import left_out
 
 Value = TypeVar("Value")
+
+NEEDS_BOXES = "That number needs the Sampling page's Boxes as the step's picture."
 
 _ALL_DIGITS_RIGHT = 1e-6
 _ROUNDING = 1e-13
@@ -175,10 +177,10 @@ class Facts:
             return Results(design, done)
         if study.effort.unfinished:
             raise _Awaited
-        raise InputError("That number needs the Sampling page's Boxes as the step's picture.")
+        raise InputError(NEEDS_BOXES)
 
     def mean_over_samples(self, name: str) -> str:
-        if name not in self.boxes.design.names:
+        if name not in compared(self.study.scenario):
             raise InputError(f"{kind_of(name).title} isn't among the rules compared.")
         return self.boxes.mean_text(name)
 

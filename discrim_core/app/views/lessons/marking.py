@@ -1,12 +1,26 @@
 """Whether an answer is right, and the record of how each question went."""
 
-import numpy as np
+from typing import Annotated, Any
 
+import numpy as np
+from pydantic import BeforeValidator
+
+from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.teaching import Mark, Progress
 from discrim_core.app.views.lessons.form import Kept, Step
 
 SHOWN = -1  # the guess of someone who asked to see the answer
+
+
+def parse_answer(value: Any) -> float:
+    """A typed number, or a percentage, since that is how people say a probability."""
+    text = str(value).strip()
+    digits = text.removesuffix("%")
+    return parse_number(digits) / 100 if digits and digits != text else parse_number(text)
+
+
+Answer = Annotated[float, BeforeValidator(parse_answer)]
 
 
 def marked(progress: Progress, asked: Step, mark: Mark) -> Progress:

@@ -7,12 +7,14 @@ from discrim_core.app.study.absent import Absent, Missing
 from discrim_core.app.study.effort import Effort
 from discrim_core.app.study.study import Study
 from discrim_core.app.ui.numbers import listed, number
-from discrim_core.app.views.lessons.facts import Facts
+from discrim_core.app.views.lessons.facts import NEEDS_BOXES, Facts
 from discrim_core.app.views.lessons.form import Figure, Lesson, Step
 from discrim_core.app.views.lessons.marking import not_kept
 from discrim_core.app.views.lessons.scenes import scenario_at
-from discrim_core.app.views.lessons.words import faults, question_faults
+from discrim_core.app.views.lessons.words import faults, question_faults, quoted
 from discrim_core.base.errors import InputError
+
+_MOST_CHECKED = 40  # live numbers in a step
 
 # The parts of a scenario that a solution may change, as the author is told of them.
 _PARTS: dict[str, Callable[[Scenario], object]] = {
@@ -106,5 +108,33 @@ def gaps(effort: Effort, lesson: Lesson, place: int) -> list[str]:
     return [f"The answer can't be checked. {answer.reason}"] if isinstance(answer, Missing) else []
 
 
+def _lacks(scenario: Scenario, names: tuple[str, ...], figure: Figure) -> dict[str, str]:
+    """Why each of these live numbers is empty in a picture, for those that are."""
+    facts = Facts(Study(scenario))
+    has_boxes = figure == "sampling" and scenario.classroom.sampling_plot == "boxes"  # which start the run
+    reasons = {name: facts.lack(name) for name in names}
+    return {name: why for name, why in reasons.items() if why and not (has_boxes and why == NEEDS_BOXES)}
+
+
+def _empty_numbers(effort: Effort, lesson: Lesson, place: int) -> list[str]:
+    """The live numbers that a student would see as a dash, before the answer or after it."""
+    step = lesson.steps[place]
+    changes = step.asks and bool(step.then)
+    found: dict[str, str] = {}
+    for revealed in (False, True) if changes else (False,):
+        if not (names := quoted(step, answered=revealed or not changes)[:_MOST_CHECKED]):
+            continue
+        try:
+            lacks = effort.later(_lacks, scenario_at(lesson, place, revealed), names, step.figure)
+        except InputError as reason:
+            return [str(reason)]
+        when = " after the answer" if revealed else ""
+        for name, why in {} if isinstance(lacks, Absent) else lacks.items():
+            found.setdefault(name, f"[[{name}]] is empty{when}. {why}")
+    return list(found.values())
+
+
 def to_mend(effort: Effort, lesson: Lesson, place: int) -> list[str]:
-    return faults(lesson.steps[place]) + gaps(effort, lesson, place)
+    """Wrong names come before empty numbers, since such a name is empty too."""
+    in_the_words = faults(lesson.steps[place]) or _empty_numbers(effort, lesson, place)
+    return list(dict.fromkeys(in_the_words + gaps(effort, lesson, place)))

@@ -200,20 +200,20 @@ class StepBoxes:
     def _given(self) -> Node:
         frame = self.frame
         step = self.step
-        offers = dict(CONTROLS)
+        offers = CONTROLS | {"point": "A point to classify"}
         if step.figure in figures.BORROWED:
-            offers["page"] = "The page's"
+            offers["page"] = f"{figures.FIGURES[step.figure]}'s own controls"
         if step.figure == "projection" or "angle" in step.controls:
-            offers["angle"] = "Angle"
+            offers["angle"] = "Angle of projection"
         if "neighbours" in frame.scenario.rule.rivals_shown or "k" in step.controls:
-            offers["k"] = "k"
+            offers["k"] = "Number of neighbours, k"
         if step.figure == "sampling" or "points" in step.controls:
-            offers["points"] = "Points"
+            offers["points"] = "Points a class in each sample"
         given = (
             checkbox(text, name in step.controls, self._edit("include_in_step", part="controls", item=name))
             for name, text in offers.items()
         )
-        return h("div.columns", given)
+        return h("div.columns.given", given)
 
     def picture(self, figure: PageParts) -> Child:
         frame = self.frame

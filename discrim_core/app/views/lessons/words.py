@@ -16,12 +16,12 @@ def prose(text: str, lookup: Lookup) -> Child:
     )
 
 
-def _quoted(step: Step) -> list[str]:
-    """The live numbers that a step names."""
+def quoted(step: Step, answered: bool = True) -> tuple[str, ...]:
+    """The live numbers that a step names, before its answer or after it."""
     texts = [step.text, step.formula]
     if step.asks:
-        texts += [step.question, *step.choices, step.because]
-    return list(dict.fromkeys(name for text in texts for name in PLACEHOLDER.findall(text)))
+        texts += [step.question, *step.choices, step.because if answered else ""]
+    return tuple(dict.fromkeys(name for text in texts for name in PLACEHOLDER.findall(text)))
 
 
 def question_faults(step: Step) -> list[str]:
@@ -46,7 +46,7 @@ def question_faults(step: Step) -> list[str]:
 def faults(step: Step) -> list[str]:
     """What is wrong with a step whatever the picture. It still plays, and says so beside its words."""
     found = formula_faults(step.formula)
-    for name in _quoted(step):
+    for name in quoted(step):
         if len(found) >= _MOST_TOLD:
             break
         try:

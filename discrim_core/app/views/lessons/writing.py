@@ -3,7 +3,6 @@
 from typing import Any, Literal
 
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
-from discrim_core.app.state.edits.typed import parse_number
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.state.view import Window
 from discrim_core.app.study.study import Study
@@ -15,7 +14,7 @@ from discrim_core.app.views.lessons.edits import arrive, carrying, packed_as, pr
 from discrim_core.app.views.lessons.facts import Facts
 from discrim_core.app.views.lessons.figures import BORROWED
 from discrim_core.app.views.lessons.form import Lesson, Step
-from discrim_core.app.views.lessons.marking import SHOWN
+from discrim_core.app.views.lessons.marking import SHOWN, parse_answer
 from discrim_core.app.views.lessons.scenes import as_set, as_then, every_scenario, scenario_at, without_rows
 from discrim_core.base.errors import InputError
 
@@ -197,7 +196,7 @@ def include_in_step(
 def set_bound(draft: Draft, step: int, part: Literal["tolerance", "under", "over"], value: str) -> None:
     """A task may leave either of its bounds empty."""
     is_open = part != "tolerance" and not value.strip()
-    _change_step(draft, step, **{part: None if is_open else parse_number(value)})
+    _change_step(draft, step, **{part: None if is_open else parse_answer(value)})
 
 
 def _usual_tolerance(scenario: Scenario, draft: Draft, name: str) -> dict[str, float]:
