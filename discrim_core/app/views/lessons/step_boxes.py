@@ -206,7 +206,7 @@ class StepBoxes:
         if step.figure == "projection" or "angle" in step.controls:
             offers["angle"] = "Angle of projection"
         if "neighbours" in frame.scenario.rule.rivals_shown or "k" in step.controls:
-            offers["k"] = "Number of neighbours, k"
+            offers["k"] = "Neighbours k"
         if step.figure == "sampling" or "points" in step.controls:
             offers["points"] = "Points a class in each sample"
         given = (
