@@ -11,15 +11,28 @@ from discrim_core.app.state.edits.draft import Draft, edit
 from discrim_core.app.state.edits.rounding import to_digits, to_steps
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.edits.weights import Whose, priors_of, set_costs, set_priors, weights_of
+from discrim_core.app.state.presets import presets
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.base.errors import InputError
 from discrim_core.model.gaussian import standardise
 
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+_IN_SIGHT = 2.6  # standard deviations; a fitted window has 3, so a small change leaves it be
+
+
+def _has_an_authors_window(draft: Draft) -> bool:
+    """Rather than one that an earlier edit has merely held still."""
+    before = draft.before
+    example = presets().get(before.preset or "")
+    is_the_examples = example is not None and before.view.window == example.scenario.view.window
+    return before.view.window is not None and (is_the_examples or draft.place is not None)
 
 
 def keep_in_sight(draft: Draft, index: int, cluster: int, sliding: bool) -> None:
-    """A typed value may be on another scale altogether. A slider's never is, and its axes must hold still."""
+    """Fit the window again if a typed value takes a class out of it. A slider's axes must hold still.
+
+    An author's window may crop the classes on purpose, so it gives way only if this one would be lost.
+    """
     view = draft.data["view"]
     if sliding or view["window"] is None:
         return
@@ -27,7 +40,8 @@ def keep_in_sight(draft: Draft, index: int, cluster: int, sliding: bool) -> None
     clusters = [draft.cluster(index, cluster), *draft.every_cluster()]
     means = np.array([one["mean"] for one in clusters])
     deviations = np.sqrt(np.abs([np.diag(one["covariance"]) for one in clusters]))
-    outside = (means[0] - deviations[0] < low) | (means[0] + deviations[0] > high)
+    room = np.minimum(means - low, high - means)
+    outside = room[0] < deviations[0] if _has_an_authors_window(draft) else room < _IN_SIGHT * deviations
     extents = np.ptp(np.vstack([means - 3 * deviations, means + 3 * deviations]), axis=0)
     if outside.any() or (extents < 0.4 * (high - low)).all():
         view["window"] = None
@@ -93,6 +107,8 @@ def tie(draft: Draft, value: Literal["own", "shared", "spherical"]) -> None:
         draft.set_covariance(0, pooled)
     elif value == "spherical":
         draft.set_covariance(0, np.eye(len(pooled)) * np.trace(pooled) / len(pooled))
+    if value != "own":
+        keep_in_sight(draft, 0, 0, sliding=False)
 
 
 @edit
@@ -149,6 +165,7 @@ def add_class(draft: Draft) -> None:
     name = next(name for name in _class_names() if name not in before.names)
     draft.groups.append({"name": name, "covariance": shape, "size": min(last["size"], 100), "clusters": []})
     draft.set_mean(total, _free_spot(before))
+    keep_in_sight(draft, total, 0, sliding=False)
     for whose, priors, costs in grown:
         set_priors(draft, whose, priors)
         set_costs(draft, whose, costs)
