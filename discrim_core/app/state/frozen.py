@@ -13,6 +13,9 @@ Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 Coordinate = Annotated[float, Field(gt=-1e90, lt=1e90)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
+# What a message calls a field whose own name is no noun, or isn't the one on screen.
+_CALLED = {"k": "number of neighbours", "blend": "pooling λ", "shrink": "shrinkage γ"}
+
 
 class Frozen(BaseModel):
     model_config = ConfigDict(
@@ -41,7 +44,7 @@ def explain(error: ValidationError) -> str:
     if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
         return str(cause)
     field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "value")
-    subject = f"The {field[:40].replace('_', ' ')}"
+    subject = f"The {_CALLED.get(field) or field[:40].replace('_', ' ')}"
     if fault["type"] == "missing":
         return f"{subject} must be given."
     if fault["type"] == "extra_forbidden":
@@ -49,4 +52,6 @@ def explain(error: ValidationError) -> str:
     if fault["type"] == "int_from_float":
         return f"{subject} must be a whole number."
     requirement = fault["msg"].partition(" should ")[2]
+    requirement = requirement.replace("greater than or equal to", "at least")
+    requirement = requirement.replace("less than or equal to", "at most")
     return f"{subject} must {requirement}." if requirement else f"{subject} is not valid."
