@@ -1,5 +1,6 @@
 // Turns buttons, fields, sliders and shortcut keys into the actions that Python attached to them.
 
+import { seek } from "./layout.js";
 import { listenForShortcuts } from "./shortcuts.js";
 import { listenForSliders } from "./sliders.js";
 import { DRAFT_KEY } from "./kept.js";
@@ -57,6 +58,7 @@ export function listenForControls(root, { submit, showUi, command, isPending, is
     if (!button?.action || button.action.drag) return;
     if (button.matches("[data-once]") && isPending(button)) return;
     const { edit, ui, upload, page } = button.action;
+    seek(button.action.seek);
     if (page && ui) showUi(ui);
     if (!page && (edit || ui || upload)) act(button, { valued: false });
     else command(button);

@@ -1,6 +1,6 @@
 // The words around a plot take the room they need at rest. In a gesture they keep it, so the plot holds still.
 
-const HELD = { "--lead-height": ".stage > .lead", "--about-height": ".stage > .about" };
+const HELD = { "--lead-height": ".stage > .lead", "--about-height": ".stage > .about", "--tiles-height": ".stage > .tiles" };
 
 // Call it before a gesture's first frame is painted. The style sheet applies the heights.
 export function holdHeights(root) {

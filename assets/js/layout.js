@@ -3,6 +3,7 @@
 const SMALLEST_FORMULA = 0.7;
 
 let sought = null;
+let nextPlace = null;
 const STEP_HEADING = ".lesson .body > header";
 
 // Browsers don't break lines of MathML, so a long formula shrinks to its panel.
@@ -23,6 +24,20 @@ export function closeMenuOnChoice() {
   });
 }
 
+// Names the place to bring into view as soon as it is painted.
+export function seek(place) {
+  nextPlace = place;
+}
+
+function showNextPlace(root) {
+  const place = nextPlace && root.querySelector(`[data-place="${nextPlace}"]`);
+  if (!place) return;
+  nextPlace = null;
+  const fold = place.closest("details");
+  if (fold) fold.open = true;
+  (fold ?? place.closest("section")).scrollIntoView({ block: "nearest" });
+}
+
 // Runs `patch` without stranding the user: if the focused control goes, the keyboard carries on from
 // the same panel, and an answer that appears below the fold is brought into view. A new step starts at its top.
 export function keepingPlace(root, patch) {
@@ -38,6 +53,7 @@ export function keepingPlace(root, patch) {
     Object.assign(side, { tabIndex: -1 }).focus({ preventScroll: true });
   }
   if (outcome?.textContent) outcome.scrollIntoView({ block: "nearest" });
+  showNextPlace(root);
   // What was asked for on another page is followed until the results above it have arrived.
   sought = root.querySelector("[data-reveal]")?.closest("details").firstElementChild ?? sought;
   if (sought?.isConnected) sought.scrollIntoView({ block: "center" });

@@ -91,7 +91,7 @@ def test_a_box_shows_all_the_digits_that_were_typed():
         ("classes", "Class name", "B", "same name"),
         ("sample", "Sample size of A", "1000001", "limit is 1,000,000"),
         ("sample", "Sample size of A", "2.5", "size must be a whole number"),
-        ("sample", "Seed", "-1", "seed must be greater"),
+        ("sample", "Seed", "-1", "seed must be at least 0"),
     ],
 )
 def test_bad_values_name_their_cause(tab, label, value, cause):
@@ -298,3 +298,38 @@ def test_the_hidden_preset_separates_only_in_three_variables():
 def test_the_printed_equation_has_its_constant():
     tab = Tab.of_table("x,y,g\n1,0,A\n-1,0,A\n0,1,A\n0,-1,A\n5,0,B\n3,0,B\n4,1,B\n4,-1,B\n", "g", ["x", "y"])
     assert "−6x₁ + 12 ≥ 0" in tab.click("Rule").text
+
+
+def typed_mean(tab, value, **rest):
+    return tab.refresh(
+        [{"op": "mean", "index": 1, "axis": 0, "value": value, **rest}]
+    ).scenario.framing.window
+
+
+def test_a_typed_value_leaves_every_class_in_the_window_and_moves_it_only_for_that():
+    tab = Tab(stated([[0, 0], [2, 0]], [np.eye(2)] * 2))
+    window = tab.scenario.framing.window
+    assert np.allclose(typed_mean(tab, 2.2), window)
+    assert typed_mean(tab, 3.5)[0, 1] >= 6.5
+    tab.refresh([{"op": "deviation", "index": 0, "axis": 1, "value": 2}])
+    assert tab.scenario.framing.window[1, 1] >= 6
+
+
+def test_a_slider_and_an_examples_own_window_hold_still():
+    tab = Tab(stated([[0, 0], [2, 0]], [np.eye(2)] * 2))
+    window = tab.scenario.framing.window
+    assert np.allclose(typed_mean(tab, 4.5, sliding=True), window)
+    tab = Tab(preset("outlier"))
+    window = tab.scenario.framing.window
+    assert np.array_equal(typed_mean(tab, float(window[0, 1]) - 2), window)
+
+
+def test_a_point_says_when_costs_overrule_its_scores():
+    scenario = stated([[0], [2]], [[[1]]] * 2, rule={"name": "lda"}, view={"probe": [0.8]})
+    tab = Tab(scenario, ui={"tab": "point"})
+    assert tab.read("answer").startswith("At (0.8), LDA decides: A")
+    assert tab.cells("Densities at the point")[0][0] == "0.6400"
+    assert "has the highest score" not in tab.text
+    tab = Tab(scenario.changed({"costs": [[0, 1], [5, 0]]}), ui={"tab": "point"})
+    assert tab.read("decision") == "LDA decides: B"
+    assert "A has the highest score, but scores leave out the costs." in tab.text

@@ -232,7 +232,7 @@ def test_a_point_has_four_digits_and_more_on_request():
     posteriors = opening().problem.rule("qda").posterior([[0.3, 0.4]])[0]
     for label, digits in (("", 4), (", in full", 7)):
         shown = [row[0] for row in tab.cells(f"Posteriors and risks at the point{label}")]
-        assert shown == [f"{value:.{digits}g}" for value in posteriors]
+        assert shown == [f"{value:#.{digits}g}" for value in posteriors]
 
 
 @pytest.mark.parametrize("topic", ["Turn a direction", "All discriminants"])

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.optimize import brentq
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
@@ -89,7 +90,7 @@ def test_k_moves_the_error_along_a_chart_that_stays():
         assert tab.shapes("by-k", "true error") == curve != []
     assert tab.enter("Neighbours k", 1).read("apparent-neighbours").startswith("0 ")
     assert "only 60 rows" in tab.enter("Neighbours k, typed", "150").text
-    assert tab.refusal("Neighbours k, typed", "0")
+    assert tab.refusal("Neighbours k, typed", "0") == "The number of neighbours must be at least 1."
 
 
 def test_an_unequal_match_is_owned_up_to_and_can_be_evened():
@@ -126,7 +127,7 @@ def test_the_rivals_and_the_floor_stand_side_by_side(dimensions):
     tab = Tab(two_classes("neighbours", dimensions=dimensions, df=5, view={"compare": "side"}))
     (figure,) = tab.reply["figures"].values()
     headings = {note["text"] for note in figure["layout"]["annotations"]}
-    assert headings >= {"LDA", "QDA", "Fisher", "Logistic", "Neighbours", "Bayes"}
+    assert headings >= {"LDA = Fisher", "QDA", "Logistic", "Neighbours", "Bayes"}
     # With one ν and one Σ, the Bayes boundary is LDA's.
     floor = stats.t.cdf(-np.sqrt(5 / 3), 5)
     assert as_number(tab.read("error-bayes")) == pytest.approx(floor, abs=6e-4)
@@ -298,3 +299,41 @@ def test_any_rule_can_be_left_out_of_a_comparison_but_the_last():
     assert tiled(tab.undo()) == ["lda", "logistic"]
     tab.refresh([{"op": "choose_rule", "value": "qda"}])
     assert tiled(tab.click("LDA")) == ["lda", "qda", "logistic"]
+
+
+def test_the_k_slider_is_about_as_logarithmic_as_its_chart():
+    tab = Tab(two_classes("neighbours", size=100), ui={"tab": "rule"})
+    slider = tab.find("Neighbours k")[1]
+    stops = np.array(slider["on"]["values"])
+    assert stops[int(slider["value"])] == 5
+    assert np.log(stops) / np.log(100) == pytest.approx(np.linspace(0, 1, len(stops)), abs=0.12)
+    assert tab.enter("Neighbours k, typed", "6").find("Neighbours k")[1]["aria-valuetext"] == "6"
+
+
+@pytest.mark.parametrize("df", [(4, 4), (3, 9)])
+def test_the_floors_tile_leads_to_its_cut_points_and_confusion_matrix(df):
+    scenario = two_classes(rivals=[], dimensions=1)
+    classes = [group.model_dump() | {"df": own} for group, own in zip(scenario.classes, df, strict=True)]
+    classes[0]["prior"] = 2
+    tab = Tab(scenario.changed({"classes": classes})).click("Bayes")
+    first, second = (stats.t(own, mean, np.sqrt(1 - 2 / own)) for own, mean in zip(df, (0, 2), strict=True))
+
+    def lead(x):
+        return np.log(2) + first.logpdf(x) - second.logpdf(x)
+
+    grid = np.linspace(-100, 100, 2000)
+    cuts = [brentq(lead, *grid[i : i + 2]) for i in np.flatnonzero(np.diff(np.sign(lead(grid))))]
+    written_cuts = tab.text.rpartition("Boundaries at x = ")[2]
+    assert [as_number(cut) for cut in re.findall(r"[−\d.]+", written_cuts)[:2]] == pytest.approx(
+        cuts, rel=1e-7
+    )
+    decided_second = [np.diff(truth.cdf(cuts))[0] for truth in (first, second)]
+    assert tab.numbers("The Bayes rule's confusion matrix")[:, 1] == pytest.approx(decided_second, abs=1e-3)
+    assert "The Bayes rule&#x27;s confusion matrix" in tab.download("html")
+    assert "Boundaries at" not in Tab(tab.scenario.changed({"view": {"concealed": True}}), ui=tab.ui).text
+
+
+def test_a_presenter_can_change_the_example_and_the_comparison():
+    tab = Tab().click("Present").enter("Example", "clusters").click("Side by side")
+    scenario = tab.scenario
+    assert (scenario.preset, scenario.view.compare, scenario.view.presenter) == ("clusters", "side", True)

@@ -91,10 +91,10 @@ def test_a_plot_that_is_out_of_sight_floats_beside_a_moving_slider(phone):
     plot = phone.page.locator(".board .plot")
     slider.evaluate("slider => slider.scrollIntoView({ block: 'center' })")
     place, size = slider.bounding_box(), plot.bounding_box()
-    tiles = phone.label("Rules and their errors").bounding_box()
     with phone.dragging(thumb(phone, "Neighbours k"), (60, 0), touch=True):
         floating = plot.bounding_box()
-        assert tiles["y"] + tiles["height"] <= floating["y"] + 1
+        tile = phone.page.locator(".tile").last.bounding_box()
+        assert tile["y"] + tile["height"] <= floating["y"] + 1
         assert floating["y"] + 150 < floating["y"] + floating["height"] < place["y"]
         assert slider.bounding_box() == place
     assert phone.scenario.rule.k > 20
@@ -104,10 +104,12 @@ def test_a_plot_that_is_out_of_sight_floats_beside_a_moving_slider(phone):
 def test_a_tap_probes_and_a_swipe_does_not(phone):
     x, y = phone.open().centre("Mean of C")
     phone.page.touchscreen.tap(x + 70, y + 60)
-    expect(phone.page.get_by_test_id("decision")).to_be_attached()
+    expect(phone.page.get_by_test_id("answer")).to_be_in_viewport(ratio=1)
     probed = phone.idle().scenario
     phone.drag((x - 90, y + 60), (0, -80), touch=True)
     assert phone.scenario == probed
+    phone.click("Why?")
+    expect(phone.page.get_by_test_id("decision")).to_be_in_viewport()
 
 
 def test_a_scroll_that_starts_on_a_slider_edits_nothing(phone):

@@ -70,3 +70,31 @@ def test_many_tiles_on_a_phone_still_name_their_numbers(phone):
     phone.open("explore", preset("tails"))
     assert phone.page.locator(".tile .unit:visible").all_inner_texts() == ["true error"] * 5
     assert scan(phone) == []
+
+
+def test_the_narrowest_phone_has_room_for_the_toolbar_and_the_tiles(phone):
+    phone.open("explore", preset("own"))
+    resize(phone, 320, 640)
+    pages = phone.page.get_by_test_id("stExpandSidebarButton").bounding_box()
+    assert pages["x"] + pages["width"] + 8 < phone.label("Actions").bounding_box()["x"]
+    assert scan(phone) == []
+    phone.click("More", "Present", "Menu")
+    assert scan(phone) == []
+
+
+def test_a_phone_on_its_side_has_the_controls_beside_the_plot(phone):
+    phone.open("explore", preset("tails"))
+    resize(phone, 844, 390)
+    tiles, board, side = (phone.page.locator(part).bounding_box() for part in (".tiles", ".board", ".side"))
+    assert board["y"] == side["y"]
+    assert tiles["height"] + board["height"] < 390 - 60
+    assert scan(phone) == []
+
+
+def test_no_value_of_k_moves_the_plot(tab):
+    tab.open("explore", preset("clusters")).click("Rule")
+    board = tab.page.locator(".board")
+    at_first = board.bounding_box()
+    for k in (1, 40):
+        tab.type("Neighbours k, typed", k)
+        assert board.bounding_box() == at_first

@@ -1,7 +1,7 @@
 """A rule written out: its steps at one point, and its boundaries as polynomials."""
 
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
 
@@ -9,8 +9,12 @@ from discrim_core.base.arrays import Floats
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
+from discrim_core.regions.outlines import intervals
 
 _ROUNDING = 1e-11
+_REACH = 20  # windows
+_PROBING_SLACK = 1e-5  # of the range probed
+_BISECTIONS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +58,32 @@ def work_out(problem: Problem, rule: Rule, believed: Classifier, point: Floats) 
         risks=posterior @ believed.costs,
         decision=int(rule.decide(point[None])[0]),
     )
+
+
+def cut_points(rule: Classifier, low: float, high: float) -> Floats:
+    """Where a one-variable rule's decision changes, in a window and far to each side of it."""
+    reach = _REACH * (high - low)
+    if isinstance(rule, Rule):
+        return intervals(rule, low - reach, high + reach)[0][1:-1]
+    # Probing misses what is narrow for its range, so the window gets a search of its own.
+    ranges = pairwise([low - reach, low, high, high + reach])
+    return np.concatenate([_probed_cuts(rule, *ends) for ends in ranges])
+
+
+def _probed_cuts(rule: Classifier, low: float, high: float) -> Floats:
+    """Bisected until all their digits are right."""
+    rough = intervals(rule, low, high)[0][1:-1]
+    if not len(rough):
+        return rough
+    below = rough - _PROBING_SLACK * (high - low)
+    above = rough + _PROBING_SLACK * (high - low)
+    on_the_left = rule.decide(below[:, None])
+    for _ in range(_BISECTIONS):
+        middle = (below + above) / 2
+        is_left = rule.decide(middle[:, None]) == on_the_left
+        below = np.where(is_left, middle, below)
+        above = np.where(is_left, above, middle)
+    return np.where(np.abs(above) > _ROUNDING * (high - low), above, 0.0)
 
 
 class Polynomials:

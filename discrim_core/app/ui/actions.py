@@ -17,8 +17,9 @@ class Action(TypedDict, total=False):
     of: str  # names that set of rows
     cell: tuple[int, int]  # a true class and a decision, which pointing at the node lights up
     quiet: bool  # the edit is no step for Undo
-    values: Sequence[Any]  # what the options of a menu stand for
+    values: Sequence[Any]  # what the options of a menu, or the stops of a slider, stand for
     ui: dict[str, Any]  # a change to the tab's passing state
+    seek: str  # once the reply is painted, the node with this `data_place` is opened and scrolled to
     ui_field: str  # the field of that state that takes the control's value
     focus: dict[str, Any]  # a change to that state, made when the control is focused
     command: Literal["undo", "redo", "copy", "forget"]

@@ -117,6 +117,23 @@ def slider(
     return h("div.slider", h("span.title", title), track, entry(f"{label}, typed", value, action, 4))
 
 
+def ladder(title: Child, label: str, value: int, rungs: Sequence[int], action: Action) -> Node:
+    """A live slider that stops only at `rungs`, however they are spaced. Any other value can be typed."""
+    nearest = min(range(len(rungs)), key=lambda place: abs(rungs[place] - value))
+    track = h(
+        "input",
+        type="range",
+        min=0,
+        max=len(rungs) - 1,
+        step=1,
+        value=str(nearest),
+        aria_label=label,
+        aria_valuetext=str(value),
+        on=action | {"values": rungs},
+    )
+    return h("div.slider", h("span.title", title), track, entry(f"{label}, typed", value, action))
+
+
 def drop_zone(label: str, hint: str, upload: Edit) -> Node:
     """Takes a file, dropped on it or chosen."""
     chooser = h("input", type="file", aria_label=label, on={"upload": upload})

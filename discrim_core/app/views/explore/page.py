@@ -8,7 +8,7 @@ from discrim_core.app.ui.nodes import Child, h
 from discrim_core.app.views.shared.axes import axes_picker
 from discrim_core.app.views.shared.matrices import parameters
 from discrim_core.app.views.shared.panels import PANELS
-from discrim_core.app.views.shared.panels.rule import rule_numbers
+from discrim_core.app.views.shared.panels.rule import floor_numbers, rule_numbers
 from discrim_core.app.views.shared.stages import concealable, regions_stage
 from discrim_core.app.views.shared.toolbar import dimensions_switch, examples_menu
 from discrim_core.model.kinds import kind_of
@@ -57,5 +57,8 @@ def view(frame: Frame) -> Layout:
         screen,
         title,
         stage,
-        lambda: (parameters(frame), concealable(frame, h("div.cards", rule_numbers(frame, rule)))),
+        lambda: (
+            parameters(frame),
+            concealable(frame, h("div.cards", rule_numbers(frame, rule), floor_numbers(frame))),
+        ),
     )

@@ -9,6 +9,7 @@ from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.views.shared.matrices import class_names
 from discrim_core.app.views.shared.moved import moved_key
+from discrim_core.app.views.shared.panels.point import brief_answer
 from discrim_core.app.views.shared.rival_words import floor_key
 from discrim_core.plot.plane import ALWAYS_NAMED
 
@@ -29,7 +30,7 @@ def _entries(frame: Frame) -> Iterator[tuple[str, Child]]:
             yield "ellipse.bell", "a class's prior × density"
         elif "ellipses" in view.layers or look == "ellipsoids":
             yield "ellipse", term("ellipse", "a cluster's spread" if split else "a class's spread")
-        if split and not frame.exporting:
+        if split:
             yield "overall", "a class's mean"
     if look != "ellipsoids":
         yield "region", term("decision region", "where that class is decided")
@@ -55,7 +56,7 @@ def _classes(frame: Frame) -> Node:
     return h("div.chips", chips, role="group", aria_label="Pick out a class")
 
 
-def key(frame: Frame, picking: bool = False) -> Node:
+def key(frame: Frame, picking: bool = False) -> Child:
     """It follows the picture, and explains what that drew.
 
     With `picking`, many classes are listed, and a click picks one out.
@@ -69,7 +70,7 @@ def key(frame: Frame, picking: bool = False) -> Node:
     )
     crowded = len(frame.scenario.classes) > ALWAYS_NAMED or frame.scenario.view.compare == "side"
     listed = picking and (crowded or picked is not None)
-    return h(
+    signs = h(
         "div.key.small",
         listed and _classes(frame),
         entries,
@@ -79,3 +80,4 @@ def key(frame: Frame, picking: bool = False) -> Node:
         aria_label="Key",
         key="key",
     )
+    return brief_answer(frame), signs

@@ -39,17 +39,21 @@ def _sentence(frame: Frame) -> Child:
         return f"No rule can be built for these {classes}."
     title = called(rule.name)
     error = "?" if scenario.view.concealed else text_of(study.risk(rule), _percentage)
+    sampled = rule.name == "neighbours"  # its error has a ±
     return (
         "These are ",
-        term(_DEFINED_AS[rule.name], title) if rule.name in _DEFINED_AS else title,
-        "'s ",
+        h("span.whose", term(_DEFINED_AS[rule.name], title) if rule.name in _DEFINED_AS else title, "'s"),
+        " ",
         term("decision region", "regions"),
         f" for {classes}; its ",
         scenario.source and (term("plug-in error", "plug-in"), " "),
         term("misclassification probability"),
         " is ",
-        h("strong", error, data_testid="lead-error"),
-        ".",
+        h(
+            "span.value.sampled" if sampled else "span.value",
+            h("strong", error, data_testid="lead-error"),
+            ".",
+        ),
     )
 
 

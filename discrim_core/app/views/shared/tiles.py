@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.keys import decide_alike
-from discrim_core.app.ui.actions import edit
+from discrim_core.app.ui.actions import edit, show
 from discrim_core.app.ui.controls import button, flag
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
@@ -68,26 +68,31 @@ def _figures(frame: Frame, rule: Classifier) -> Child:
     return headline, details
 
 
-def _meaning(frame: Frame, name: str, brief: bool) -> str:
+def _meaning(frame: Frame, name: str, brief: bool) -> Child:
     """A brief one says only what a comparison turns on."""
     rule = frame.study.rule(name)
-    k = f"k = {rule.k}" if isinstance(rule, Neighbours) else ""
+    k = isinstance(rule, Neighbours) and h("span.k", f"k = {rule.k}")
     if is_unequal(frame.study):
-        return ", ".join(filter(None, [k, "from the sample" if name in RIVALS else "from the truth"]))
+        return k and (k, ", "), "from the sample" if name in RIVALS else "from the truth"
     if isinstance(rule, Missing) or frame.scenario.view.concealed or not _same_as_lda(frame, rule):
         return k or ("" if brief else kind_of(name).meaning)
     return "Same as LDA here" if brief else "Here, the same rule as LDA"
 
 
-def _heading(name: str, meaning: str, colour: str | None = None) -> Node:
+def _heading(name: str, meaning: Child, colour: str | None = None) -> Node:
     return h("span.rule", kind_of(name).title, dash_sample(name, colour), h("span.meaning", meaning))
 
 
 def _floor_tile(frame: Frame, floor: Classifier) -> Node:
-    """It is what the rules are measured against, and no rule to choose."""
+    """It is what the rules are measured against, and no rule to choose. It leads to its numbers instead."""
     measure = "error" if is_zero_one(frame.study.truth.costs) else "cost"
     heading = _heading(floor.name, f"The floor for {measure}", frame.look.accent)
-    return h("div.tile.floor", heading, _figures(frame, floor), key=floor.name, title=BAYES.meaning)
+    content = heading, _figures(frame, floor)
+    view = frame.scenario.view
+    if frame.request.page != "explore" or frame.exporting or (view.presenter and "rule" not in view.controls):
+        return h("div.tile.floor", content, key=floor.name, title=BAYES.meaning)
+    title = f"{BAYES.meaning}. Click for its confusion matrix."
+    return button(content, show(tab="rule") | {"seek": "floor"}, "tile.floor", key=floor.name, title=title)
 
 
 def _tile(frame: Frame, name: str, brief: bool) -> Node:

@@ -7,11 +7,12 @@ from discrim_core.app.state.presets import opening, presets
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.keys import key_of
 from discrim_core.app.ui.actions import Action, assign, edit, show
-from discrim_core.app.ui.controls import button, checkbox, flag, segmented
+from discrim_core.app.ui.controls import button, checkbox, field, flag, segmented
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import section
 from discrim_core.app.views import DOCUMENTS, PAGE_TITLES
+from discrim_core.app.views.shared.panels.layers import comparison
 
 CONTROLS = {
     "priors": "Priors",
@@ -63,8 +64,15 @@ def dimensions_switch(frame: Frame) -> Node:
     )
 
 
+def _menu(name: str, label: str, *content: Child) -> Child:
+    return (
+        h(f"button.{name}", label, type="button", popovertarget=name, key=f"{name} opener"),
+        h(f"div.menu.{name}", content, id=name, popover="auto", key=name),
+    )
+
+
 def _while_presenting(frame: Frame) -> Child:
-    """The other pages, and which controls stay on screen."""
+    """The other pages, what is shown, and which controls stay on screen."""
     page = frame.request.page
     pages = (
         button(title, {"page": name}, popovertarget="presenting", aria_pressed=flag(name == page))
@@ -77,15 +85,15 @@ def _while_presenting(frame: Frame) -> Child:
         )
         for control, text in CONTROLS.items()
     )
-    menu = h(
-        "div.menu",
+    exploring = page == "explore"
+    example = h("div.row.top", examples_menu(frame), exploring and dimensions_switch(frame))
+    return _menu(
+        "presenting",
+        "Menu",
         section("Pages", h("div.actions", pages)),
-        page == "explore" and section("Controls on screen", h("div.columns", kept)),
-        id="presenting",
-        popover="auto",
-        key="menu",
+        page != "lessons" and section("Example", field("example", example)),
+        exploring and (comparison(frame), section("Controls on screen", h("div.columns", kept))),
     )
-    return h("button", "Menu", type="button", popovertarget="presenting", key="opener"), menu
 
 
 def zoomed_window(frame: Frame) -> list[tuple[float, float]] | None:
@@ -108,47 +116,67 @@ def adding_a_step(frame: Frame) -> Action:
     return {"page": "lessons", "on_arrival": adding["edit"]} | tidying
 
 
-def _add_step(frame: Frame) -> Node:
-    label = "Add this view as a step"
-    words = ("+", h("span", " Step"))
-    title = f"{label} of your own lesson"
-    return button(words, adding_a_step(frame), "add-step", aria_label=label, title=title, key="step")
-
-
-def _reset(frame: Frame) -> Child:
-    """The opening example has nothing to reset. It is the leftmost button, so that no other moves for it."""
-    resetting = edit("restart_step" if frame.whole.lesson else "reset") | show(zoom=None)
-    return frame.whole != opening() and button("Reset", resetting, key="reset")
-
-
-def toolbar(frame: Frame) -> Node:
-    view = frame.scenario.view
-    presentable = frame.request.page not in DOCUMENTS
-    undo = button("Undo", {"command": "undo"}, data_keys="Control+z Meta+z", data_command="undo")
-    conceal = button(
-        "Reveal numbers" if view.concealed else "Hide numbers",
-        assign("view", "concealed", value=not view.concealed),
+def _conceal(frame: Frame, kind: str = "") -> Node:
+    concealed = frame.scenario.view.concealed
+    return button(
+        "Reveal numbers" if concealed else "Hide numbers",
+        assign("view", "concealed", value=not concealed),
+        kind,
         data_keys="b .",
         key="conceal",
     )
-    if view.presenter and presentable:
-        leave = edit("present", value=False)
-        actions: Child = (
-            undo,
-            conceal,
-            _while_presenting(frame),
-            button("Exit", leave, data_keys="Escape", aria_label="Exit presenter mode", key="present"),
-        )
-    else:
-        redo_keys = "Control+y Control+Shift+z Meta+Shift+z"
-        editing = frame.whole.editing
-        presenting = edit("preview_lesson", presenting=True) if editing else edit("present", value=True)
-        actions = (
-            not editing and (_reset(frame), _add_step(frame)),  # the editor has its own
-            undo,
-            button("Redo", {"command": "redo"}, data_keys=redo_keys, data_command="redo"),
-            view.concealed and conceal,
-            presentable and button("Present", presenting, key="present"),
-        )
+
+
+def _undo() -> Node:
+    return button("Undo", {"command": "undo"}, data_keys="Control+z Meta+z", data_command="undo")
+
+
+def _presenting_actions(frame: Frame) -> Child:
+    leave = edit("present", value=False)
+    return (
+        _undo(),
+        _conceal(frame),
+        _while_presenting(frame),
+        button("Exit", leave, data_keys="Escape", aria_label="Exit presenter mode", key="present"),
+    )
+
+
+def _usual_actions(frame: Frame) -> Child:
+    """A phone's bar has room only for Undo, Redo and Share, so there the others are under More."""
+    editing = frame.whole.editing  # the editor has its own Reset and its own way to add a step
+    resettable = not editing and frame.whole != opening()
+    resetting = edit("restart_step" if frame.whole.lesson else "reset") | show(zoom=None)
+    presenting = edit("preview_lesson", presenting=True) if editing else edit("present", value=True)
+    presentable = frame.request.page not in DOCUMENTS
+    concealed = frame.scenario.view.concealed
+    adding = "Add this view as a step"
+    in_full = f"{adding} of your own lesson"
+    redo_keys = "Control+y Control+Shift+z Meta+Shift+z"
+
+    def entry(label: str, action: Action) -> Node:
+        return button(label, action, popovertarget="more", key=label)
+
+    return (
+        resettable and button("Reset", resetting, "spare", key="reset"),  # leftmost, so no other moves for it
+        not editing
+        and button("+ Step", adding_a_step(frame), "spare", aria_label=adding, title=in_full, key="step"),
+        _undo(),
+        button("Redo", {"command": "redo"}, data_keys=redo_keys, data_command="redo"),
+        concealed and _conceal(frame, "spare"),
+        presentable and button("Present", presenting, "spare", key="present"),
+        _menu(
+            "more",
+            "More",
+            resettable and entry("Reset", resetting),
+            concealed and entry("Reveal numbers", assign("view", "concealed", value=False)),
+            presentable and entry("Present", presenting),
+            not editing and entry(in_full, adding_a_step(frame)),
+        ),
+    )
+
+
+def toolbar(frame: Frame) -> Node:
+    presenting = frame.scenario.view.presenter and frame.request.page not in DOCUMENTS
+    actions = _presenting_actions(frame) if presenting else _usual_actions(frame)
     share = button("Share", show(sharing=True), "primary", key="share")
     return h("div.toolbar", actions, share, role="group", aria_label="Actions", key="toolbar")

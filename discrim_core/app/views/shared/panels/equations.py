@@ -5,14 +5,14 @@ from itertools import combinations
 import numpy as np
 
 from discrim_core.app.state.scenario import Scenario, plain_axis_names
-from discrim_core.app.study.worked import Polynomials
+from discrim_core.app.study.worked import Polynomials, cut_points
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import linear_form, number
 from discrim_core.app.ui.parts import class_name, note
 from discrim_core.base.arrays import Floats
+from discrim_core.model.classifier import Classifier
 from discrim_core.model.rule import Rule
-from discrim_core.regions.outlines import intervals
 
 _ALL_PAIRS = 4  # with more classes than this, only the selected class's boundaries are written out
 
@@ -38,12 +38,10 @@ def _solved(polynomials: Polynomials, tie: Floats) -> Child:
     return h("p.formula.also", f"x₂ = {form}")
 
 
-def _cuts(scenario: Scenario, rule: Rule) -> Child:
+def cuts(scenario: Scenario, rule: Classifier) -> Child:
     if scenario.dimensions > 1:
         return None
-    low, high = scenario.framing.window[0]
-    reach = 20 * (high - low)
-    edges = [number(edge, 8) for edge in intervals(rule, low - reach, high + reach)[0][1:-1]]
+    edges = [number(edge, 8) for edge in cut_points(rule, *scenario.framing.window[0])]
     return h("p.formula", "Boundaries at x = ", ";  ".join(edges)) if edges else None
 
 
@@ -76,11 +74,11 @@ def equations(frame: Frame, rule: Rule) -> Child:
             h("div.equation", h("p", "Score of ", name), h("p.formula", f"δ = {written(score)}"))
             for name, score in zip(names, polynomials.scores, strict=True)
         )
-        return _cuts(scenario, rule), lead, scores, legend(scenario)
+        return cuts(scenario, rule), lead, scores, legend(scenario)
     boundaries = [
         boundary(first, second)
         for first, second in combinations(range(len(members)), 2)
         if len(members) <= _ALL_PAIRS or frame.ui.selected in (members[first], members[second])
     ]
     nothing = note("One decision holds everywhere, so there is no boundary.")
-    return _cuts(scenario, rule), boundaries or nothing, legend(scenario)
+    return cuts(scenario, rule), boundaries or nothing, legend(scenario)

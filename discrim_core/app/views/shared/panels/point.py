@@ -7,15 +7,16 @@ import numpy as np
 
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.worked import Worked, work_out
-from discrim_core.app.ui.actions import assign, edit
+from discrim_core.app.ui.actions import assign, edit, show
 from discrim_core.app.ui.controls import button, entry, field
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
-from discrim_core.app.ui.numbers import number
+from discrim_core.app.ui.numbers import number, significant
 from discrim_core.app.ui.parts import fold, note, section, table
 from discrim_core.app.views.shared.matrices import class_names
 from discrim_core.app.views.shared.panels.rival_point import rival_working
+from discrim_core.app.views.shared.rival_words import called
 from discrim_core.base.arrays import Floats
 from discrim_core.model.classifier import weigh
 from discrim_core.model.kinds import RIVALS
@@ -36,7 +37,17 @@ def probe_fields(frame: Frame) -> Node:
         )
         for axis, name in enumerate(frame.scenario.axis_names)
     )
-    return field("probe", h("div.row", boxes))
+    return field("probe", h("div.row", boxes, data_place="point"))
+
+
+def _overruled(frame: Frame, worked: Worked) -> Child:
+    """Says so where the costs lead to another decision than the scores."""
+    best = int(worked.scores.argmax())
+    if worked.decision < len(worked.scores) and np.isclose(
+        worked.scores[worked.decision], worked.scores[best]
+    ):
+        return None
+    return h("p", class_names(frame)[best], " has the highest score, but scores leave out the costs.")
 
 
 def _explanation(frame: Frame, rule: Rule, worked: Worked) -> Node:
@@ -60,12 +71,12 @@ def _explanation(frame: Frame, rule: Rule, worked: Worked) -> Node:
 def _tables(frame: Frame, worked: Worked, digits: int, suffix: str = "") -> Child:
     def rows(names: list[Child], *columns: Floats) -> Iterator[tuple[Child, list[str]]]:
         for name, values in zip(names, zip_longest(*columns, fillvalue=np.nan), strict=False):
-            yield name, [number(value, digits) for value in values]
+            yield name, [significant(value, digits) for value in values]
 
     names = class_names(frame)
     return (
         table(
-            ["", term("Mahalanobis distance", "Distance²"), "Density f", "Score"],
+            ["", term("Mahalanobis distance", "Distance²"), "Density f", term("score", "Score")],
             rows(names, worked.distances, worked.densities, worked.scores),
             f"Densities at the point{suffix}",
         ),
@@ -87,7 +98,7 @@ def _truth(frame: Frame, point: tuple[float, ...]) -> Child:
     names = class_names(frame)
     decision = int(truth.rule("bayes").decide([point])[0])
     rows = (
-        (name, [number(value, _DIGITS) for value in values])
+        (name, [significant(value, _DIGITS) for value in values])
         for name, values in zip(names, np.hstack([np.exp(log_densities), posteriors]), strict=True)
     )
     return section(
@@ -116,10 +127,29 @@ def _working(frame: Frame, point: tuple[float, ...]) -> Child:
     )
     return (
         h("p.verdict", f"{RULES[rule.name].title} decides: ", decided, data_testid="decision"),
+        _overruled(frame, worked),
         not frame.exporting and _tables(frame, worked, _DIGITS),  # an export opens the fold
         _explanation(frame, rule, worked),
         more,
     )
+
+
+def brief_answer(frame: Frame) -> Child:
+    """For a narrow screen, where the working is far below the plot that was tapped."""
+    probe = frame.scenario.view.probe
+    if probe is None or frame.exporting or frame.request.page not in ("explore", "lessons"):
+        return None
+    study = frame.study
+    rule = study.shown
+    if isinstance(rule, Missing) or study.is_preview(rule):
+        return None
+    point = np.array([probe])
+    decided = [*class_names(frame), UNDECIDED][int(rule.decide(point)[0])]
+    place = ", ".join(number(value, 3) for value in probe)
+    words = h("span", f"At ({place}), {called(rule.name)} decides: ", h("strong", decided))
+    has_tabs = frame.request.page == "explore" and not frame.scenario.view.presenter
+    why = has_tabs and button("Why?", show(tab="point") | {"seek": "point"}, "link")
+    return h("p.answer", words, why, data_testid="answer", key="answer")
 
 
 def point_panel(frame: Frame) -> Child:

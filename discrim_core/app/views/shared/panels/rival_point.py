@@ -7,7 +7,7 @@ import numpy as np
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, h
-from discrim_core.app.ui.numbers import number
+from discrim_core.app.ui.numbers import number, significant
 from discrim_core.app.ui.parts import note, table
 from discrim_core.app.views.shared.matrices import class_names
 from discrim_core.app.views.shared.rival_words import called
@@ -40,12 +40,13 @@ def rival_working(frame: Frame, rule: Classifier, place: tuple[float, ...]) -> C
     believed = frame.study.for_the_truth(rule)
     names = [*class_names(frame), UNDECIDED]
     heading, evidence, words = _evidence(frame, believed, point)
+    write = number if isinstance(believed, Neighbours) else significant  # votes are whole
     posterior = believed.posterior(point)[0]
 
     def rows() -> Iterator[tuple[Child, list[str]]]:
         for index, risk in enumerate(posterior @ believed.costs):
-            own = (evidence[index], posterior[index]) if index < len(posterior) else (np.nan, np.nan)
-            yield names[index], [number(value, 4) for value in (*own, risk)]
+            own, share = (evidence[index], posterior[index]) if index < len(posterior) else (np.nan, np.nan)
+            yield names[index], [write(own), significant(share), significant(risk)]
 
     head: list[Child] = [
         "",

@@ -7,7 +7,7 @@ import numpy as np
 from discrim_core.app.state.analysis import MOST_NEIGHBOURS
 from discrim_core.app.study.absent import Pending
 from discrim_core.app.ui.actions import assign_number, edit
-from discrim_core.app.ui.controls import checkbox, field, slider
+from discrim_core.app.ui.controls import checkbox, field, ladder
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
@@ -21,6 +21,8 @@ from discrim_core.rivals.neighbours import Neighbours
 
 _NAMES = {"logistic": "Logistic regression", "neighbours": "Nearest neighbours"}
 _TICKS = (1, 2, 5, 10, 20, 50, 100, 200)
+# About evenly spaced on the chart's logarithmic axis, and mostly odd, so that two classes' votes can't tie.
+_RUNGS = (1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 33, 43, 57, 75, 101, 141)
 _TALLEST = 4  # times the least error
 _LOWEST_TOP = 0.01  # for rows that are never misclassified
 
@@ -39,10 +41,9 @@ def _most_k(frame: Frame) -> int:
 
 def k_slider(frame: Frame) -> Node:
     title = term("nearest neighbours", "Neighbours k")
-    action = assign_number("rule", "k")
-    return field(
-        "k", slider(title, "Neighbours k", frame.scenario.rule.k, (1, _most_k(frame)), action, step=1)
-    )
+    most = _most_k(frame)
+    rungs = [*(k for k in _RUNGS if k < most), most]
+    return field("k", ladder(title, "Neighbours k", frame.scenario.rule.k, rungs, assign_number("rule", "k")))
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from discrim_core.app.views.shared.matrices import (
     percentages_table,
     probabilities_table,
 )
-from discrim_core.app.views.shared.panels.equations import equations
+from discrim_core.app.views.shared.panels.equations import cuts, equations
 from discrim_core.app.views.shared.panels.rivals import errors_against_k, k_slider, rival_boxes
 from discrim_core.app.views.shared.panels.weights import costs_panel, priors_panel
 from discrim_core.model.choice import is_zero_one
@@ -83,13 +83,17 @@ def _probabilities(frame: Frame, risk: Risk, label: str) -> Child:
     return probabilities_table(frame, risk, label, beside_the_picture=True), h("p.note.pointed", words)
 
 
-def _in_full(frame: Frame, risk: Risk, kind: str) -> Node:
+def _more_digits(frame: Frame, risk: Risk, kind: str) -> Node:
     costly = not is_zero_one(frame.study.truth.costs)
     pairs = [(f"{kind} error", error_of(risk, 10)), ("Expected cost", cost_of(risk, 10))]
+    return readings(*pairs[: 1 + costly])
+
+
+def _in_full(frame: Frame, risk: Risk, kind: str) -> Node:
     abridged = not frame.exporting and risk.confusion.shape[1] > MOST_IN_FULL
     return fold(
         "More digits",
-        readings(*pairs[: 1 + costly]),
+        _more_digits(frame, risk, kind),
         abridged and probabilities_table(frame, risk, f"{kind} confusion matrix, in full"),
         opened=bool(frame.exporting),
     )
@@ -121,6 +125,25 @@ def rule_numbers(frame: Frame, rule: Classifier) -> Child:
     )
 
 
+def floor_numbers(frame: Frame) -> Child:
+    """The Bayes rule's confusion matrix and cut points, where it is none of the rules that can be chosen."""
+    floor = frame.study.floor
+    if floor is None or frame.scenario.view.concealed:
+        return None
+
+    def numbers(risk: Risk) -> Child:
+        return section(
+            ("True ", term("confusion matrix"), ", P(decide | true)"),
+            probabilities_table(frame, risk, "The Bayes rule's confusion matrix"),
+            _more_digits(frame, risk, "Bayes"),
+            cuts(frame.scenario, floor),
+        )
+
+    risk = Pending() if frame.request.moving else frame.study.risk(floor)  # cut points may be slow to find
+    content = h("div", awaited(risk, numbers, "div"), data_place="floor")
+    return fold("The Bayes rule", content, opened=bool(frame.exporting))
+
+
 def rule_panel(frame: Frame) -> Child:
     scenario = frame.scenario
     name = scenario.rule.name
@@ -140,4 +163,5 @@ def rule_panel(frame: Frame) -> Child:
         numbers: Child = note(rule.reason)
     else:
         numbers = note("The numbers are hidden.") if scenario.view.concealed else rule_numbers(frame, rule)
-    return choosing, fixed and (priors_panel(frame, "rule"), costs_panel(frame, "rule")), numbers
+    weights = fixed and (priors_panel(frame, "rule"), costs_panel(frame, "rule"))
+    return choosing, weights, numbers, floor_numbers(frame)
