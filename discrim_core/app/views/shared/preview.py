@@ -9,6 +9,7 @@ from discrim_core.app.ui.parts import fold
 from discrim_core.app.views.shared.reading import file_line, frame_table, reading_notes, reading_options
 
 _PREVIEWED = 5  # rows
+_SHOWN_WHOLE = 8  # a table of no more rows
 
 
 def preview(
@@ -19,11 +20,11 @@ def preview(
         options = reading_options(file, None, reread)
         return options and fold("Tell Discrim how to read it", options)
     options = reading_options(file, table, reread)
+    frame = table.reading.frame
+    rows = len(frame) if len(frame) <= _SHOWN_WHOLE else _PREVIEWED
     return (
         file_line(file, table, credit),
-        frame_table(
-            table.reading.frame, f"The first rows of {name}" if name else "The first rows", _PREVIEWED
-        ),
+        frame_table(frame, f"The first rows of {name}" if name else "The first rows", rows),
         reading_notes(table),
         options and fold("Change how the file is read", options, opened=len(table.reading.sheets) > 1),
     )

@@ -49,7 +49,13 @@ def frame_table(frame: pd.DataFrame, label: str, rows: int) -> Node:
     part = frame.iloc[:rows, :_COLUMNS]
     columns = [_cells(column) for _, column in part.items()]
     body = ((first, cells) for first, *cells in zip(*columns, strict=True))
-    return h("div.preview", table(map(str, part.columns), body, label))
+    cut = [
+        f"{shown} of {counted(total, unit)}"
+        for shown, total, unit in zip(part.shape, frame.shape, ("row", "column"), strict=True)
+        if shown < total
+    ]
+    rest = note(f"The first {' and '.join(cut)}.") if cut else None
+    return h("div.preview", table(map(str, part.columns), body, label), rest)
 
 
 def file_line(file: TableFile, found: Table, *more: Child) -> Node:
