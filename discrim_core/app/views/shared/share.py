@@ -13,7 +13,7 @@ from discrim_core.app.ui.controls import button, checkbox, segmented, select
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.nodes import Child, Node, h, to_html
 from discrim_core.app.ui.numbers import listed
-from discrim_core.app.ui.parts import fold, note, section, warning
+from discrim_core.app.ui.parts import note, section, warning
 from discrim_core.app.views.shared.authors_note import authors_part
 from discrim_core.app.views.shared.room import is_local, room_addresses
 
@@ -68,6 +68,25 @@ def _rows_that_go(frame: Frame, source: Source) -> str:
     return words
 
 
+def _lost_without_rows(frame: Frame) -> Child:
+    """What the link's recipient won't see of the Report. It is a warning where the link opens on that."""
+    scenario = frame.scenario
+    if scenario.source and scenario.source.digest:
+        lost = "the regions, but no report"
+        ways = "the HTML report or the model file"
+    else:
+        parts = {"the test error": scenario.testing.file, "the new cases": scenario.cases.file}
+        missing = [name for name, file in parts.items() if file]
+        if not missing:
+            return None
+        lost = f"a report that lacks {listed(missing)}"
+        ways = "the HTML report"
+    words = f"Without the rows, whoever opens the link gets {lost}."
+    if frame.request.page != "report":
+        return note(words)
+    return warning(f"{words} Include them, or send {ways} from below.")
+
+
 def _holds(frame: Frame, scenario: Scenario) -> Child:
     if scenario.lesson:
         return not scenario.lesson.packed and note(
@@ -86,7 +105,8 @@ def _holds(frame: Frame, scenario: Scenario) -> Child:
     if not (at_hand := _at_hand(frame)):
         return contents
     label = f"Include the rows of {listed(at_hand)}"
-    return contents, checkbox(label, frame.ui.share_rows, {"ui_field": "share_rows"})
+    including = checkbox(label, frame.ui.share_rows, {"ui_field": "share_rows"})
+    return contents, including, not with_rows and _lost_without_rows(frame)
 
 
 def _exposure(scenario: Scenario, variables: int) -> Child:
@@ -115,7 +135,7 @@ def _model_file(frame: Frame) -> Child:
         return None
     if not (frame.study.files.has(source) or (kept and frame.study.files.has(kept))):
         return None
-    return fold(
+    return section(
         "Hand over the model, without the rows",
         note(
             "This scenario file shows the report's verdict and classifies new cases. Besides what a link "
@@ -166,14 +186,13 @@ def _downloads(frame: Frame, scenario: Scenario) -> Node:
     explanation = note(
         "The HTML works offline",
         scenario.private and ", and holds the points that it draws",
+        scenario.private and frame.request.page == "report" and " and any new cases' decisions",
         ". ",
         _script_holds_rows(frame) and "The script holds the rows too, as they came in no file of their own. ",
         "The Data page opens a scenario file.",
     )
     plots = [pictures(*plot) for plot in frame.plots.items()]
-    return section(
-        "Take it away", plots and _picture_options(frame), plots, files, explanation, _model_file(frame)
-    )
+    return section("Take it away", plots and _picture_options(frame), plots, files, explanation)
 
 
 def _qr_code(link: str) -> Child:
@@ -220,4 +239,8 @@ def dialog(frame: Frame, cautions: Child = None) -> Node:
         ),
         aside=h("form", h("button", "Close"), method="dialog"),
     )
-    return h("dialog", h("div.body", top, _downloads(frame, scenario)), aria_label="Share", key="share")
+    downloads = _downloads(frame, scenario)
+    model = _model_file(frame)
+    # On the Report the model stands in for the link, so it comes straight after.
+    rest = (model, downloads) if frame.request.page == "report" else (downloads, model)
+    return h("dialog", h("div.body", top, rest), aria_label="Share", key="share")
