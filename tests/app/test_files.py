@@ -73,7 +73,7 @@ def test_rows_travel_only_when_asked_and_show_as_missing_without_them():
     with pytest.raises(InputError, match="no report to save"):
         guest.download("html")
     guest.go("data").upload(IRIS, "iris.csv").go("report")
-    assert "There is no test error. The rows of held.csv aren't" in guest.text
+    assert "test that was asked for. The rows of held.csv aren't" in guest.text
     assert "The rows of new.csv aren't" in guest.text
     assert Tab.following(tab.link(with_rows=True)).read("test-qda") == tab.read("test-qda")
 

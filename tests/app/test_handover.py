@@ -89,6 +89,7 @@ def test_the_script_prints_the_reports_numbers(start, tmp_path, monkeypatch):
     tab = start()
     variables, printed = run(tab)
     errors = [node for node in walk(tab.find("Errors of the rules")) if "data-testid" in node[1]]
+    errors = [node for node in errors if not node[1]["data-testid"].endswith("-cost")]
     shown = {node[1]["data-testid"]: as_number(text_of(node).lstrip("< ").split()[0]) for node in errors}
     assert len(shown) >= 8
     assert errors_in(printed) == pytest.approx(shown, rel=6e-4, abs=1e-4)

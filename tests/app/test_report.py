@@ -124,7 +124,7 @@ def test_selecting_from_noise_stays_at_chance_even_by_hand():
         [{"op": "choose_variables", "names": others, "value": False}]
     )
     assert as_number(tab.go("report").read("folds-lda")) < 0.2
-    assert "This is flattered if you dropped" in answer(tab)
+    assert "This is flattered if dropping" in answer(tab)
     assert answer(tab.click("Select among all 40")) == honest
 
 
@@ -157,7 +157,7 @@ def test_more_variables_than_rows_are_regularised_and_can_be_tuned():
 def test_options_set_by_hand_are_pointed_out():
     tab = iris().enter("Report on", "regularised").click("In k folds").enter("Number of folds", "3")
     tab.refresh([{"op": "assign", "path": ["rule", "blend"], "value": 0.8}])
-    assert "flattered if you chose λ = 0.8, γ = 0" in answer(tab)
+    assert "flattered if the choice of λ = 0.8, γ = 0" in answer(tab)
     tab.click("Tune in each fold")
     assert "flattered" not in answer(tab)
     assert {"tuning-regularised", "tuning-fisher"} <= tab.reply["figures"].keys()
@@ -185,7 +185,7 @@ def test_rows_left_out_by_hand_and_a_class_that_vanished_are_named():
     tab = opened(written(*overlapping(10, 2)) + "\n8,NA,yew\n9,NA,yew")
     assert "Every row of “yew” lacks a chosen variable" in tab.read("Remarks")
     tab.refresh([{"op": "leave_out", "row": 3}])
-    assert "doesn't count the 1 row that you left out" in answer(tab)
+    assert "doesn't count the 1 row left out by hand" in answer(tab)
     assert "Row 3 is left out." in tab.read("Steps taken")
     assert tab.click("Count every row").scenario.source.preparation.left_out == ()
 
@@ -242,6 +242,9 @@ def test_vowels_are_judged_by_their_test_file(real_files):
     tab = opened((real_files / "vowel.txt").read_bytes()).click("A second file")
     tab.upload((real_files / "vowel_test.txt").read_bytes(), "vowel_test.txt", TEST_FILE)
     assert headline(tab).endswith("on the test file.")
+    assert "disagree: the regularised rule has" in answer(tab)
+    assert "the test rows probably differ" in answer(tab)
+    tab.enter("Report on", "qda")
     assert "QDA has an error of 6.1% by leave-one-out, but 52.8% on the test file" in answer(tab)
 
 

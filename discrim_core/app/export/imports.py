@@ -1,4 +1,4 @@
-"""The import lines of an exported script."""
+"""The top of an exported script: what it needs, and its import lines."""
 
 import re
 
@@ -13,6 +13,7 @@ _IMPORTS = {
     "discrim_core.samples.canonical": ["Canonical"],
     "discrim_core.samples.comparison": ["baseline_on", "compare", "compare_with_baseline"],
     "discrim_core.samples.folds": ["group_codes", "joined", "make_folds"],
+    "discrim_core.samples.log_odds": ["log_odds"],
     "discrim_core.samples.recipes": ["Recipe", "learn"],
     "discrim_core.samples.repeats": ["find_repeats"],
     "discrim_core.samples.rows": ["Rows"],
@@ -26,6 +27,15 @@ _IMPORTS = {
         *("match_cases", "read_bytes", "read_table", "select"),
     ],
 }
+
+
+_INSTALLING = """It needs the package discrim_core, which is not on PyPI. To install it, run
+`pip install .` in a clone of Discrim's repository."""
+
+
+def opening_of(origin: str) -> str:
+    """The script's docstring."""
+    return f'"""Exported from {origin}. Rows of every matrix are true classes.\n\n{_INSTALLING}\n"""'
 
 
 def imports_of(body: str) -> str:

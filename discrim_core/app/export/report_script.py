@@ -3,7 +3,7 @@
 import numpy as np
 
 from discrim_core.app.export.code import call, literal
-from discrim_core.app.export.imports import imports_of
+from discrim_core.app.export.imports import imports_of, opening_of
 from discrim_core.app.export.script import built_for, moved_rows, stated_problem
 from discrim_core.app.export.table_code import chosen_table, held_contents, read_options
 from discrim_core.app.state.dataset import Dataset
@@ -12,6 +12,7 @@ from discrim_core.app.state.summary import Estimate
 from discrim_core.app.study.full import FullStudy
 from discrim_core.app.views.report.design import Design
 from discrim_core.app.views.report.judging import CROSS_VALIDATED
+from discrim_core.app.views.report.logistic import reference_class
 from discrim_core.app.views.report.picture import sketch_of
 from discrim_core.app.views.report.reported import on_columns
 from discrim_core.app.views.report.wording import Report, label_of, opening_with
@@ -19,7 +20,7 @@ from discrim_core.base.errors import InputError
 from discrim_core.model.choice import is_zero_one
 from discrim_core.model.kinds import RIVALS, kind_of
 
-_OPENING = '''"""Exported from Discrim's report. Rows of every matrix are true classes."""'''
+_OPENING = opening_of("Discrim's report")
 _LEARNING = """models = {title: learn(recipe, basis, rows, groups, seed) for title, recipe in recipes.items()}
 for title, model in models.items():
     if model.options:
@@ -91,6 +92,11 @@ for title, model in models.items():
 canonical = Canonical(used)
 print("\\nFisher's discriminants: eigenvalues", canonical.eigenvalues, "and raw coefficients")
 print(pd.DataFrame(canonical.raw, [names[column] for column in models[reported].columns]).to_string())"""
+_LOGISTIC = """logistic = models[{title!r}]
+print("\\nLogistic regression: each class's log odds against", classes[{reference}])
+odds = log_odds(logistic.rule, fit.population.weights, reference={reference})
+terms = [*(names[column] for column in logistic.columns), "Constant"]
+print(pd.DataFrame(odds, terms, classes).drop(columns=classes[{reference}]).to_string())"""
 _FIGURE = """picture = fit_codes(points, rows.codes, classes, priors, costs, Variables(len(axes), axes))
 rule = {rule}
 figure = picture.plot(rule, points, np.array(classes)[rows.codes])
@@ -209,6 +215,8 @@ def _tables(report: Report) -> list[str]:
     has_a_rule = report.subject and summary.fits[report.subject].columns
     if has_a_rule and not on_columns(report.study.truth, report.columns).population.singular:
         parts.append(_CLASSICAL)
+    if "logistic" in summary.fits and summary.fits["logistic"].columns:
+        parts.append(_LOGISTIC.format(title=kind_of("logistic").title, reference=reference_class(report)))
     return parts
 
 

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from discrim_core.app.export.code import call, literal
-from discrim_core.app.export.imports import imports_of
+from discrim_core.app.export.imports import imports_of, opening_of
 from discrim_core.app.export.table_code import chosen_table
 from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Missing
@@ -13,7 +13,7 @@ from discrim_core.app.study.study import Study
 from discrim_core.model.kinds import RIVALS
 from discrim_core.model.problem import Problem
 
-_OPENING = '''"""Exported from Discrim. Rows of every matrix are true classes."""'''
+_OPENING = opening_of("Discrim")
 _SAMPLE = """sizes = {sizes}
 seed = {seed}
 points, codes = simulate(problem, sizes, seed)

@@ -77,6 +77,7 @@ class Fit(Frozen):
     columns: Annotated[tuple[Column, ...], Field(max_length=MAX_VARIABLES)]
     options: dict[Name, bool | int | float] = Field(default_factory=dict)
     same_as: RuleName | None = None  # an earlier rule that decides alike everywhere
+    ignores_cutoff: bool = False  # that the other rules are given, so that it is ranked after them
 
 
 class Likeness(Frozen):

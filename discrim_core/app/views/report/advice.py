@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from discrim_core.app.state.analysis import RuleChoice
 from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.state.sources import MOST_LEFT_OUT
+from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.study import unweighted
 from discrim_core.app.ui.actions import Action, assign, edit, show
 from discrim_core.app.ui.numbers import listed, number
@@ -70,8 +71,8 @@ def flatteries(report: Report) -> Iterator[Remark]:
         return
     if report.subject and _set_by_hand(report):
         yield Remark(
-            f"This is flattered if you chose {options_of(report.summary.fits[report.subject])} "
-            "by looking at errors on these rows.",
+            f"This is flattered if the choice of {options_of(report.summary.fits[report.subject])} "
+            "came from looking at errors on these rows.",
             {"Tune in each fold": assign("analysis", "tune", value=True)},
         )
     if report.summary.trusted == "test":
@@ -88,13 +89,13 @@ def flatteries(report: Report) -> Iterator[Remark]:
     if source and (lost := set(settings.screened) - set(source.chosen_columns)):
         candidates = len({*settings.screened, *source.chosen_columns})
         yield Remark(
-            f"This is flattered if you dropped the other {counted(len(lost), 'column')} on the advice of "
+            f"This is flattered if dropping the other {counted(len(lost), 'column')} was on the advice of "
             "stepwise selection, which had seen every row.",
             {f"Select among all {candidates} in each fold": edit("reselect")},
         )
     if source and (rows := source.preparation.left_out):
         yield Remark(
-            f"This doesn't count the {counted(len(rows), 'row')} that you left out. New cases may be as odd.",
+            f"This doesn't count the {counted(len(rows), 'row')} left out by hand. New cases may be as odd.",
             {"Count every row": edit("count_every_row")},
         )
 
@@ -121,6 +122,14 @@ def distortions(report: Report) -> Iterator[Remark]:
         "A slip or a code for “missing” distorts every rule, and so this verdict.",
         {label: edit("leave_out_outliers", rows=numbers)} if len(found) <= MOST_LEFT_OUT else None,
     )
+
+
+def missing_test(report: Report) -> Iterator[Remark]:
+    """A test that was asked for and couldn't be made, so that the verdict isn't the one intended."""
+    test = report.study.test
+    reason = test.reason if isinstance(test, Missing) else report.findings and report.findings.no_test
+    if reason:
+        yield Remark(f"The verdict does without the test that was asked for. {reason}")
 
 
 def _unused_estimates(report: Report) -> Iterator[Remark]:
@@ -172,9 +181,12 @@ def _classes(report: Report) -> Iterator[Remark]:
     worst = max(rates, key=rates.__getitem__)
     if rates[worst] < max(0.5, 2.5 * score.error):
         return
+    is_fixed = report.scenario.built_for is not None  # so other priors or costs wouldn't move it
+    if report.gives_rates(score):
+        return
     priors = report.study.basis.priors
-    remedies = {"Set the costs": show(weighing=True)}
-    if priors[worst] < 0.9 / len(priors) and report.scenario.built_for is None:
+    remedies = {} if is_fixed else {"Set the costs": show(weighing=True)}
+    if priors[worst] < 0.9 / len(priors) and not is_fixed:
         remedies = {"Use equal priors": edit("standard_priors", kind="equal")} | remedies
     yield Remark(
         f"{opening_with(rule_in_words(report.subject))} misses most of “{names[worst]}”: "

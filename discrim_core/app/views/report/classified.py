@@ -46,7 +46,7 @@ class Results(NamedTuple):
     """A row for each case. It is empty where the case can't be classified."""
 
     decisions: pd.DataFrame
-    posteriors: pd.DataFrame
+    posteriors: pd.DataFrame  # each rule's classes in turn
     remarks: pd.DataFrame  # under UNLIKE and REASON
 
 

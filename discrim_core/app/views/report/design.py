@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from discrim_core.app.state.analysis import Analysis, RuleChoice
 from discrim_core.app.state.summary import Kind, Likeness
 from discrim_core.app.study.full import FullStudy
@@ -38,6 +40,12 @@ class Design:
     def thresholds(self) -> Thresholds | None:
         settings = self.settings
         return Thresholds(settings.f_to_enter, settings.f_to_remove) if settings.stepwise else None
+
+    @property
+    def has_cutoff(self) -> bool:
+        """Whether the rules are built for other priors or costs than the true ones."""
+        same_priors = np.allclose(self.basis.priors, self.truth.priors, rtol=1e-9, atol=0)
+        return not (same_priors and np.array_equal(self.basis.costs, self.truth.costs))
 
     @cached_property
     def recipes(self) -> dict[str, Recipe]:

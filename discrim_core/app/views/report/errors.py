@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from discrim_core.app.state.summary import Estimate, Kind, Score
-from discrim_core.app.study.absent import Missing
 from discrim_core.app.study.risks import settled_risk
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import cost_of, error_of, listed, number, significant
-from discrim_core.app.ui.parts import note, section, table, warning
+from discrim_core.app.ui.parts import note, section, table
 from discrim_core.app.views.report.analysis import in_parts
 from discrim_core.app.views.report.judging import CROSS_VALIDATED, MOST_HONEST_FIRST
 from discrim_core.app.views.report.misses import Misses
@@ -79,12 +78,17 @@ def _counted(score: Score, with_costs: bool, test_id: str, exact: bool) -> Child
     errors, costs = (
         " to ".join(number(end, 3) for end in ends) for ends in (score.error_interval, score.cost_interval)
     )
+    error = h("span" if with_costs else "strong", significant(score.error), data_testid=test_id)
+    count = h("span", f"{score.missed:,} of {score.rows:,}")
+    undecided = score.undecided > 0 and h("small", f"undecided {significant(score.undecided, 3)}")
+    if not with_costs:
+        return error, h("small", count, " ", not exact and h("span", errors)), undecided
     return (
-        h("strong", significant(score.error), data_testid=test_id),
-        h("small", h("span", f"{score.missed:,} of {score.rows:,}"), " ", not exact and h("span", errors)),
-        with_costs
-        and h("small", h("span", f"cost {significant(score.cost)}"), " ", not exact and h("span", costs)),
-        score.undecided > 0 and h("small", f"undecided {significant(score.undecided, 3)}"),
+        h("strong", significant(score.cost), data_testid=f"{test_id}-cost"),
+        not exact and h("small", h("span", costs)),
+        h("small", h("span", "error ", error), " ", count),
+        not exact and h("small", h("span", errors)),
+        undecided,
     )
 
 
@@ -94,8 +98,8 @@ def _integrated(risks: PlugIns, name: str, with_costs: bool) -> Child:
     risk = risks[name]
     if risk is None:
         return h("span", "…", stale=True)
-    cost = with_costs and h("small", f"cost {cost_of(risk)}")
-    return h("span", h("strong", error_of(risk), data_testid=f"plug-in-{name}"), cost)
+    error = h("span" if with_costs else "strong", error_of(risk), data_testid=f"plug-in-{name}")
+    return h("span", (h("strong", cost_of(risk)), h("small", "error ", error)) if with_costs else error)
 
 
 def _about(report: Report, estimate: Estimate) -> str:
@@ -155,7 +159,11 @@ def comparison(report: Report, risks: PlugIns) -> Node:
         fit = summary.fits[name]
         aside = f"same as {kind_of(fit.same_as).title}" if fit.same_as else options_of(fit)
         title = h("span.subject-rule" if name == report.subject else "span", kind_of(name).title)
-        return title, aside and h("small", aside)
+        return (
+            title,
+            aside and h("small", aside),
+            fit.ignores_cutoff and h("small", f"ignores {report.cutoff}"),
+        )
 
     head: list[Child] = [term(_TERMS[found.kind], opening_with(label_of(found))) for found in estimates]
     if summary.trusted:
@@ -163,20 +171,20 @@ def comparison(report: Report, risks: PlugIns) -> Node:
     rows = [(heading(name), cells(name)) for name in summary.fits]
     rows.append(((term("baseline", "Baseline"), h("small", report.baseline)), cells("baseline")))
     kind = "comparison.trusted" if summary.trusted else "comparison"
-    test = report.study.test
-    no_test = test.reason if isinstance(test, Missing) else report.findings and report.findings.no_test
+    measure = "expected cost" if report.with_costs else "misclassification probability"
     return section(
-        term("misclassification probability", "Misclassification probability"),
+        term(measure, opening_with(measure)),
         table(
             ["Rule", *head, *([term("plug-in error", "Plug-in")] if risks else [])],
             rows,
             "Errors of the rules",
             kind,
         ),
-        warning("There is no test error. ", no_test) if no_test else None,
         _gaps(report),
         note(
-            "Counted errors are weighted by the priors, with their raw counts and 95% intervals beneath. ",
+            "Counted costs and errors are weighted by the priors, with their 95% intervals beneath. "
+            if report.with_costs
+            else "Counted errors are weighted by the priors, with raw counts and 95% intervals beneath. ",
             bool(risks.keys() & RIVALS.keys())
             and "Plug-in errors take the fitted Gaussians as the truth, which favours the Gaussian rules. ",
             not report.with_costs and "With equal costs, the expected cost is the error. ",
@@ -231,7 +239,8 @@ def _listing(frame: Frame, title: str, wrong: Misses) -> Node:
     listed_rows = len(wrong.rows)
     head = ["Row", "True", "Decided", "Left out", "P(true)"]
     rest = (
-        f"The first {listed_rows} of {wrong.total:,}. For all, download the table's own rows under New cases."
+        f"The first {listed_rows} of {wrong.total:,}. ",
+        h("span.hint", "For every row's decision, download the table's own rows under New cases."),
     )
     return h(
         "section",
@@ -239,7 +248,7 @@ def _listing(frame: Frame, title: str, wrong: Misses) -> Node:
         table(head, map(row, range(listed_rows)), f"Rows that {title} misclassifies")
         if wrong.total
         else note("None."),
-        wrong.total > listed_rows and note(rest),
+        wrong.total > listed_rows and note(*rest),
     )
 
 

@@ -7,25 +7,29 @@ from discrim_core.app.study.full import FullStudy
 from discrim_core.app.ui.actions import assign, assign_number, edit
 from discrim_core.app.ui.controls import button, drop_zone, entry, field, segmented, select, titled
 from discrim_core.app.ui.nodes import Child, Node, h
-from discrim_core.app.ui.numbers import listed
-from discrim_core.app.ui.parts import fault, fold, note, warning
+from discrim_core.app.ui.numbers import listed, number
+from discrim_core.app.ui.parts import fault, fold, note, readings, warning
 from discrim_core.app.views.report.batch import (
     Batch,
     batch_of,
     kind_of_cases,
     kinds_of_cases,
     recipe_of,
+    typed_row,
     typed_values,
 )
+from discrim_core.app.views.report.classified import needed
 from discrim_core.app.views.report.decisions import batch_decisions, typed_decision
 from discrim_core.app.views.report.edits import Companion, file_on_screen, mismatch
 from discrim_core.app.views.report.reported import Reported
 from discrim_core.app.views.shared.preview import preview
+from discrim_core.app.views.shared.reading import file_line
 from discrim_core.base.errors import InputError
 from discrim_core.base.wording import counted
 from discrim_core.tables import match_columns
 from discrim_core.tables.cases import barring_columns
 
+_MOST_MATCHED = 12  # columns named
 _TESTS = {"none": "None", "split": "A seeded split", "file": "A second file"}
 _NAMES = {"test": "the test file", "cases": "the new cases"}
 _ORIGINS = {
@@ -48,17 +52,23 @@ def _matching(study: FullStudy, table: Table) -> Child:
     assert study.scenario.source is not None
     recipe, columns = study.files.recipe_and_columns(study.scenario.source)
     found = match_columns(table.reading, recipe, columns)
-    placed = [
-        f"{found[column]} is {recipe.name_of(column)}"
+    placed = {
+        f"“{found[column]}”": f"“{recipe.name_of(column)}”"
         for column in recipe.columns
         if found[column].casefold() not in (column.casefold(), recipe.name_of(column).casefold())
-    ]
+    }
     filtered = dict.fromkeys(
         step.column for step in recipe.lasting_filters if step.column != recipe.class_column
     )
     lacking = [f"“{recipe.name_of(column)}”" for column in filtered if column not in found]
     return (
-        note(f"Columns are matched so: {listed(placed, 12)}.") if placed else None,
+        note(
+            not table.reading.options.header and "This file has no header, so its columns go by position. ",
+            f"Its {listed(list(placed), _MOST_MATCHED)} {'is' if len(placed) == 1 else 'are'} read as the "
+            f"training table's {listed(list(placed.values()), _MOST_MATCHED)}.",
+        )
+        if placed
+        else None,
         warning(f"It lacks {listed(lacking)}, so its rows aren't filtered as the training rows are.")
         if lacking
         else None,
@@ -142,7 +152,9 @@ def testing(study: FullStudy) -> Node:
             field("split seed", titled("Seed of the split", seed)),
         )
     elif chosen.kind == "file":
-        settings = _file(study, "test", "Test file, with the same columns", "Its errors join the table above")
+        settings = _file(
+            study, "test", "Test file, with the same columns", "Its errors join the table of errors"
+        )
     choosing = _kinds("Test the rules on", "test", kinds, chosen.kind)
     return fold("Test error, on a second file or a split", choosing, settings, opened=chosen.kind != "none")
 
@@ -188,3 +200,37 @@ def classifying(study: FullStudy, handed: Reported | Absent, sought: bool) -> No
         isinstance(batch, Batch) and batch_decisions(study, handed, batch),
         opened=kind != "typed" or bool(study.scenario.cases.typed),
     )
+
+
+def _file_on_paper(study: FullStudy, role: Companion) -> Child:
+    file = study.scenario.tables.get(role)
+    if file is None or isinstance(table := table_of(study.files, file), Missing):
+        return None
+    return file_line(file, table), _account(study, role, table)
+
+
+def _cases_on_paper(study: FullStudy, handed: Reported | Absent) -> Child:
+    batch = batch_of(study)
+    if isinstance(batch, Missing):
+        return warning("They can't be classified. ", batch.reason)
+    if batch:
+        origin = _file_on_paper(study, "cases") if batch.kind == "file" else note(f"{_ORIGINS[batch.kind]}.")
+        return origin, batch_decisions(study, handed, batch, exporting=True)
+    if isinstance(handed, Absent) or not study.scenario.cases.typed:
+        return None
+    recipe = recipe_of(study)
+    row = typed_row(study, needed(recipe, handed.columns).columns)
+    if row is None:
+        return None
+    values = (
+        (recipe.name_of(column), value if isinstance(value, str) else number(value, 10))
+        for column, value in typed_values(study).items()
+        if column in row
+    )
+    return readings(*values), typed_decision(study, handed)
+
+
+def on_paper(study: FullStudy, handed: Reported | Absent) -> Child:
+    """For a download: what became of the test file and the new cases, without the ways to change them."""
+    parts = {"The test file": _file_on_paper(study, "test"), "New cases": _cases_on_paper(study, handed)}
+    return [fold(title, part) for title, part in parts.items() if part]

@@ -97,13 +97,13 @@ def comparable(estimate: Estimate) -> list[str]:
     ]
 
 
-def _ranking(estimates: list[Estimate]) -> list[str]:
-    """By the first estimate. The others break its ties."""
+def _ranking(estimates: list[Estimate], fits: dict[str, Fit]) -> list[str]:
+    """By the first estimate. The others break its ties. No rule wins by ignoring a chosen cut-off."""
 
     def standing(name: str) -> tuple[float, ...]:
         scores = (estimate.scores[name] for estimate in estimates)
         costs = (float(f"{score.cost:.10g}") if score.rows else np.inf for score in scores)
-        return (*costs, [*_PREFERRED, name].index(name))
+        return (fits[name].ignores_cutoff, *costs, [*_PREFERRED, name].index(name))
 
     return sorted(comparable(estimates[0]), key=standing)
 
@@ -118,6 +118,11 @@ def conflict(one: Score, other: Score, scale: float) -> bool:
     return bool(one.rows and other.rows) and apart and abs(one.cost - other.cost) > WORTH_A_WORD * scale
 
 
+def beyond_chance(one: Score, other: Score) -> bool:
+    """Whether their intervals don't even overlap. Chance alone gives a `conflict` up to one time in six."""
+    return one.cost_interval[1] < other.cost_interval[0] or other.cost_interval[1] < one.cost_interval[0]
+
+
 def is_clearly_worse(truth: Problem, test: Estimate, other: Estimate, name: str) -> bool:
     """Whether a rule does worse on the test than by the other estimate, on the classes that the test has."""
     tested = test.scores[name]
@@ -129,13 +134,13 @@ def is_clearly_worse(truth: Problem, test: Estimate, other: Estimate, name: str)
     return tested.cost > expected.cost and conflict(tested, expected, other.baseline.cost)
 
 
-def _honest(truth: Problem, estimates: dict[Kind, Estimate]) -> list[Estimate]:
+def _honest(truth: Problem, estimates: dict[Kind, Estimate], fits: dict[str, Fit]) -> list[Estimate]:
     """The verdict's comes first. A test file's flaws can explain a good result, but not a bad one."""
     at_hand = (estimates[kind] for kind in MOST_HONEST_FIRST if kind in estimates)
     honest = [estimate for estimate in at_hand if not estimate.flaw and comparable(estimate)]
     test = estimates.get("test")
     if honest and test and test.flaw and comparable(test):
-        best = _ranking(honest)[0]
+        best = _ranking(honest, fits)[0]
         if is_clearly_worse(truth, test, honest[0], best):
             return [test, *honest]
     return honest
@@ -164,7 +169,14 @@ def _fits(design: Design, learned: dict[str, Learned]) -> dict[str, Fit]:
             for other in fits
             if found.rule and not design.recipes[name].tuned and decide_alike(found.rule, learned[other].rule)
         )
-        fits[name] = Fit(columns=found.columns, options=options, same_as=next(twins, None))
+        twin = next(twins, None)
+        heedless = name == "fisher" and not design.choice.weighted and twin is None
+        fits[name] = Fit(
+            columns=found.columns,
+            options=options,
+            same_as=twin,
+            ignores_cutoff=heedless and design.has_cutoff,
+        )
     return fits
 
 
@@ -180,10 +192,10 @@ def summarise(
         estimates=tuple(estimates.values()),
         likeness=layout.likeness,
     )
-    honest = _honest(truth, estimates)
+    honest = _honest(truth, estimates, summary.fits)
     if not honest:
         return summary
-    ranking = _ranking(honest)
+    ranking = _ranking(honest, summary.fits)
     played = next(played for played in rounds if played.kind == honest[0].kind)
     decisions = {name: played.decisions[name] for name in ranking}
     best = decisions[ranking[0]]

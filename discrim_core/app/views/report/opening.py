@@ -3,6 +3,7 @@
 import numpy as np
 
 from discrim_core.app.state.dataset import Dataset
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.full import FullStudy, ModelStudy
 from discrim_core.app.ui.actions import edit
 from discrim_core.app.ui.controls import button
@@ -59,7 +60,11 @@ def _answer(report: Report) -> Node:
         (words := verdict.disagreement(report)) and h("p", words),
         (
             _remark(report, remark, "p.warning")
-            for remark in (*advice.distortions(report), *advice.flatteries(report))
+            for remark in (
+                *advice.missing_test(report),
+                *advice.distortions(report),
+                *advice.flatteries(report),
+            )
         ),
         data_testid="short-answer",
     )
@@ -89,13 +94,29 @@ def opening(frame: Frame, report: Report) -> Node:
     return h("div.outcome", h("div.words", _answer(report), listing, _scope(study)), regions(frame, report))
 
 
+def _costs(scenario: Scenario) -> str:
+    costs = scenario.true_weights.cost_matrix
+    if is_zero_one(costs):
+        words = "Every mistake costs 1."
+    elif len(costs) == 2 and not costs.diagonal().any():
+        first, second = scenario.names
+        words = (
+            f"Mistaking “{first}” for “{second}” costs {number(costs[0, 1])}, "
+            f"and “{second}” for “{first}” costs {number(costs[1, 0])}."
+        )
+    else:
+        words = "The costs are listed under “Priors, costs, means and covariances”."
+    if scenario.reject_cost is not None:
+        words += f" Not deciding costs {number(scenario.reject_cost)}."
+    return words
+
+
 def _weights(study: FullStudy) -> str:
     problem = study.truth
     priors = "the sample proportions"
     if not np.allclose(problem.priors, problem.population.weights):
         priors = listed([number(prior, 3) for prior in problem.priors], _MOST_LISTED)
-    costs = "every mistake costs the same" if is_zero_one(problem.costs) else "costs are as you set them"
-    return f"There are {len(problem.classes)} classes. Priors are {priors}, and {costs}."
+    return f"There are {len(problem.classes)} classes. Priors are {priors}. {_costs(study.scenario)}"
 
 
 def _scope(study: FullStudy) -> Child:
@@ -113,7 +134,7 @@ def _scope(study: FullStudy) -> Child:
     if isinstance(study, ModelStudy):
         sentences.append("This is a saved model, without its rows.")
     if source and source.original:
-        sentences.append("The report is of the real fit, not of your “what if”.")
+        sentences.append("The report is of the real fit, not of the “what if”.")
     steps = steps_taken(source) if source else []
     listing = steps and h("ul.note.prepared", (h("li", step) for step in steps), aria_label="Steps taken")
     return h("div.field", note(" ".join(sentences)), listing, key="scope")

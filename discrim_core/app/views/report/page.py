@@ -13,6 +13,7 @@ from discrim_core.app.ui.parts import fold, note, warning
 from discrim_core.app.views.report import (
     errors,
     inputs,
+    logistic,
     model,
     settings,  # noqa: F401 (it registers its edits)
     tuning,
@@ -115,6 +116,11 @@ class _Body:
             ),
             not self.saved and self._fold("Misclassified rows", partial(errors.misses, frame)),
             self._fold("Checks of the assumptions", partial(checks, frame)),
+            not self.saved
+            and "logistic" in self.study.rule_names
+            and self._detail(
+                "Logistic regression's coefficients", logistic.coefficients, variables * classes
+            ),
             self._detail(
                 "Fisher's discriminants", partial(model.discriminants, frame), 3 * variables * classes
             ),
@@ -151,6 +157,25 @@ class _Body:
         return h("label.pair", h("span.note", "Report on"), menu)
 
 
+def _without_rows(frame: Frame) -> Child:
+    """What is left to someone who was sent a link, but not its table."""
+    source = frame.scenario.source
+    if source is None or frame.study.files.has(source):
+        return None
+    return (
+        h(
+            "p",
+            "If the rows can't be sent, ask for the HTML report, or for the scenario file with the model, "
+            "which classifies new cases too. The regions and their plug-in errors need no rows.",
+        ),
+        h(
+            "div.actions",
+            button("Explore the regions", {"page": "explore"}, "primary"),
+            button("Open a table or a scenario file", {"page": "data"}),
+        ),
+    )
+
+
 def view(frame: Frame) -> Layout:
     source = frame.scenario.source
     title = f"Discriminant analysis of {source.name if source else 'the simulated sample'}"
@@ -159,7 +184,8 @@ def view(frame: Frame) -> Layout:
         if frame.exporting:
             raise InputError(f"There is no report to save. {study.reason}")
         reason = warning("There is no report yet. ", study.reason)
-        screen = h("div.document", h("header", h("h1", title), about(frame.study)), reason, key="report")
+        header = h("header", h("h1", title), about(frame.study))
+        screen = h("div.document", header, reason, _without_rows(frame), key="report")
         return Layout(screen, title, reason)
     study.stopped = not frame.exporting and frame.ui.stopped == name_of_work(study)
     body = _Body(frame, study)
@@ -168,7 +194,7 @@ def view(frame: Frame) -> Layout:
     choosing = body.choosing()
     tables = body.tables()
     if frame.exporting:
-        content = (summary, top, h("div", choosing, tables))
+        content = (summary, top, h("div", inputs.on_paper(study, reported(body.found)), choosing, tables))
         return Layout(h("div.document", content), title, content)
     weighing = frame.ui.weighing
     actions = h(

@@ -8,6 +8,7 @@ from discrim_core.app.ui.numbers import listed, number
 from discrim_core.app.views.report.judging import (
     MOST_HONEST_FIRST,
     WORTH_A_WORD,
+    beyond_chance,
     comparable,
     conflict,
     is_clearly_worse,
@@ -21,6 +22,7 @@ from discrim_core.app.views.report.wording import (
     percent,
     rule_in_words,
 )
+from discrim_core.app.views.shared.positive import positive_place
 
 
 def tries_of(summary: Summary) -> int:
@@ -29,10 +31,16 @@ def tries_of(summary: Summary) -> int:
     return 1 + sum(contest.wins + contest.losses > 0 for contest in others)
 
 
+def _peers(summary: Summary, name: str) -> list[str]:
+    """The rules that it is ranked among, best first."""
+    ignores = summary.fits[name].ignores_cutoff
+    return [other for other in summary.ranking if summary.fits[other].ignores_cutoff == ignores]
+
+
 def _tied_with(summary: Summary, estimate: Estimate, name: str) -> list[str]:
     """The rules that cost the same as this one, which is among them."""
     cost = estimate.scores[name].cost
-    return [other for other in summary.ranking if math.isclose(estimate.scores[other].cost, cost)]
+    return [other for other in _peers(summary, name) if math.isclose(estimate.scores[other].cost, cost)]
 
 
 def _against_baseline(summary: Summary, estimate: Estimate, name: str) -> Contest:
@@ -63,7 +71,10 @@ def _against_others(report: Report, estimate: Estimate, name: str) -> str:
         return f"{rule_in_words(other)} ({report.figure(estimate.scores[other])}, {evidence})"
 
     contests = summary.against_best
-    alike = [other for other in summary.ranking if contests[other].wins + contests[other].losses == 0]
+    peers = _peers(summary, name)
+    if best not in peers:
+        return f"It ignores {report.cutoff}. Of the rules that don't, the best is {rival(best, name)}."
+    alike = [other for other in peers if contests[other].wins + contests[other].losses == 0]
     if name not in alike:
         if best in _tied_with(summary, estimate, name):
             return f"It ties with {rule_in_words(best)}, though they differ on some rows."
@@ -75,7 +86,7 @@ def _against_others(report: Report, estimate: Estimate, name: str) -> str:
         verb = "does" if len(equals) == 1 else "do"
         rules = listed(list(map(rule_in_words, equals)))
         words.append(opening_with(f"{rules} {verb} just as well on every row."))
-    if following := next((other for other in summary.ranking if other not in alike), None):
+    if following := next((other for other in peers if other not in alike), None):
         subject, beats, is_not = ("They", "beat", "are not") if equals else ("It", "beats", "is not")
         outcome = beats if contests[following].p_value < LEVEL else f"{is_not} shown to beat"
         words.append(f"{subject} {outcome} the next best, {rival(following, following)}.")
@@ -110,7 +121,8 @@ def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
     claim = "has"
     if is_best and len(summary.contenders) > 1:
         is_shared = len(set(tied) & set(summary.contenders)) > 1
-        claim = "is as good as any, with" if is_shared else "does best, with"
+        where = f" at {report.cutoff}" if len(_peers(summary, name)) < len(summary.ranking) else ""
+        claim = f"is as good as any{where}, with" if is_shared else f"does best{where}, with"
     yield opening_with(f"{rule} {claim} {result}.")
     baseline = f"{report.baseline} ({figure}, {evidence})"
     tries = tries_of(summary)
@@ -121,6 +133,26 @@ def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
     else:
         yield f"It is not shown to beat {baseline}."
     yield _against_others(report, estimate, name)
+
+
+def _at_the_cutoff(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
+    """What whoever moved the cut-off was trading, and the rule that takes no notice of it."""
+    scenario = report.scenario
+    score = estimate.scores[name]
+    if report.gives_rates(score):
+        positive = scenario.classroom.pair[positive_place(scenario)]
+        rates = (score.counts[index][index] / sum(score.counts[index]) for index in (positive, 1 - positive))
+        sensitivity, specificity = map(percent, rates)
+        yield opening_with(
+            f"{rule_in_words(name)} has a sensitivity of {sensitivity} for “{scenario.names[positive]}”, "
+            f"and a specificity of {specificity}."
+        )
+    for other in report.summary.ranking:
+        if other != name and report.summary.fits[other].ignores_cutoff:
+            figure = report.figure(estimate.scores[other])
+            yield opening_with(
+                f"{rule_in_words(other)} ({figure}) ignores {report.cutoff}, so it isn't ranked."
+            )
 
 
 def is_overfitted(report: Report) -> bool:
@@ -135,38 +167,60 @@ def is_overfitted(report: Report) -> bool:
     )
 
 
+def _false_favourite(summary: Summary, other: Estimate, trusted: Estimate) -> str | None:
+    """A rule that `other` puts first, and that does worse by the verdict's estimate beyond any doubt."""
+    rules = [name for name in _peers(summary, summary.ranking[0]) if name in comparable(other)]
+    if other.kind == "apparent" or not rules:
+        return None
+    name = min(rules, key=lambda name: other.scores[name].cost)
+    seeming = other.scores[name]
+    found = trusted.scores[name]
+    is_sure = conflict(seeming, found, trusted.baseline.cost) and beyond_chance(seeming, found)
+    return name if is_sure and seeming.cost < found.cost else None
+
+
 def disagreement(report: Report) -> str:
-    """With the most honest other estimate that differs. The rule that it favours would mislead the most."""
+    """With the most honest other estimate that differs: on the reported rule, or on which rule is best."""
     summary = report.summary
     trusted = summary.estimate(summary.trusted)
-    if trusted is None or report.subject not in summary.ranking or not summary.fits[report.subject].columns:
+    subject = report.subject
+    if trusted is None or subject not in summary.ranking or not summary.fits[subject].columns:
         return ""
     measure = "" if report.with_costs else "an error of "
+
+    def words(other: Estimate, name: str, claim: str) -> str:
+        return (
+            f"The estimates disagree: {rule_in_words(name)} {claim} {measure}"
+            f"{report.figure(other.scores[name])} {report.how(other)}, "
+            f"but {report.figure(trusted.scores[name])} {report.how(trusted)}. "
+            f"{_lesson(report, other, trusted, name)}"
+        )
+
     others = (summary.estimate(kind) for kind in (*MOST_HONEST_FIRST, "apparent") if kind != trusted.kind)
     for other in filter(None, others):
-        costs = {name: other.scores[name].cost for name in summary.ranking if name in comparable(other)}
-        favoured = [] if other.kind == "apparent" else sorted(costs, key=costs.__getitem__)[:1]
-        for name in [*favoured, report.subject]:
-            if conflict(other.scores[name], trusted.scores[name], trusted.baseline.cost):
-                return (
-                    f"The estimates disagree: {rule_in_words(name)} has {measure}"
-                    f"{report.figure(other.scores[name])} {report.how(other)}, "
-                    f"but {report.figure(trusted.scores[name])} {report.how(trusted)}. "
-                    f"{_lesson(report, other, trusted, name)}"
-                )
+        if conflict(other.scores[subject], trusted.scores[subject], trusted.baseline.cost):
+            return words(other, subject, "has")
+        if subject == summary.ranking[0] and (favourite := _false_favourite(summary, other, trusted)):
+            return words(other, favourite, "would seem best instead, with")
     return ""
 
 
 def _lesson(report: Report, other: Estimate, trusted: Estimate, name: str) -> str:
-    if other.kind == "apparent":
+    is_sure = beyond_chance(other.scores[name], trusted.scores[name])
+    is_lower = other.scores[name].cost < trusted.scores[name].cost
+    if other.kind == "apparent" and is_lower and (is_sure or trusted.kind != "test"):
         return "It fits chance features of these rows."
     if other.kind == "test" and is_clearly_worse(report.study.truth, other, trusted, name):
         return "The test file's flaw doesn't explain that, so new cases may fare as badly."
     if other.kind == "split" or other.flaw:
         return "The second is the surer guide."
     if trusted.kind == "test":
-        return "The test rows differ from the training rows in some way, as new cases may."
-    if other.scores[name].cost > trusted.scores[name].cost:
+        if is_sure:
+            return "Chance seldom does that, so the test rows probably differ from the training rows."
+        return "Their intervals overlap, so that may be chance."
+    if other.kind == "apparent":
+        return "The second is the surer guide."
+    if not is_lower:
         return "The second is the one for new groups."
     return "The first is flattered, as each row that is left out has its like among the rest."
 
@@ -186,4 +240,4 @@ def sentences(report: Report) -> list[str]:
         score = trusted.scores[name]
         headline = f"{rule_in_words(name)} can't be assessed, as it can't be fitted without some of the rows."
         return [opening_with(headline), score.reason]
-    return list(filter(None, _standing(report, trusted, name)))
+    return list(filter(None, [*_standing(report, trusted, name), *_at_the_cutoff(report, trusted, name)]))

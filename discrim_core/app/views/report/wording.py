@@ -67,6 +67,15 @@ class Report:
             return "always deciding one class"
         return f"always deciding “{self.scenario.names[self.summary.constant]}”"
 
+    @property
+    def cutoff(self) -> str:
+        return "the cut-off" if len(self.scenario.classes) == 2 else "the cut-offs"
+
+    def gives_rates(self, score: Score) -> bool:
+        """Whether the verdict states sensitivity and specificity, as it does for a chosen cut-off."""
+        is_a_test = self.study.truth.costs.shape == (2, 2)
+        return is_a_test and self.scenario.built_for is not None and not score.untested
+
     def rival(self, name: str) -> Classifier | None:
         """A rival as it was learned, since the classes' means and covariances don't give it."""
         return self.findings.learned[name].rule if name in RIVALS and self.findings else None

@@ -12,7 +12,7 @@ from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.numbers import cost_of, error_of, listed, number
 from discrim_core.app.ui.parts import text_of
 from discrim_core.app.views.shared.prepared import narrowing
-from discrim_core.app.views.shared.reported_elsewhere import left_to_the_report
+from discrim_core.app.views.shared.reported_elsewhere import is_the_reports, left_to_the_report
 from discrim_core.app.views.shared.rival_words import called, is_unequal
 from discrim_core.app.views.shared.shape_words import shapes_in_brief
 from discrim_core.base.wording import counted
@@ -74,12 +74,19 @@ def _other_weights(study: Study) -> str:
         values = ", ".join(number(prior, 3) for prior in assumed.priors)
         others.append(f"priors ({values})" if few else "priors")
     if not np.array_equal(assumed.costs, truth.costs):
-        others.append("costs (see Explore's Rule tab)")
+        others.append("costs" if is_the_reports(study) else "costs (see Explore's Rule tab)")
     return " and ".join(others)
 
 
+def _rules_moved(study: Study) -> str:
+    """Unweighted, Fisher's rule ignores priors and costs."""
+    return "the rules" if study.scenario.rule.weighted else "all rules but Fisher's"
+
+
 def _price(study: Study) -> str:
-    """Fisher's rule may ignore priors and costs, so LDA stands in for it."""
+    """LDA stands in for a Fisher's rule that doesn't move. The Report is about a rule of its own."""
+    if is_the_reports(study):
+        return ""
     rule = study.shown
     if not isinstance(rule, Missing) and rule.name == "fisher" and not study.scenario.rule.weighted:
         rule = study.rule("lda")
@@ -97,7 +104,13 @@ def _built_for(study: Study) -> Child:
     if study.scenario.built_for is None:
         return None
     if others := _other_weights(study):
-        words = f"The rules are built for other {others} than the true ones, which moves their cut-offs. "
+        from discrim_core.app.views.shared.cutoff import moved_cutoff  # it brings in SciPy's optimisers
+
+        cause = f"{_rules_moved(study)} are built for other {others}"
+        if cutoff := moved_cutoff(study.scenario):
+            words = f"{cutoff}: {cause}. "
+        else:
+            words = f"{cause[0].upper()}{cause[1:]} than the true ones, which moves their cut-offs. "
         words += _price(study)
     else:
         words = "The rules are held fixed, and won't follow the true priors and costs. "

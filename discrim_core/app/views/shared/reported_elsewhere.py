@@ -4,9 +4,13 @@ from discrim_core.app.study.full import FullStudy
 from discrim_core.app.study.study import Study
 
 
+def is_the_reports(study: Study) -> bool:
+    return isinstance(study, FullStudy) and study.is_reported
+
+
 def left_to_the_report(study: Study) -> str:
     settings = study.scenario.analysis
-    if isinstance(study, FullStudy) and study.is_reported:
+    if is_the_reports(study):
         return ""
     done = {"stepwise selection": settings.stepwise, "tuning": settings.tune}
     words = " and ".join(name for name, is_on in done.items() if is_on)

@@ -8,10 +8,10 @@ from discrim_core.app.ui.glossary import term
 from discrim_core.app.ui.nodes import Child, Node, h
 from discrim_core.app.ui.parts import fold, note, section, warning
 from discrim_core.app.views.shared.panels.rivals import k_slider, rival_boxes
+from discrim_core.app.views.shared.positive import positive_place
 from discrim_core.app.views.shared.stages import concealable
 from discrim_core.app.views.tradeoffs import edits  # noqa: F401 (it registers the edits named here)
 from discrim_core.app.views.tradeoffs.diagnostic import Diagnostic
-from discrim_core.app.views.tradeoffs.positive import positive_place
 from discrim_core.app.views.tradeoffs.results import value
 from discrim_core.app.views.tradeoffs.threshold import Pair, scored_by
 from discrim_core.model.kinds import kind_of

@@ -13,6 +13,7 @@ from discrim_core.app.views.tradeoffs import controls
 from discrim_core.app.views.tradeoffs.bounds import equation_and_bounds
 from discrim_core.app.views.tradeoffs.diagnostic import Diagnostic
 from discrim_core.app.views.tradeoffs.diagnostic_charts import draw_errors, draw_roc, error_names
+from discrim_core.app.views.tradeoffs.full_model import full_model
 from discrim_core.app.views.tradeoffs.results import counts, pair_caption, rates
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.plot.figure import Figure
@@ -65,6 +66,7 @@ def topic(frame: Frame, pair: Pair) -> tuple[Node, Child]:
         controls.stand_in(pair),
         controls.positive_picker(frame),
         controls.cutoff_controls(frame, test),
+        full_model(frame, test),
         counts(frame, test),
         not frame.exporting and controls.cost_controls(frame),  # an export lists all the costs
         controls.criteria(frame, pair),

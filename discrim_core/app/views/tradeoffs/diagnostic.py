@@ -3,8 +3,8 @@
 import numpy as np
 
 from discrim_core.app.study.absent import Absent, Pending
+from discrim_core.app.views.shared.positive import positive_place
 from discrim_core.app.views.tradeoffs.curves import sorted_scores
-from discrim_core.app.views.tradeoffs.positive import positive_place
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.cached import cached_property
 from discrim_core.risk.tradeoffs import Diagnosis, cutoff_at

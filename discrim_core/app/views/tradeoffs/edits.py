@@ -8,7 +8,7 @@ from discrim_core.app.state.edits.draft import Draft, edit
 from discrim_core.app.state.edits.typed import Number
 from discrim_core.app.state.edits.weights import Whose, priors_of, set_costs, set_priors, weights_of
 from discrim_core.app.study.study import Study
-from discrim_core.app.views.tradeoffs.positive import positive_place
+from discrim_core.app.views.shared.positive import positive_place
 from discrim_core.app.views.tradeoffs.threshold import Pair
 from discrim_core.base.errors import InputError
 from discrim_core.plot.area import Area, Pixel

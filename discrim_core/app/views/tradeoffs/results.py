@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 
+from discrim_core.app.state.scenario import Scenario
 from discrim_core.app.study.absent import Missing
 from discrim_core.app.ui.frame import Frame
 from discrim_core.app.ui.glossary import term
@@ -31,6 +32,11 @@ _LONGEST_HEADING = 10  # letters of a class's name that fit over a column of cou
 def value(name: str, shown: str) -> Node:
     """A number that tests and scripts can find by `name`."""
     return h("span", shown, data_testid=name)
+
+
+def is_reduced(scenario: Scenario) -> bool:
+    """Whether the page shows a refit or a projection, on fewer axes than the chosen variables."""
+    return scenario.source is not None and len(scenario.source.variables) > scenario.dimensions
 
 
 def pair_caption(frame: Frame, pair: Pair, words: str, invitation: str) -> Node:
@@ -107,8 +113,9 @@ def counts(frame: Frame, test: Diagnostic) -> Child:
         title = "Plug-in expected cost" if from_table else "Expected cost"
         cost = value("pair-cost", test.pair.written_cost(test.pair.cost_under(truth.priors[0])))
         numbers.append((term("expected cost", title), cost))
+    heading = "Counts on the rows" if from_table else "Counts on the simulated sample"
     return section(
-        "Counts on the rows" if from_table else "Counts on the simulated sample",
+        "The picture's counts on the rows" if is_reduced(frame.scenario) else heading,
         awaited(test.tally, lambda tally: _tallied(frame, test, tally), "div"),
         readings(*numbers),
         key="counts",

@@ -10,6 +10,7 @@ from discrim_core.app.study.risks import timely_risk
 from discrim_core.app.study.study import Study, unweighted
 from discrim_core.app.ui.numbers import cost_of, give_or_take, significant
 from discrim_core.app.ui.parts import text_of
+from discrim_core.app.views.shared.cutoff import threshold_of
 from discrim_core.app.views.tradeoffs.curves import (
     AnyScore,
     SampleRoc,
@@ -27,7 +28,7 @@ from discrim_core.base.cached import cached_property
 from discrim_core.base.errors import InputError
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.rule import Rule
-from discrim_core.risk.tradeoffs import Score, log_threshold
+from discrim_core.risk.tradeoffs import Score
 
 
 def scored_by(name: str) -> str:
@@ -113,9 +114,7 @@ class Pair:
     @cached_property
     def threshold(self) -> float:
         """ln k, from the priors and costs that the rule is built for."""
-        assumed = self.study.assumed
-        tilt = 0.0 if assumed.tilts is None else float(np.diff(assumed.tilts)[0])
-        return log_threshold(assumed.priors, assumed.costs) + tilt
+        return threshold_of(self.study.assumed)
 
     @cached_property
     def errors(self) -> Floats:
