@@ -286,7 +286,9 @@ def test_every_download_is_of_the_screen(screen, monkeypatch):
     beside = [
         node for side in of_class(view, "side") for node in of_class(side, "formula", "readings", "scroll")
     ]
-    for node in [*headlines, *of_class(view, "answer", "comparison"), *beside]:
+    # A paragraph of that class is the line under a phone's plot, which no download has.
+    answers = [node for node in of_class(view, "answer", "comparison") if node[0] != "p"]
+    for node in [*headlines, *answers, *beside]:
         if not of_class(node, "entries"):
             assert squeezed(text_of(node)) in saved.text
     for slider in (node for page in of_class(view, "wide") for node in of_class(page, "slider")):
