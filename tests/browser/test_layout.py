@@ -67,7 +67,7 @@ def test_long_names_fit_a_phone_and_a_projector(tab, page, count, others):
 
 
 def test_many_tiles_on_a_phone_still_name_their_numbers(phone):
-    phone.open("explore", preset("tails"))
+    phone.open("explore", preset("tails").changed({"view": {"without": []}}))
     assert phone.page.locator(".tile .unit:visible").all_inner_texts() == ["true error"] * 5
     assert scan(phone) == []
 
