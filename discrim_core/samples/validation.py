@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from discrim_core.base.arrays import Integers
 from discrim_core.base.errors import InputError
 from discrim_core.base.pausing import checkpoint
+from discrim_core.base.wording import counted
 from discrim_core.model.fitting import fit_rows
 from discrim_core.model.kinds import RIVALS
 from discrim_core.model.moments import take_rows
@@ -184,7 +185,7 @@ class Validation:
             try:
                 learned = learner.learn(training)
             except InputError as refusal:
-                piece.reason = piece.reason or str(refusal)
+                piece.reason = piece.reason or f"With {counted(len(held), 'row')} left out: {refusal}"
                 continue
             decisions[:] = learned.decide(points)
             decisions[unseen] = -1

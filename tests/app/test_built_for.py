@@ -49,7 +49,8 @@ def test_a_fixed_rule_stays_put_when_the_truth_changes_and_posteriors_follow_the
     assert "priors (" in tab.read("built-for")
     assert "and costs" in tab.read("built-for")
     assert (
-        tab.click("Point").enter("Point's x", "1").cells("Posteriors and risks at the point")[0][0] == "0.5"
+        tab.click("Point").enter("Point's x", "1").cells("Posteriors and risks at the point")[0][0]
+        == "0.5000"
     )
 
 

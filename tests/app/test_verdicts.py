@@ -154,3 +154,9 @@ def test_a_survey_exports_header_and_a_footnote_are_told_from_the_rows():
     frame = read_bytes("\n".join(lines).encode()).frame
     assert list(frame) == ["v0", "v1", "class"]
     assert len(frame) == 10
+
+
+def test_a_class_is_too_thin_only_with_a_row_left_out():
+    X, _ = overlapping(8, 2)
+    tab = Tab.of_table(written(X, ["a"] * 3 + ["b"] * 13), "class", ["v0", "v1"], "report")
+    assert "With 1 row left out: QDA can't be built, because class “a” is too thin: it has 2" in tab.text
