@@ -149,7 +149,7 @@ def brief_answer(frame: Frame) -> Child:
     words = h("span", f"At ({place}), {called(rule.name)} decides: ", h("strong", decided))
     has_tabs = frame.request.page == "explore" and not frame.scenario.view.presenter
     why = has_tabs and button("Why?", show(tab="point") | {"seek": "point"}, "link")
-    return h("p.answer", words, why, data_testid="answer", key="answer")
+    return h("p.tapped", words, why, data_testid="answer", key="answer")
 
 
 def point_panel(frame: Frame) -> Child:
