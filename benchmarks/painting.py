@@ -11,13 +11,14 @@ from discrim_core.app.state.presets import opening, preset
 from tests.serving import NO_CHROMIUM, Server, chromium
 
 _ERRORS = ".tiles"
-_COUNT_FRAMES = """(selector) => {
+# It watches the first class's region, as the errors' digits needn't change with every frame.
+_COUNT_FRAMES = """() => {
   window.frames_ = 0;
   let last = null;
   (function look() {
-    const text = document.querySelector(selector).textContent;
-    window.frames_ += text !== last;
-    last = text;
+    const region = document.querySelector(".shape-group[data-index='0'] path").getAttribute("d");
+    window.frames_ += region !== last;
+    last = region;
     requestAnimationFrame(look);
   })();
 }"""
@@ -61,7 +62,7 @@ def frame_rate(page, handle):
     start = centre(handle)
     page.mouse.move(*start)
     page.mouse.down()
-    page.evaluate(_COUNT_FRAMES, _ERRORS)
+    page.evaluate(_COUNT_FRAMES)
     began = time.perf_counter()
     while (elapsed := time.perf_counter() - began) < 4:
         page.mouse.move(*start + 70 * np.array([np.sin(3 * elapsed), np.cos(3 * elapsed) - 1]))

@@ -2,6 +2,7 @@
 
 import { withLiveCamera } from "./camera.js";
 import { lighten, pixelRatio, suitResolution } from "./scenes.js";
+import { reshape, restack, skeletonOf } from "./shapes.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: true, doubleClick: false, showTips: false, typesetMath: false };
 const SMALLEST = 60;
@@ -52,12 +53,25 @@ export function measure(observer) {
 function listen(name, element, onZoom) {
   element.on("plotly_relayouting", (change) => {
     if (!element.layout.scene && change) element.parentElement.classList.add("panning");
+    element.skeleton = null;
   });
   element.on("plotly_relayout", () => {
     const { xaxis, yaxis, dragmode } = element.layout;
-    drawn[name] = null;
+    drawn[name] = element.skeleton = null;
     if (dragmode !== "pan") return;
     onZoom({ picture: element.picture, x: xaxis.range, y: yaxis.range });
+  });
+}
+
+function show(element, figure, turning) {
+  const skeleton = skeletonOf(figure);
+  if (skeleton && skeleton === element.skeleton) return reshape(element, figure);
+  element.skeleton = skeleton;
+  const { data, layout } = figure;
+  const config = { ...CONFIG, staticPlot: !layout.dragmode && !layout.scene, plotGlPixelRatio: pixelRatio() };
+  Plotly.react(element, data, turning ? withLiveCamera(layout, element) : layout, config).then(() => {
+    lighten(element);
+    restack(element);
   });
 }
 
@@ -72,9 +86,7 @@ export function draw(figures, turning, onZoom) {
     const fresh = element.picture === undefined;
     element.picture = figure.picture;
     drawn[name] = turning && figure.layout.scene ? null : figure.digest;
-    const { data, layout } = figure;
-    const config = { ...CONFIG, staticPlot: !layout.dragmode && !layout.scene, plotGlPixelRatio: pixelRatio() };
-    Plotly.react(element, data, turning ? withLiveCamera(layout, element) : layout, config).then(lighten);
+    show(element, figure, turning);
     if (fresh) listen(name, element, onZoom);
   }
 }

@@ -189,3 +189,30 @@ def test_the_wheel_zooms_and_the_handles_follow(tab):
         arg=x,
     )
     assert np.ptp(tab.idle().axes[0]) < np.ptp(whole[0])
+
+
+def painted(tab):
+    """The plot's shapes from the bottom up: each one's number, length, and place on the screen."""
+    return np.array(
+        tab.plot(
+            """[...plot.querySelectorAll('.shape-group:not(:empty)')].map(group => {
+              const { left, top, right, bottom } = group.getBoundingClientRect();
+              const length = group.firstChild.getTotalLength();
+              return [Number(group.dataset.index), length, left, top, right, bottom];
+            })"""
+        )
+    )
+
+
+@pytest.mark.parametrize("compare", ["overlay", "side"])
+def test_the_picture_after_drags_and_undo_is_the_one_that_a_reload_draws(tab, compare):
+    tab.open(scenario=opening().changed({"view": {"compare": compare}}))
+    first = painted(tab)
+    box = tab.label("Mean of A").first.bounding_box()
+    start = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    tab.drag(start, (12, 8))
+    assert not np.array_equal(painted(tab), first)
+    tab.click("Undo")
+    np.testing.assert_allclose(painted(tab), first, atol=0.5)
+    tab.drag(start, (-14, 10))
+    np.testing.assert_allclose(painted(tab), painted(tab.reload()), atol=0.5)
