@@ -3,8 +3,8 @@
 const GEOMETRY = ["path", "x0", "x1", "y0", "y1"];
 const POINT = /([^MLZ,]+),([^MLZ]+)/g;
 
-// A full redraw leaves empty groups behind.
-const groupsIn = (element) => [...element.querySelectorAll(".shape-group:not(:empty)")];
+// A full redraw leaves the old groups behind, without their paths.
+const groupsIn = (element) => [...element.querySelectorAll(".shape-group:has(> path)")];
 const indexOf = (group) => Number(group.dataset.index);
 
 // All of a figure but where its shapes are, or null if it has traces. Take it before Plotly adds to the figure.

@@ -195,7 +195,7 @@ def painted(tab):
     """The plot's shapes from the bottom up: each one's number, length, and place on the screen."""
     return np.array(
         tab.plot(
-            """[...plot.querySelectorAll('.shape-group:not(:empty)')].map(group => {
+            """[...plot.querySelectorAll('.shape-group:has(> path)')].map(group => {
               const { left, top, right, bottom } = group.getBoundingClientRect();
               const length = group.firstChild.getTotalLength();
               return [Number(group.dataset.index), length, left, top, right, bottom];
