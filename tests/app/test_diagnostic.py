@@ -255,6 +255,7 @@ def test_a_cost_of_nothing_leaves_its_box(topic):
     label = "Cost of deciding B when the truth is A, typed"
     tab = Tab(APART, "tradeoffs").click(topic).enter(label, "0")
     assert "Raise those costs" in tab.text
+    assert not tab.reply["figures"]
     assert "Raise those costs" not in tab.enter(label, "2").text
 
 

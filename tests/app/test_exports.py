@@ -287,7 +287,7 @@ def test_every_download_is_of_the_screen(screen, monkeypatch):
         node for side in of_class(view, "side") for node in of_class(side, "formula", "readings", "scroll")
     ]
     # A paragraph of that class is the line under a phone's plot, which no download has.
-    answers = [node for node in of_class(view, "answer", "comparison") if node[0] != "p"]
+    answers = of_class(view, "answer", "comparison")
     for node in [*headlines, *answers, *beside]:
         if not of_class(node, "entries"):
             assert squeezed(text_of(node)) in saved.text

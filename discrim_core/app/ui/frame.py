@@ -57,6 +57,11 @@ class Frame:
         canvas = h("div.canvas", plot=name, role="img", aria_label=label)
         return h(f"div.plot.{kind}", canvas, not self.exporting and h("div.handles", handles), key=name)
 
+    def discard_plots(self) -> None:
+        """For a stage that was refused part way, so that no figure is sent or offered without a place."""
+        self.figures.clear()
+        self.plots.clear()
+
 
 @dataclass(frozen=True)
 class Layout:

@@ -95,6 +95,7 @@ def shown(frame: Frame, figure: Figure) -> PageParts:
             return PageParts(threshold_stage(frame, Pair(frame.study)))
         if figure == "priors":
             return PageParts(priors_stage(frame, Pair(frame.study)))
+    frame.discard_plots()
     return PageParts(regions_stage(frame))
 
 

@@ -19,6 +19,7 @@ def _about_a_pair(frame: Frame, chosen: str) -> tuple[Node, Child]:
     try:
         stage, controls = topic(frame, Pair(frame.study))
     except InputError as reason:
+        frame.discard_plots()
         stage = empty_stage(frame, str(reason))
         controls = cost_controls(frame, opened=True)
     return stage, (pair_picker(frame), rule_picker(frame), k_of_chosen(frame), controls, rivals_fold(frame))
