@@ -16,7 +16,7 @@ from discrim_core.model.variables import Variables
 from discrim_core.model.weights import equal_priors
 
 _NEVER = -230.0  # the log density of a class that wasn't predicted
-_CLEARLY_BETTER = 0.1  # a gain in the mean share of a class that is decided rightly
+_CLEARLY_BETTER = 0.1  # a gain in the share of points that are decided rightly
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -172,12 +172,15 @@ def _check_order(foreign: Foreign, truth: Problem, owners: Integers, decisions: 
     count = len(truth.classes)
     shares = np.zeros((count, count + 1))  # the last column is for no decision
     np.add.at(shares, (owners, decisions), 1 / np.bincount(owners)[owners])
-    _, best = linear_sum_assignment(shares[:, :count], maximize=True)
-    gains = shares[range(count), best] - shares.diagonal()
-    if gains.mean() > _CLEARLY_BETTER:
-        own = int(gains.argmax())
-        raise InputError(
-            f"{foreign.name}'s labels, {quoted(foreign.labels)}, can't be matched in order with this "
-            f"problem's, {quoted(truth.classes)}: its “{foreign.labels[best[own]]}” looks like "
-            f"“{truth.classes[own]}”. Give both the same labels."
-        )
+    # A model that seldom decides a rare class shows its order only when the classes have their priors.
+    for weights in (equal_priors(count), truth.priors):
+        rightly = weights[:, None] * shares[:, :count]
+        _, best = linear_sum_assignment(rightly, maximize=True)
+        gains = rightly[range(count), best] - rightly.diagonal()
+        if gains.sum() > _CLEARLY_BETTER:
+            own = int(gains.argmax())
+            raise InputError(
+                f"{foreign.name}'s labels, {quoted(foreign.labels)}, can't be matched in order with this "
+                f"problem's, {quoted(truth.classes)}: its “{foreign.labels[best[own]]}” looks like "
+                f"“{truth.classes[own]}”. Give both the same labels."
+            )

@@ -130,3 +130,28 @@ def test_columns_that_go_by_position_say_whose_they_are():
     tab = opened("\n".join(f"{label},{u},{v}" for (u, v), label in zip(X, y, strict=True)))
     tab.click("From a file").upload("0.1,0.2\n1.5,0.4\n", "new.csv", "New cases")
     assert "“Column 1” and “Column 2” are read as the training table's “Column 2” and “Column 3”" in tab.text
+
+
+@pytest.mark.parametrize("rule", ["LDA", "QDA"])
+def test_the_report_is_about_the_rule_whose_cut_off_was_chosen(rule):
+    """With equal costs, the best rule would be the one that the cut-off moves least."""
+    tab = Tab.of_table(loans(), "bad", VARIABLES, "tradeoffs").click(rule)
+    tab.enter("Posterior cut-off", "0.03").go("report").click("The table's own rows")
+    assert f"{rule} has a sensitivity" in answer(tab)
+    assert f"{rule}, the rule in use" in tab.text
+    assert f"The posteriors are those of {rule}." in tab.text
+    assert "The best rule" in tab.click("Use the true ones").text
+
+
+def test_other_rows_say_that_they_move_the_posterior_cut_off():
+    tab = cut(costly()).go("data")
+    assert "another posterior" not in tab.upload(loans(seed=1), "table.csv").notice
+    assert "another posterior" in tab.upload(loans(rows=391), "table.csv").notice
+
+
+def test_a_saved_model_names_the_rule_that_classifies_when_a_rival_cant():
+    tab = cut(costly()).go("report").enter("Logistic regression", True)
+    saved = opened(tab.download("scenario with model"), "model.json").enter("Report on", "logistic")
+    assert "New cases are classified by" in answer(saved.click("Use the true ones"))
+    assert "logistic" not in answer(saved)
+    assert "holds no row" in saved.go("data").text

@@ -135,7 +135,9 @@ def test_iris_stepwise_is_the_textbooks():
     assert [float(row[2]) for row in steps] == pytest.approx(
         [0.058628, 0.036884, 0.024976, 0.023439], abs=1e-6
     )
-    assert re.search("No row that was counted.*rule uses λ", answer(tab.enter("Report on", "regularised")))
+    assert re.search(
+        "made without the row in question.*rule uses λ", answer(tab.enter("Report on", "regularised"))
+    )
     tab.enter("F to enter", "40")
     assert len(tab.cells("Raw coefficients")) == 2 + 1
     assert "Without the Report's stepwise selection" in tab.go("explore").read("about")

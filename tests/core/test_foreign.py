@@ -192,8 +192,9 @@ def test_a_constant_classifier():
 
 
 @pytest.mark.parametrize("model", [LogisticRegression(), KNeighborsClassifier(15)])
-def test_other_labels_are_matched_in_order_only_if_the_decisions_agree(model):
-    truth = Problem([[0, 0], [2, 1]], [np.eye(2)] * 2, priors=[0.2, 0.8], classes=["default", "paid"])
+@pytest.mark.parametrize("apart", [[2, 1], [0.3, 0]])
+def test_other_labels_are_matched_in_order_only_if_the_decisions_agree(model, apart):
+    truth = Problem([[0, 0], apart], [np.eye(2)] * 2, priors=[0.2, 0.8], classes=["default", "paid"])
     X, codes = simulate(truth, [100, 400], 3)
     y = np.array(truth.classes)[codes]
     right = truth.risk(clone(model).fit(X, y)).error

@@ -87,7 +87,8 @@ _CLASSICAL = """used = narrowed(fit, models[reported].columns)
 print("\\nPlug-in, if the fitted Gaussians were the truth")
 for title, model in models.items():
     risk = used.risk(model.rule)
-    print(f"  {title:<13} error {risk.error:.6f}, expected cost {risk.expected_cost:.6f}")
+    print(f"  {title:<13} error {risk.error:.6f}, expected cost {risk.expected_cost:.6f}, ", end="")
+    print(f"within {max(risk.error_tolerance, risk.cost_tolerance):.0e}")
 
 canonical = Canonical(used)
 print("\\nFisher's discriminants: eigenvalues", canonical.eigenvalues, "and raw coefficients")

@@ -8,7 +8,7 @@ import numpy as np
 
 from discrim_core.app.state.dataset import Table, identity_of
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
-from discrim_core.app.state.edits.loading import WHAT_IF_ENDED
+from discrim_core.app.state.edits.loading import say_what_the_refit_did
 from discrim_core.app.state.files import Unavailable
 from discrim_core.app.state.fitting import fitted
 from discrim_core.app.state.presets import fresh_start
@@ -94,8 +94,7 @@ def use_choice(draft: Draft, choice: TableChoice, newly_read: bool = False) -> N
         scenario = _within(scenario, table.columns)
         if source.digest != choice.digest:
             draft.notice = f"This {choice.name} differs from the last, so it was fitted again.{draft.notice}"
-        if source.original:
-            draft.notice += WHAT_IF_ENDED
+        say_what_the_refit_did(draft, scenario)
     elif source and _has_settings(before):
         draft.notice += (
             f" The steps, priors, costs and other files that went with the earlier {source.name} "

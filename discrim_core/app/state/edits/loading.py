@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+import numpy as np
+
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
 from discrim_core.app.state.edits.resizing import resize_stated
 from discrim_core.app.state.fitting import example_scenario, fitted
@@ -11,6 +13,19 @@ from discrim_core.app.state.scenario import Scenario
 from discrim_core.base.errors import InputError
 
 WHAT_IF_ENDED = " The classes are the fitted ones again. Undo brings back your “what if”."
+
+
+def say_what_the_refit_did(draft: Draft, refit: Scenario) -> None:
+    """Beyond the fit itself. Call it before the draft restarts from `refit`."""
+    before = draft.before
+    if before.source and before.source.original:
+        draft.notice += WHAT_IF_ENDED
+    old, new = before.problem.priors, refit.problem.priors
+    if refit.built_for and not (len(old) == len(new) and np.allclose(old, new, rtol=1e-9, atol=0)):
+        draft.notice += (
+            " The priors follow the new rows, while the rules stay built for those that they had,"
+            " so the cut-off is now another posterior."
+        )
 
 
 @edit

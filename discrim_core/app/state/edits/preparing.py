@@ -3,7 +3,7 @@
 from typing import Any
 
 from discrim_core.app.state.edits.draft import Draft, StaleControl, edit
-from discrim_core.app.state.edits.loading import WHAT_IF_ENDED
+from discrim_core.app.state.edits.loading import say_what_the_refit_did
 from discrim_core.app.state.fitting import refitted
 from discrim_core.app.state.sources import MOST_LEFT_OUT
 from discrim_core.base.errors import InputError
@@ -19,8 +19,7 @@ def prepare(draft: Draft, **changes: Any) -> None:
     names = dict(zip(source.labels, draft.before.names, strict=True))
     if gone := [name for label, name in names.items() if label not in scenario.source.labels]:
         draft.notice += f" No row of “{gone[0]}” is left, so it is no longer a class."
-    if source.original:
-        draft.notice += WHAT_IF_ENDED
+    say_what_the_refit_did(draft, scenario)
     draft.restart(scenario)
 
 

@@ -49,6 +49,8 @@ def _keeping(frame: Frame) -> Node:
             "One row a case, with a column that holds its class. Your files stay in this tab and, while it "
             "is open, in the server's memory, for you alone."
         )
+    if (model := frame.scenario.analysis.model_file) and set(held) == {model.digest}:
+        return note("This is a saved model. It holds no row of the table.")
     kept = {file.name: held.get(file.digest or "") for file in frame.scenario.uploads}
     too_large = [name for name, outlasts in kept.items() if outlasts is False]
     if too_large:

@@ -13,6 +13,7 @@ from discrim_core.app.ui.numbers import listed, number
 from discrim_core.app.ui.parts import note
 from discrim_core.app.views.report import advice, verdict
 from discrim_core.app.views.report.picture import regions
+from discrim_core.app.views.report.reported import handed_over
 from discrim_core.app.views.report.wording import Report, opening_with, options_of, rule_in_words
 from discrim_core.app.views.shared.about import MOST_NAMED
 from discrim_core.app.views.shared.prepared import classes_lost, rows_lost, steps_taken
@@ -45,7 +46,7 @@ def _choices(report: Report) -> str:
         parts.append(f"{rule} is tuned to {options}.")
     if parts:
         choices = "that choice" if len(parts) == 1 else "those choices"
-        parts.append(f"No row that was counted had a part in {choices}.")
+        parts.append(f"Each error was counted with {choices} made without the row in question.")
     if options and not settings.tune:
         parts.append(f"{rule} uses {options}.")
     return " ".join(parts)
@@ -71,9 +72,8 @@ def _answer(report: Report) -> Node:
 
 
 def _outdated(report: Report) -> Node:
-    rule = (
-        report.subject and f"New cases are classified by {rule_in_words(report.subject)}, as it is set now."
-    )
+    name = handed_over(report.study, report.summary)
+    rule = name and f"New cases are classified by {rule_in_words(name)}, as it is set now."
     return h(
         "div.answer",
         h("p.verdict", h("strong", "There is no verdict for these settings.")),

@@ -25,7 +25,7 @@ from discrim_core.app.views.report.checks import checks
 from discrim_core.app.views.report.copying import with_copy_buttons
 from discrim_core.app.views.report.opening import opening
 from discrim_core.app.views.report.reported import report_of, reported
-from discrim_core.app.views.report.wording import Report
+from discrim_core.app.views.report.wording import Report, rule_of_the_cutoff
 from discrim_core.app.views.shared.about import about
 from discrim_core.app.views.shared.panels.rivals import k_slider, rival_boxes
 from discrim_core.app.views.shared.panels.weights import costs_panel, priors_panel
@@ -153,7 +153,11 @@ class _Body:
         wanted = self.study.scenario.analysis.rule
         offered = [name for name in (*RULES, *self.study.scenario.rule.rivals_shown) if name not in refused]
         rules = [(name, kind_of(name).title) for name in (*RULES, *RIVALS) if name in (*offered, wanted)]
-        menu = select("Report on", [(None, "The best rule"), *rules], wanted, assign("analysis", "rule"))
+        in_use = rule_of_the_cutoff(self.study.scenario)
+        usual = (
+            f"{kind_of(in_use).title}, the rule in use" if in_use and in_use in offered else "The best rule"
+        )
+        menu = select("Report on", [(None, usual), *rules], wanted, assign("analysis", "rule"))
         return h("label.pair", h("span.note", "Report on"), menu)
 
 

@@ -156,5 +156,6 @@ def regions(frame: Frame, report: Report) -> Node:
         and len(report.scenario.classes) > _NAMED_IN_THE_PLOT
         and h("p.key", class_names(frame))
     )
-    caution = is_overfitted(report) and " It is fitted to the rows that it shows, so it flatters the rule."
+    flatters = report.findings is not None and is_overfitted(report)  # a saved model shows no rows
+    caution = flatters and " It is fitted to the rows that it shows, so it flatters the rule."
     return h("div.regions", plot, key, h("p.note.caption", _caption(report, sketch), caution))

@@ -8,7 +8,7 @@ from discrim_core.app.state.summary import Fit, Summary
 from discrim_core.app.study.absent import Absent, Missing
 from discrim_core.app.study.full import FullStudy, ModelStudy
 from discrim_core.app.views.report.analysis import Progress, analyse
-from discrim_core.app.views.report.wording import Report
+from discrim_core.app.views.report.wording import Report, wanted_rule
 from discrim_core.base.errors import InputError
 from discrim_core.model.classifier import Classifier
 from discrim_core.model.kinds import RIVALS
@@ -61,7 +61,7 @@ def at_hand(study: FullStudy, summary: Summary) -> list[str]:
 def handed_over(study: FullStudy, summary: Summary) -> str | None:
     """The verdict's rule or, if that can't classify, the best that can."""
     names = at_hand(study, summary)
-    subject = summary.subject(study.scenario.analysis.rule)
+    subject = summary.subject(wanted_rule(study.scenario))
     return subject if subject in names else next(iter(names), None)
 
 

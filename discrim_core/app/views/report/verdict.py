@@ -79,7 +79,8 @@ def _against_others(report: Report, estimate: Estimate, name: str) -> str:
         if best in _tied_with(summary, estimate, name):
             return f"It ties with {rule_in_words(best)}, though they differ on some rows."
         outcome = "beaten by" if contests[name].p_value < LEVEL else "not shown to be worse than"
-        return f"It is {outcome} the best, {rival(best, name)}."
+        caveat = f" That is by the true costs, which may favour a rule that {report.cutoff} moved less."
+        return f"It is {outcome} the best, {rival(best, name)}.{caveat if report.scenario.built_for else ''}"
     equals = [other for other in alike if other != name and other in summary.contenders]
     words = []
     if equals:

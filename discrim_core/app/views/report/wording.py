@@ -38,7 +38,7 @@ class Report:
 
     @property
     def subject(self) -> str | None:
-        return self.summary.subject(self.scenario.analysis.rule)
+        return self.summary.subject(wanted_rule(self.scenario))
 
     @property
     def columns(self) -> tuple[int, ...]:
@@ -105,6 +105,19 @@ class Report:
         if estimate.folds < estimate.groups:
             return f"in {estimate.folds} folds that keep each {unit} whole"
         return f"when each {unit} is left out whole"
+
+
+def rule_of_the_cutoff(scenario: Scenario) -> str | None:
+    """The rule in use, if its cut-off was chosen. The true costs would favour whichever rule moved least."""
+    if scenario.built_for is None:
+        return None
+    rule = scenario.rule
+    return "lda" if rule.name == "fisher" and not rule.weighted else rule.name
+
+
+def wanted_rule(scenario: Scenario) -> str | None:
+    """The rule to report on, or None for the best."""
+    return scenario.analysis.rule or rule_of_the_cutoff(scenario)
 
 
 def label_of(estimate: Estimate) -> str:

@@ -97,6 +97,8 @@ def _price(study: Study) -> str:
         measure = f"plug-in {measure}"
     before = text_of(study.risk(study.for_the_truth(rule)), write)
     after = text_of(study.risk(rule), write)
+    if before == after:
+        return f"That leaves {called(rule.name)}'s {measure} at {after}. "
     return f"That takes {called(rule.name)}'s {measure} from {before} to {after}. "
 
 

@@ -1,5 +1,7 @@
 """What the cut-off does on all the chosen variables, where the page shows a refit on fewer."""
 
+from functools import partial
+
 from discrim_core.app.state.dataset import Dataset
 from discrim_core.app.study.absent import Absent, Missing, Pending
 from discrim_core.app.study.full import FullStudy
@@ -30,12 +32,13 @@ def _counted(whole: Study, test: Diagnostic, variables: int) -> Diagnosis | Abse
     return Diagnosis.of(tally.outcome.confusion, test.priors, test.positive)
 
 
-def _rates(found: Diagnosis) -> Child:
+def _rates(name: str, found: Diagnosis) -> Child:
     rates = readings(
         ("Sensitivity", value("full-sensitivity", significant(found.sensitivity))),
         ("Specificity", value("full-specificity", significant(found.specificity))),
     )
-    return rates, note("Counted on the training rows. The Report validates the rule.")
+    flattery = name == "neighbours" and ", each of which is its own nearest neighbour, so they are too high"
+    return rates, note("Counted on the training rows", flattery, ". The Report validates the rule.")
 
 
 def full_model(frame: Frame, test: Diagnostic) -> Child:
@@ -46,6 +49,6 @@ def full_model(frame: Frame, test: Diagnostic) -> Child:
     variables = len(dataset.selection.variables)
     return section(
         f"This cut-off on all {variables} variables",
-        awaited(_counted(frame.study, test, variables), _rates, "div"),
+        awaited(_counted(frame.study, test, variables), partial(_rates, test.pair.rule.name), "div"),
         key="full model",
     )
