@@ -113,9 +113,9 @@ def boundary_pen(panel: Panel, rule: Classifier, leading: bool) -> tuple[str, fl
     look = panel.look
     if look.rules_in_colour:
         return look.rule_colour(rule.name), 2.8 if leading else 2
-    if leading:
-        return look.ink, 2
-    return (look.rule_colour("bayes"), 2.2) if rule.name == "bayes" else (fade(look.ink, 0.7), 1.6)
+    if rule.name == "bayes":
+        return look.rule_colour("bayes"), 2.2
+    return (look.ink, 2) if leading else (fade(look.ink, 0.7), 1.6)
 
 
 def draw_boundaries(panel: Panel, rule: Classifier, shapes: Outlines, leading: bool = True) -> None:

@@ -184,3 +184,16 @@ def test_a_fitted_problems_link_stays_out_of_the_query_string():
 def test_what_no_link_can_hold_is_refused(act, cause):
     with pytest.raises(InputError, match=cause):
         act()
+
+
+@pytest.mark.parametrize("key", ["three", "line"])
+def test_the_shared_link_opens_at_the_zoom_on_screen(key):
+    def drawn(tab):
+        return tab.reply["figures"]["regions"]["layout"]["xaxis"]["range"]
+
+    tab = Tab(preset(key))
+    whole = drawn(tab)
+    tab.click("Zoom in")
+    opener = Tab.following(tab.link())
+    assert drawn(opener) == pytest.approx(drawn(tab))
+    assert drawn(opener.click("Fit the classes in view")) == whole != drawn(tab)

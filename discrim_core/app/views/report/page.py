@@ -154,9 +154,9 @@ class _Body:
         offered = [name for name in (*RULES, *self.study.scenario.rule.rivals_shown) if name not in refused]
         rules = [(name, kind_of(name).title) for name in (*RULES, *RIVALS) if name in (*offered, wanted)]
         in_use = rule_of_the_cutoff(self.study.scenario)
-        usual = (
-            f"{kind_of(in_use).title}, the rule in use" if in_use and in_use in offered else "The best rule"
-        )
+        usual = "The best rule"
+        if in_use and in_use in offered:
+            usual = f"{kind_of(in_use).title}, the rule in use"
         menu = select("Report on", [(None, usual), *rules], wanted, assign("analysis", "rule"))
         return h("label.pair", h("span.note", "Report on"), menu)
 

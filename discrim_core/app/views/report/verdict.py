@@ -79,7 +79,7 @@ def _against_others(report: Report, estimate: Estimate, name: str) -> str:
         if best in _tied_with(summary, estimate, name):
             return f"It ties with {rule_in_words(best)}, though they differ on some rows."
         outcome = "beaten by" if contests[name].p_value < LEVEL else "not shown to be worse than"
-        caveat = f" That is by the true costs, which may favour a rule that {report.cutoff} moved less."
+        caveat = f" That ranking may just favour the rule that {report.cutoff} moved least."
         return f"It is {outcome} the best, {rival(best, name)}.{caveat if report.scenario.built_for else ''}"
     equals = [other for other in alike if other != name and other in summary.contenders]
     words = []
@@ -131,6 +131,8 @@ def _standing(report: Report, estimate: Estimate, name: str) -> Iterator[str]:
         yield f"It beats {baseline}."
     elif is_ahead(contest):
         yield f"It seems to beat {baseline}, but as one of {tries} rules tried it may be lucky."
+    elif contest.difference > 0 and contest.p_value < LEVEL:
+        yield f"By the true costs it does worse than {baseline}."
     else:
         yield f"It is not shown to beat {baseline}."
     yield _against_others(report, estimate, name)

@@ -23,6 +23,7 @@ from discrim_core.samples import experiment
 
 _BAND_OPACITY = 0.13
 _FOR_NAMES = 50  # pixels, beyond those for ticks
+_FOR_A_TICK = 60  # pixels
 _THICKEST_BOX = 52  # pixels
 
 
@@ -38,7 +39,7 @@ def _band(
 
 def _floor(panel: Panel, floor: float | None) -> None:
     if floor is not None:
-        panel.lines([[(x, floor) for x in panel.area.x]], panel.look.ink, 1)
+        panel.lines([[(x, floor) for x in panel.area.x]], panel.look.rule_colour("bayes"), 1.4)
 
 
 def _range(summary: Floats, floor: float | None, from_zero: bool) -> tuple[float, float]:
@@ -101,11 +102,11 @@ def draw_boxes(figure: Figure, results: Results, floor: float | None, measure: s
     panel = Panel(figure, window, (f"True {measure}", ""), box)
     levels = list(reversed(range(len(names))))
     titles = [kind_of(name).title for name in names]
-    panel.x_axis |= {"nticks": 6}
+    panel.x_axis |= {"nticks": int(np.clip(panel.area.width / (_FOR_A_TICK * figure.look.scale), 3, 6))}
     panel.y_axis |= {"tickvals": levels, "ticktext": titles, "tickfont": {"color": figure.look.ink}}
     panel.y_axis |= {"showgrid": False, "ticklabelstandoff": 6}
     if floor is not None:
-        panel.upright(floor, figure.look.ink, 1)
+        panel.upright(floor, figure.look.rule_colour("bayes"), 1.4)
     half = min(0.3, _THICKEST_BOX * figure.look.scale * panel.area.scale[1] / 2)
     for name, level, own in zip(names, levels, costs.T, strict=True):
         if np.isfinite(own).any():
@@ -128,7 +129,7 @@ def draw_regularisation(figure: Figure, results: Results, floor: float | None, m
 
 
 def fan_colour(look: Look, rule: str) -> str:
-    """The neighbours' few boundaries are stronger, and grey, since their amber is lost among the classes."""
+    """The neighbours' few boundaries are stronger, and grey, since their brown is lost among the classes."""
     return fade(look.muted, 0.8) if rule == "neighbours" else fade(look.rule_colour(rule), 0.45)
 
 

@@ -64,7 +64,7 @@ def _series(frame: Frame, design: Design, results: Results | None) -> list[Node]
 def _floor_entry(frame: Frame, least: Risk) -> Node:
     value = h("span", within(least.expected_cost, least.cost_tolerance, 3), data_testid="floor")
     words = h("span", term("Bayes rule"), concealable(frame, ": ", value))
-    return h("span", dash_sample("qda"), words)
+    return h("span", dash_sample("qda", frame.look.rule_colour("bayes")), words)
 
 
 def _errors(frame: Frame, design: Design, results: Results | None, bayes: Classifier | None) -> Node:

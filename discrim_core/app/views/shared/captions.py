@@ -138,6 +138,8 @@ def caption(frame: Frame) -> Child:
         [] if isinstance(rule, Missing) else [h("span.remark", words) for words in _remarks(study, rule)]
     )
     advice = "Drag to turn the scene." if scenario.framing.pulled_apart else _HINTS[scenario.dimensions]
+    if "ellipses" not in scenario.view.layers:
+        advice = advice.replace(" or an ellipse", "")
     return (
         preset_point(frame),
         effect_of_moving(frame),

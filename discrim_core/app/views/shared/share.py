@@ -1,5 +1,6 @@
 """The Share dialog."""
 
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import segno
@@ -16,6 +17,8 @@ from discrim_core.app.ui.numbers import listed
 from discrim_core.app.ui.parts import note, section, warning
 from discrim_core.app.views.shared.authors_note import authors_part
 from discrim_core.app.views.shared.room import is_local, room_addresses
+from discrim_core.app.views.shared.toolbar import zoomed_window
+from discrim_core.base.errors import InputError
 
 _LONGEST_SCANNABLE = 1500
 _PICTURE_SIZES = {"slide": "Slide, 16:9", "paper": "Paper, 4:3"}
@@ -203,8 +206,16 @@ def _qr_code(link: str) -> Child:
     return h("section", h("img.qr", src=image, alt="QR code of the link"), enlarger)
 
 
+def _as_zoomed(frame: Frame) -> Scenario:
+    """The zoom on screen becomes the link's window. A lesson's steps have their own."""
+    if "regions" in frame.plots and not frame.whole.lesson and (window := zoomed_window(frame)):
+        with suppress(InputError):  # too deep, so the picture ignores it too
+            return frame.whole.changed({"view": {"window": window}})
+    return frame.whole
+
+
 def dialog(frame: Frame, cautions: Child = None) -> Node:
-    scenario = sharing.shared_scenario(frame.whole, frame.ui.share_presenting)
+    scenario = sharing.shared_scenario(_as_zoomed(frame), frame.ui.share_presenting)
     study = frame.study
     tables = (
         sharing.carried_tables(scenario, study.files, telling_columns(study)) if _with_rows(frame) else {}
