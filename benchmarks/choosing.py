@@ -50,10 +50,11 @@ def stepwise(random, rows, dimensions):
         SequentialFeatureSelector(model, n_features_to_select=count, cv=FOLDS).fit(X, y)
 
     cases = []
-    for _ in range(4):
+    while len(cases) < 4:
         X, y = random_rows(random, rows, 3, dimensions // 3)
         X = np.column_stack([X, random.normal(size=(rows, dimensions - X.shape[1]))])
-        cases.append((X, y, len(ours(X, y))))
+        if 0 < (count := len(ours(X, y))) < dimensions:  # the peer can't select none, or all
+            cases.append((X, y, count))
     work = f"Stepwise selection, {rows:,} × {dimensions}"
     return compared(work, "`SequentialFeatureSelector`", *totals(ours, theirs, cases), 20)
 
