@@ -106,14 +106,21 @@ def run(random):
     def usual_wait(server, kind):
         return np.median([_percentile(crowd(server, kind, 100, 2)[0]) for _ in range(_RUNS)])
 
-    with baseline_server() as server:
-        waits, elapsed = crowd(server, BaselineVisitor, 30, 0)
-        peer_rate = sum(map(len, waits)) / elapsed
-        peer_wait = usual_wait(server, BaselineVisitor)
-    with Server(env={"DISCRIM_HELPERS": "0"}) as server:
-        crowd(server, Visitor, 2, 0.5)
-        waits, elapsed = crowd(server, partial(Visitor, moving=True), 30, 0)
-        unhelped_rate = sum(map(len, waits)) / elapsed
+    def dragged(server, kind):
+        """Updates a second, and the least-served client's share of the best-served's."""
+        waits, elapsed = crowd(server, kind, 30, 0)
+        counts = [len(own) for own in waits]
+        return sum(counts) / elapsed, min(counts) / max(counts)
+
+    with baseline_server() as peer, Server() as helped, Server(env={"DISCRIM_HELPERS": "0"}) as unhelped:
+        peer_wait = usual_wait(peer, BaselineVisitor)
+        for server in (helped, unhelped):
+            crowd(server, Visitor, 2, 0.5)
+        dragger = partial(Visitor, moving=True)
+        # Turn and turn about, since a machine's speed drifts from one minute to the next.
+        turns = [(peer, BaselineVisitor), (helped, dragger), (unhelped, dragger)]
+        runs = [[dragged(*turn) for turn in turns] for _ in range(_RUNS)]
+        (peer_rate, _), (rate, fairness), (unhelped_rate, _) = np.median(runs, axis=0)
     with (
         # Streamlit keeps its own part of a session for this long.
         Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "4"}) as server,
@@ -126,9 +133,6 @@ def run(random):
         time.sleep(10)
         each, left = ((rss - memory[0]) / 100e6 for rss in (memory[1], process.memory_info().rss))
         wait = usual_wait(server, Visitor)
-        waits, elapsed = crowd(server, partial(Visitor, moving=True), 30, 0)
-        counts = [len(own) for own in waits]
-        rate = sum(counts) / elapsed
         large = write_table(random, Path(folder) / "large.csv", 1_000_000, 3, 10)
         nuisances = {
             "nobody else": None,
@@ -162,7 +166,7 @@ def run(random):
         [
             "The least-served client's share of the best-served's",
             "",
-            f"{min(counts) / max(counts):.0%}",
+            f"{fairness:.0%}",
             "",
             "",
             "",
