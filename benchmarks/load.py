@@ -24,7 +24,7 @@ from benchmarks.visitors import BaselineVisitor, Visitor, heavy_scenario
 from tests.serving import Server, chromium
 
 _SECONDS = 12
-_RUNS = 3  # of 100 visitors, whose percentile varies from run to run
+_RUNS = 3  # of each crowd, whose figures vary from run to run
 
 
 async def _changing(visitor, random, period, until):
