@@ -52,6 +52,10 @@ class RuleChoice(Frozen):
             {"name": "lda", "rivals": shown, "k": self.k if "neighbours" in shown else DEFAULT_K}
         )
 
+    def ignores_weights(self, name: str) -> bool:
+        """Whether that rule takes no notice of priors and costs."""
+        return name == "fisher" and not self.weighted
+
     def options(self, name: str, problem: Problem) -> dict[str, Any]:
         """The keywords of `problem.rule(name)`. An option that has no field here keeps its default."""
         options = {option: getattr(self, option) for option in kind_of(name).options if hasattr(self, option)}

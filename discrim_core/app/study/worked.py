@@ -10,6 +10,7 @@ from discrim_core.model.classifier import Classifier
 from discrim_core.model.problem import Problem
 from discrim_core.model.rule import Rule
 from discrim_core.regions.outlines import intervals
+from discrim_core.regions.probing import bisected
 
 _ROUNDING = 1e-11
 _REACH = 20  # windows
@@ -75,15 +76,10 @@ def _probed_cuts(rule: Classifier, low: float, high: float) -> Floats:
     rough = intervals(rule, low, high)[0][1:-1]
     if not len(rough):
         return rough
-    below = rough - _PROBING_SLACK * (high - low)
-    above = rough + _PROBING_SLACK * (high - low)
-    on_the_left = rule.decide(below[:, None])
-    for _ in range(_BISECTIONS):
-        middle = (below + above) / 2
-        is_left = rule.decide(middle[:, None]) == on_the_left
-        below = np.where(is_left, middle, below)
-        above = np.where(is_left, above, middle)
-    return np.where(np.abs(above) > _ROUNDING * (high - low), above, 0.0)
+    below = rough[:, None] - _PROBING_SLACK * (high - low)
+    above = rough[:, None] + _PROBING_SLACK * (high - low)
+    cuts = bisected(rule.decide, below, above, rule.decide(below), _BISECTIONS)[:, 0]
+    return np.where(np.abs(cuts) > _ROUNDING * (high - low), cuts, 0.0)
 
 
 class Polynomials:

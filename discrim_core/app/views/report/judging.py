@@ -170,7 +170,7 @@ def _fits(design: Design, learned: dict[str, Learned]) -> dict[str, Fit]:
             if found.rule and not design.recipes[name].tuned and decide_alike(found.rule, learned[other].rule)
         )
         twin = next(twins, None)
-        heedless = name == "fisher" and not design.choice.weighted and twin is None
+        heedless = design.choice.ignores_weights(name) and twin is None
         fits[name] = Fit(
             columns=found.columns,
             options=options,

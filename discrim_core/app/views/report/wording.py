@@ -112,7 +112,7 @@ def rule_of_the_cutoff(scenario: Scenario) -> str | None:
     if scenario.built_for is None:
         return None
     rule = scenario.rule
-    return "lda" if rule.name == "fisher" and not rule.weighted else rule.name
+    return "lda" if rule.ignores_weights(rule.name) else rule.name
 
 
 def wanted_rule(scenario: Scenario) -> str | None:

@@ -88,7 +88,7 @@ def _price(study: Study) -> str:
     if is_the_reports(study):
         return ""
     rule = study.shown
-    if not isinstance(rule, Missing) and rule.name == "fisher" and not study.scenario.rule.weighted:
+    if not isinstance(rule, Missing) and study.scenario.rule.ignores_weights(rule.name):
         rule = study.rule("lda")
     if isinstance(rule, Missing) or study.scenario.view.concealed:
         return ""

@@ -83,7 +83,7 @@ def _remarks(study: Study, rule: Classifier) -> Iterator[Child]:
         yield f"{called(scenario.rule.name, opening=True)} can't be built, so LDA is drawn."
     yield from rival_remarks(study)
     even = is_zero_one(truth.costs) and np.ptp(truth.priors) < 1e-12
-    if rule.name == "fisher" and not scenario.rule.weighted and not even:
+    if scenario.rule.ignores_weights(rule.name) and not even:
         yield (
             "Fisher's regions ignore priors and costs; only its error follows them. ",
             button("Apply them", assign("rule", "weighted", value=True), "link"),

@@ -35,7 +35,7 @@ def _words(frame: Frame, rule: Classifier) -> Child:
     scenario = frame.scenario
     title = called(rule.name)
     opening = called(rule.name, opening=True)
-    if rule.name == "fisher" and not scenario.rule.weighted:
+    if scenario.rule.ignores_weights(rule.name):
         remedy = button("Apply them", assign("rule", "weighted", value=True), "link")
         return "Fisher's regions ignore costs, so it always decides. ", remedy
     if scenario.reject_cost is None:
