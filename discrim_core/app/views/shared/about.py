@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from discrim_core.app.study.absent import Missing
+from discrim_core.app.study.absent import Absent, Missing
 from discrim_core.app.study.full import FullStudy
 from discrim_core.app.study.study import Study
 from discrim_core.app.ui.actions import edit
@@ -96,8 +96,9 @@ def _price(study: Study) -> str:
     if study.truth.sizes is not None:
         measure = f"plug-in {measure}"
     before = text_of(study.risk(study.for_the_truth(rule)), write)
-    after = text_of(study.risk(rule), write)
-    if before == after:
+    risk = study.risk(rule)
+    after = text_of(risk, write)
+    if before == after and not isinstance(risk, Absent):
         return f"That leaves {called(rule.name)}'s {measure} at {after}. "
     return f"That takes {called(rule.name)}'s {measure} from {before} to {after}. "
 
